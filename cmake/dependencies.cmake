@@ -1,0 +1,5 @@
+find_package(Threads REQUIRED)
+find_package(hwy REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+add_library(samestep_xxhash INTERFACE)
+target_include_directories(samestep_xxhash SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR})

@@ -1,0 +1,42 @@
+# The flags that every target of the project is compiled with. None of them reaches a consumer.
+function(samestep_configure target)
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /W3 /fp:strict /bigobj /utf-8 $<$<BOOL:${SAMESTEP_WERROR}>:/WX>)
+    else()
+        # GCC 12's vectoriser fuses multiply-adds in spite of -ffp-contract=off.
+        target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-tree-vectorize -fno-math-errno
+            -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${SAMESTEP_WERROR}>:-Werror>)
+    endif()
+endfunction()
+
+# samestep_module(NAME SOURCES ... [USES modules...] [LIBRARIES third-party...]) makes samestep::NAME.
+# Its public headers are in include/samestep; later modules may include its src/ too.
+function(samestep_module name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;LIBRARIES")
+    add_library(samestep_${name} STATIC ${arg_SOURCES})
+    add_library(samestep::${name} ALIAS samestep_${name})
+    samestep_configure(samestep_${name})
+    set_target_properties(samestep_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON
+        CXX_VISIBILITY_PRESET hidden)
+    target_include_directories(samestep_${name}
+        PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+        PRIVATE ${PROJECT_SOURCE_DIR})
+    list(TRANSFORM arg_USES PREPEND samestep::)
+    target_link_libraries(samestep_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LIBRARIES})
+endfunction()
+
+# samestep_test(NAME SOURCES ... LIBRARIES ...) makes a GoogleTest program whose cases ctest lists one by one.
+function(samestep_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    add_executable(${name}_test ${arg_SOURCES})
+    samestep_configure(${name}_test)
+    target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR})
+    target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} GTest::gtest_main)
+    # Tests are long to compile and short to run.
+    if(NOT MSVC)
+        target_compile_options(${name}_test PRIVATE -O1)
+    endif()
+    gtest_discover_tests(${name}_test TEST_PREFIX ${name}. NO_PRETTY_TYPES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()

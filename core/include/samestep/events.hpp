@@ -1,0 +1,35 @@
+// What a step reports.
+#pragma once
+
+#include <samestep/body.hpp>
+
+#include <string>
+
+namespace samestep {
+
+/// One collider of one body, as events and queries name it.
+struct Party {
+    BodyId body;
+    /// Its place in the body's list.
+    std::uint32_t collider = 0;
+    std::uint32_t instance = noInstance;
+    std::uint64_t userValue = 0;
+};
+
+/// Contacts and triggers report once for each pair of bodies.
+template <Number R>
+struct Event {
+    EventType type = EventType::ContactEnter;
+    /// `a` is the earlier body of a contact, the trigger, or the sender of a message.
+    Party a, b;
+    /// For `ContactEnter` and `ContactStay`. The normal points from `a` to `b`.
+    Vec3<R> point, normal;
+    /// Along the normal, over the whole tick, in N·s.
+    R impulse;
+    /// Negative in overlap.
+    R distance;
+    /// For `Message`.
+    std::string target, text;
+};
+
+}  // namespace samestep

@@ -1,0 +1,58 @@
+// How a world uses threads. No choice made here changes a result.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+namespace samestep {
+
+/// Work that is split into numbered parts. It does not throw.
+struct Job {
+    void (*run)(void* context, std::uint32_t part);
+    void* context;
+};
+
+/// Implement this to run steps on an engine's own threads.
+class JobSystem {
+public:
+    virtual ~JobSystem() = default;
+
+    /// How many parts can run at once, the caller's thread included.
+    virtual std::uint32_t concurrency() const = 0;
+    /// Runs parts 0 to `parts - 1`, in any order and on any threads, and returns when all are done. Parts never wait
+    /// for each other and never call this. A step may call it hundreds of times, so it has to be quick to start.
+    virtual void run(Job job, std::uint32_t parts) = 0;
+    /// Starts part 0 of `job`, which calls `run`, on another thread. `join` follows before the next `launch`.
+    virtual void launch(Job job) = 0;
+    virtual void join() = 0;
+};
+
+/// The built-in pool, for one world at a time. `threads` counts the caller's.
+std::unique_ptr<JobSystem> makeThreadPool(std::uint32_t threads);
+
+/// The parts of a step, in order.
+enum class Phase : std::uint8_t {
+    Inputs,
+    BroadPhase,
+    NarrowPhase,
+    Islands,
+    Solver,
+    Continuous,
+    Events,
+    Sleep,
+    Hashing
+};
+inline constexpr int phaseCount = static_cast<int>(Phase::Hashing) + 1;
+
+/// In camelCase.
+const char* nameOf(Phase phase);
+
+/// Hooks for a profiler, called on the thread that steps. A phase may come up more than once in a step.
+class Profiler {
+public:
+    virtual ~Profiler() = default;
+    virtual void begin(Phase phase) = 0;
+    virtual void end(Phase phase) = 0;
+};
+
+}  // namespace samestep

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <samestep/number.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace samestep {
+
+/// How two materials' values become one. Where their rules differ, the earlier in this list wins.
+enum class Combine : std::uint8_t {
+    Mean,
+    Min,
+    Max,
+    Multiply,
+    Geometric,
+    /// Geometric for friction, max for restitution.
+    Default,
+};
+
+template <Number R>
+struct Material {
+    /// What a `MaterialPair` knows it by; may be empty.
+    std::string name;
+    /// While sliding, 0 to 100.
+    R friction = R(0.5);
+    /// While at rest, 0 to 100; `friction` if not given.
+    std::optional<R> staticFriction;
+    /// 0 to 1.
+    R restitution = 0;
+    /// The torque against rolling, as a share of load times radius, 0 to 1. The larger of a pair counts.
+    R rollingResistance = 0;
+    /// kg/m³, above 0 and at most 1,000,000.
+    R density = 1000;
+    Combine frictionCombine = Combine::Default;
+    Combine restitutionCombine = Combine::Default;
+};
+
+/// Values for where two named materials meet. What is not given is combined as usual.
+template <Number R>
+struct MaterialPair {
+    std::string first, second;
+    std::optional<R> friction, staticFriction, restitution, rollingResistance;
+};
+
+/// Throws `Error` for a value out of range.
+template <Number R>
+void validate(const Material<R>& material);
+
+/// Typical values for "concrete", "glass", "ice", "plastic", "rubber", "steel", "stone" and "wood".
+template <Number R>
+std::optional<Material<R>> stockMaterial(std::string_view name);
+
+}  // namespace samestep

@@ -1,0 +1,222 @@
+#pragma once
+
+#include <samestep/body.hpp>
+#include <samestep/error.hpp>
+#include <samestep/events.hpp>
+#include <samestep/history.hpp>
+#include <samestep/input.hpp>
+#include <samestep/jobs.hpp>
+#include <samestep/queries.hpp>
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace samestep {
+
+namespace core {
+template <Number R>
+struct Host;
+}
+
+template <Number R>
+struct WorldDef {
+    int tickRate = 60;
+    Vec3<R> gravity{0, R(-9.81), 0};
+    /// Whether bodies at rest fall asleep by themselves.
+    bool sleep = true;
+    /// The most bodies at one time. Memory is taken only as they are added.
+    std::uint32_t capacity = limits::bodies;
+};
+
+enum class Simd : std::uint8_t { Auto, Scalar };
+
+/// How a world runs on this machine. None of it is state, and none of it changes a result.
+struct RunOptions {
+    Simd simd = Simd::Auto;
+    /// Null runs on the calling thread alone.
+    JobSystem* jobs = nullptr;
+    /// The most threads of `jobs` to use at once; zero for all.
+    std::uint32_t maxThreads = 0;
+    Profiler* profiler = nullptr;
+    /// Is told of what was accepted but changed, such as a dynamic mesh that became a hull.
+    std::function<void(const std::string&)> warn;
+};
+
+/// A simulation on one number path, `Fixed` or `Float`.
+///
+/// A call that is refused throws `Error` and leaves the world as it was. Vectors are along the world's axes unless
+/// they say otherwise. Between steps, the const members but `hash`, `find` and `exportState` are safe from many
+/// threads.
+template <Number R>
+class World {
+public:
+    explicit World(const WorldDef<R>& def = {});
+    World(World&&) noexcept;
+    World& operator=(World&&) noexcept;
+    ~World();
+
+    // Stepping
+
+    /// Advances one tick. `inputs[i]` is player i's; missing ones are empty.
+    void step(std::span<const Input> inputs = {});
+    /// Starts a step on another thread. Until `wait`, which also calls the listeners, any other call is an error.
+    void stepAsync(std::span<const Input> inputs = {});
+    void wait();
+    Tick tick() const;
+    /// Covers all that can affect a later tick.
+    Hash hash() const;
+
+    void setRunOptions(RunOptions options);
+    /// The instruction set in use, such as "AVX2".
+    const char* simdTarget() const;
+
+    // The world's settings
+
+    WorldDef<R> settings() const;
+    void setGravity(const Vec3<R>& gravity);
+    void setTickRate(int ticksPerSecond);
+    Layers layers() const;
+    void setLayers(const Layers& layers);
+    /// Replaces any earlier rule for the same two names.
+    void setMaterialPair(const MaterialPair<R>& pair);
+    /// Returns the player's number.
+    std::uint32_t addPlayer(const PlayerDef<R>& player);
+    std::uint32_t playerCount() const;
+
+    // The set of bodies
+
+    BodyId add(const BodyDef<R>& def);
+    /// Adds all or none. An error's place starts with the definition's index, as in "[3].mass".
+    std::vector<BodyId> addAll(std::span<const BodyDef<R>> defs);
+    /// Adds one body for each instance. If `def` has a name, they are called "name[0]", "name[1]" and so on.
+    std::vector<BodyId> addInstances(const BodyDef<R>& def, std::span<const Instance<R>> instances);
+    void remove(BodyId body);
+
+    bool contains(BodyId body) const;
+    std::uint32_t bodyCount() const;
+    /// In order of creation.
+    std::vector<BodyId> bodies() const;
+    /// The bodies that remain of the `addInstances` call that made `body`, in order.
+    std::vector<BodyId> instancesOf(BodyId body) const;
+    /// An empty handle if no body has that name.
+    BodyId find(std::string_view name) const;
+
+    // Reading a body
+
+    /// This and `tag` also work for a removed body, for as long as events can name it.
+    std::string name(BodyId body) const;
+    std::string tag(BodyId body) const;
+    /// The body as it is now, with its scale worked into the colliders.
+    BodyDef<R> definition(BodyId body) const;
+    Motion motion(BodyId body) const;
+    /// Of the body's origin.
+    Vec3<R> position(BodyId body) const;
+    Quat<R> rotation(BodyId body) const;
+    Vec3<R> centerOfMass(BodyId body) const;
+    Vec3<R> velocity(BodyId body) const;
+    Vec3<R> angularVelocity(BodyId body) const;
+    Vec3<R> velocityAt(BodyId body, const Vec3<R>& point) const;
+    R mass(BodyId body) const;
+    /// About the body's own axes; saturates.
+    Vec3<R> inertia(BodyId body) const;
+    /// Never true of a static body.
+    bool isAsleep(BodyId body) const;
+    std::uint64_t userValue(BodyId body) const;
+
+    // Moving a body. These wake it. Forces and impulses do nothing to a body that is not dynamic.
+
+    /// Acts during the next step, at `point` or else at the centre of mass.
+    void applyForce(BodyId body, const Vec3<R>& force, const std::optional<Vec3<R>>& point = {});
+    void applyTorque(BodyId body, const Vec3<R>& torque);
+    void applyImpulse(BodyId body, const Vec3<R>& impulse, const std::optional<Vec3<R>>& point = {});
+    void applyAngularImpulse(BodyId body, const Vec3<R>& impulse);
+    /// Does nothing to a static body.
+    void setVelocity(BodyId body, const Vec3<R>& velocity);
+    void setAngularVelocity(BodyId body, const Vec3<R>& angularVelocity);
+    /// Also stops the body.
+    void teleport(BodyId body, const Vec3<R>& position, const Quat<R>& rotation);
+    /// A kinematic body arrives with the next step, at the velocity that this takes, and then stops.
+    void moveTo(BodyId body, const Vec3<R>& position, const Quat<R>& rotation);
+    void wake(BodyId body);
+    /// Stops the body and puts it to sleep. An awake body that touches it wakes it again.
+    void sleep(BodyId body);
+
+    // Changing a body
+
+    void setMotion(BodyId body, Motion motion);
+    void setEnabled(BodyId body, bool enabled);
+    void setMass(BodyId body, const MassDef<R>& mass);
+    void setLocks(BodyId body, Axes rotation, Axes translation = {});
+    void setGravityFactor(BodyId body, R factor);
+    void setDamping(BodyId body, R linear, R angular);
+    void setSurfaceVelocity(BodyId body, const Vec3<R>& linear, const Vec3<R>& angular = {});
+    void setCcd(BodyId body, bool ccd);
+    void setContactEvents(BodyId body, bool report);
+    void setUserValue(BodyId body, std::uint64_t value);
+    /// `collider` is a place in the body's list.
+    void setShape(BodyId body, std::uint32_t collider, const Shape<R>& shape);
+    void setMaterial(BodyId body, std::uint32_t collider, const Material<R>& material);
+    void setFilter(BodyId body, std::uint32_t collider, const Filter& filter);
+
+    // Events
+
+    /// Those of the last step, in a fixed order. A restore clears them.
+    std::span<const Event<R>> events() const;
+    /// Is called after each step for the events in which `body` is either party, and may add or remove bodies.
+    /// Listeners are not state: one stays through a rollback. An empty function takes it away.
+    void setListener(BodyId body, std::function<void(const Event<R>&)> listener);
+
+    // Queries. Those that take a buffer fill it with the first hits, one for each body, and return that part of it.
+
+    std::optional<Hit<R>> castRay(const Ray<R>& ray, const QueryFilter& filter = {}) const;
+    /// From near to far.
+    std::span<Hit<R>> castRayAll(const Ray<R>& ray, std::span<Hit<R>> hits, const QueryFilter& filter = {}) const;
+    std::optional<Hit<R>> castShape(const PlacedShape<R>& shape, const Vec3<R>& direction, R maxDistance,
+                                    const QueryFilter& filter = {}) const;
+    /// In order of creation.
+    std::span<Party> overlapShape(const PlacedShape<R>& shape, std::span<Party> found,
+                                  const QueryFilter& filter = {}) const;
+    std::span<Party> overlapPoint(const Vec3<R>& point, std::span<Party> found, const QueryFilter& filter = {}) const;
+    /// Each body's closest point to `shape`, from near to far.
+    std::span<Hit<R>> closestPoints(const PlacedShape<R>& shape, R maxDistance, std::span<Hit<R>> hits,
+                                    const QueryFilter& filter = {}) const;
+
+    // History
+
+    /// Costs what has changed since the last save or restore.
+    Snapshot save();
+    /// The same, reusing the memory of `snapshot`: a ring of these allocates nothing once it is warm.
+    void save(Snapshot& snapshot);
+    BodyChanges restore(const Snapshot& snapshot);
+    /// Goes back to the authored start: the state just before the first step, or as last imported.
+    BodyChanges reset();
+    /// Promises the observers that the world will not be restored to before `tick`.
+    void confirm(Tick tick);
+
+    /// The state as bytes that any machine can import. Cooked shapes are included, or else added to `apart`.
+    Bytes exportState(ShapeLibrary* apart = nullptr) const;
+    /// Replaces the whole state. `shapes` is needed for those that were kept apart and that this world lacks.
+    void importState(ByteSpan state, const ShapeLibrary* shapes = nullptr);
+
+    /// The observer must be detached before it dies.
+    void attach(Observer& observer);
+    void detach(Observer& observer);
+    /// Names this point in the world's history: each change makes a new one, and `restore` brings back an old one.
+    std::uint64_t revision() const;
+    /// Applies a command that an observer was given.
+    void applyEncoded(ByteSpan command, const ShapeLibrary* shapes = nullptr);
+
+    /// For testing how a game handles a desync: flips the lowest bit of the first dynamic body's x in state `tick`,
+    /// whenever that is reached, or at once if it is the current one. Observers are not told.
+    void injectDesync(Tick tick);
+
+private:
+    std::unique_ptr<core::Host<R>> host_;
+};
+
+}  // namespace samestep

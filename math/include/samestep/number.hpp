@@ -1,0 +1,70 @@
+// What the two number types have in common.
+#pragma once
+
+#include <samestep/fixed.hpp>
+#include <samestep/float.hpp>
+
+#include <concepts>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace samestep {
+
+template <class R>
+concept Number = std::same_as<R, Fixed> || std::same_as<R, Float>;
+
+/// Keeps an argument out of template deduction, so that a plain `2` will do.
+template <class R>
+using Same = std::type_identity_t<R>;
+
+enum class NumberPath : std::uint8_t { Fixed, Float };
+
+template <Number R>
+inline constexpr NumberPath pathOf = std::same_as<R, Fixed> ? NumberPath::Fixed : NumberPath::Float;
+
+template <Number R>
+inline constexpr R pi = R(3.14159265358979323846);
+
+template <Number R>
+SAMESTEP_INLINE constexpr R min(R a, Same<R> b) {
+    return b < a ? b : a;
+}
+template <Number R>
+SAMESTEP_INLINE constexpr R max(R a, Same<R> b) {
+    return a < b ? b : a;
+}
+template <Number R>
+SAMESTEP_INLINE constexpr R clamp(R value, Same<R> low, Same<R> high) {
+    return min(max(value, low), high);
+}
+SAMESTEP_INLINE constexpr Fixed abs(Fixed value) { return value < 0 ? -value : value; }
+SAMESTEP_INLINE Float abs(Float value) { return std::fabs(value.toDouble()); }
+template <Number R>
+SAMESTEP_INLINE constexpr R half(R value) {
+    return timesPowerOfTwo(value, -1);
+}
+
+template <Number R>
+R sin(R angle);
+template <Number R>
+R cos(R angle);
+/// In (-pi, pi]; zero at the origin.
+template <Number R>
+R atan2(R y, Same<R> x);
+/// The argument is clamped to [-1, 1].
+template <Number R>
+R acos(R cosine);
+/// Saturates at `R::max()`.
+template <Number R>
+R exp(R exponent);
+
+/// The nearest number to a decimal such as "-1.5e3"; nothing if the text is no number or is out of range.
+template <Number R>
+std::optional<R> parseNumber(std::string_view text);
+/// A decimal that `parseNumber` reads back to the same bits.
+template <Number R>
+std::string toString(R value);
+
+}  // namespace samestep

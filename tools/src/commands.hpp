@@ -1,0 +1,10 @@
+// The program's commands. Each is in the file of its name, and main.cpp lists them.
+#pragma once
+
+#include "tools/src/command_line.hpp"
+
+namespace samestep::tools {
+
+void addRunCommand(CommandLine& commandLine);
+
+}  // namespace samestep::tools

@@ -1,0 +1,38 @@
+// What the program says. Control characters are escaped here, so a line may hold any name from any file.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace samestep::tools {
+
+/// One line of the result, on stdout. Throws if it cannot be written.
+void printLine(std::string_view line);
+/// One line on stderr.
+void printWarning(std::string_view message);
+void printError(std::string_view message);
+
+/// Such as "1 tick" or "1,200 ticks". `plural` is needed if it is not `singular` and an "s".
+std::string counted(std::int64_t count, std::string_view singular, std::string_view plural = {});
+
+/// A bar on stderr, if that is a terminal and the work takes long enough to wonder. It leaves nothing behind.
+class ProgressBar {
+public:
+    ProgressBar(std::string label, std::int64_t total);
+    ~ProgressBar();
+    ProgressBar(const ProgressBar&) = delete;
+    ProgressBar& operator=(const ProgressBar&) = delete;
+
+    /// Cheap enough for every tick.
+    void update(std::int64_t done);
+
+private:
+    std::string label_;
+    std::int64_t total_;
+    bool onTerminal_;
+    std::chrono::steady_clock::time_point start_, nextDraw_;
+};
+
+}  // namespace samestep::tools

@@ -1,1 +1,3 @@
-samestep_module(math SOURCES src/fixed.cpp src/hash.cpp src/vector.cpp LIBRARIES samestep_xxhash)
+samestep_module(math
+    SOURCES src/exp.cpp src/fixed.cpp src/float.cpp src/hash.cpp src/text.cpp src/trigonometry.cpp src/vector.cpp
+    LIBRARIES samestep_xxhash)

@@ -1,4 +1,5 @@
 // Everything that a game needs from the math and core modules.
 #pragma once
 
+#include <samestep/math.hpp>
 #include <samestep/world.hpp>

@@ -5,6 +5,7 @@
 #include <samestep/float.hpp>
 
 #include <concepts>
+#include <iosfwd>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -63,8 +64,30 @@ R exp(R exponent);
 /// The nearest number to a decimal such as "-1.5e3"; nothing if the text is no number or is out of range.
 template <Number R>
 std::optional<R> parseNumber(std::string_view text);
-/// A decimal that `parseNumber` reads back to the same bits.
+/// The shortest decimal that `parseNumber` reads back to the same bits.
 template <Number R>
 std::string toString(R value);
+template <Number R>
+std::ostream& operator<<(std::ostream& out, R value);
+
+/// From libfixmath's `fix16_t` (Q16.16), exactly.
+template <Number R = Fixed>
+constexpr R fromFix16(std::int32_t raw) {
+    if constexpr (pathOf<R> == NumberPath::Fixed) {
+        return Fixed::fromRaw(std::int64_t{raw} << 16);
+    } else {
+        return timesPowerOfTwo(Float(raw), -16);
+    }
+}
+/// The nearest `fix16_t`, saturating.
+constexpr std::int32_t toFix16(Fixed value) {
+    using Limits = std::numeric_limits<std::int32_t>;
+    const Fixed inRange = clamp(value, fromFix16(Limits::min()), fromFix16(Limits::max()));
+    return static_cast<std::int32_t>(timesPowerOfTwo(inRange, -16).raw());
+}
+constexpr std::int32_t toFix16(Float value) {
+    // Scaled first, so that it is rounded only once.
+    return toFix16(timesPowerOfTwo(Fixed(timesPowerOfTwo(clamp(value, -32768, 32768), -16).toDouble()), 16));
+}
 
 }  // namespace samestep

@@ -119,6 +119,12 @@ Quat<R> normalized(const Quat<R>& q);
 template <Number R>
 Vec3<R> toRotationVector(const Quat<R>& q);
 
+/// As a scene file writes them: "[x, y, z]" and "[x, y, z, w]".
+template <Number R>
+std::ostream& operator<<(std::ostream& out, const Vec3<R>& v);
+template <Number R>
+std::ostream& operator<<(std::ostream& out, const Quat<R>& q);
+
 /// A matrix by its columns. For a rotation they are the turned axes.
 template <Number R>
 struct Mat3 {

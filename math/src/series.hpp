@@ -1,0 +1,72 @@
+// What the elementary functions are computed with: Taylor series in a type finer than Fixed, or in Float itself.
+#pragma once
+
+#include <samestep/number.hpp>
+
+#include <array>
+#include <cstddef>
+
+namespace samestep {
+
+/// Spans ±8 with 60 fraction bits, so that its own rounding errors vanish in the last rounding to Fixed.
+class Q60 {
+public:
+    static constexpr int fractionBits = 60, extraBits = fractionBits - Fixed::fractionBits;
+
+    constexpr Q60() = default;
+    constexpr explicit Q60(double constant) : raw_(static_cast<std::int64_t>(constant * 0x1p60)) {}
+    static constexpr Q60 fromRaw(std::int64_t raw) {
+        Q60 result;
+        result.raw_ = raw;
+        return result;
+    }
+    constexpr std::int64_t raw() const { return raw_; }
+
+    friend constexpr Q60 operator+(Q60 a, Q60 b) { return fromRaw(a.raw_ + b.raw_); }
+    friend constexpr Q60 operator-(Q60 a, Q60 b) { return fromRaw(a.raw_ - b.raw_); }
+    constexpr Q60 operator-() const { return fromRaw(-raw_); }
+    friend constexpr Q60 operator*(Q60 a, Q60 b) {
+        return fromRaw(static_cast<std::int64_t>(detail::product128(a.raw_, b.raw_) >> fractionBits));
+    }
+    friend Q60 operator/(Q60 a, Q60 b) {
+        return fromRaw((Fixed::Wide{detail::Int128{a.raw_} << fractionBits} / Fixed::fromRaw(b.raw_)).raw());
+    }
+
+private:
+    std::int64_t raw_ = 0;
+};
+
+template <Number R>
+using Fine = std::conditional_t<pathOf<R> == NumberPath::Fixed, Q60, Float>;
+
+constexpr Fixed rounded(Q60 value) { return timesPowerOfTwo(Fixed::fromRaw(value.raw()), -Q60::extraBits); }
+constexpr Float rounded(Float value) { return value; }
+
+/// Replaces what has no opposite or differs between machines: the lowest Fixed, infinities, and NaN (by zero).
+constexpr Fixed ordinary(Fixed value) { return max(value, -Fixed::max()); }
+constexpr Float ordinary(Float value) {
+    if (isFinite(value)) return value;
+    return value > 0 ? Float::max() : value < 0 ? -Float::max() : 0;
+}
+
+/// 1 / first!, 1 / (first + stride)!, and so on.
+template <class F, std::size_t Terms>
+constexpr std::array<F, Terms> inverseFactorials(int first, int stride) {
+    std::array<F, Terms> result;
+    double factorial = 1;
+    for (int i = 0, n = 1; i < static_cast<int>(Terms); ++i) {
+        while (n < first + i * stride) factorial *= ++n;
+        result[static_cast<std::size_t>(i)] = F(1 / factorial);
+    }
+    return result;
+}
+
+/// The constant term comes first.
+template <class F, std::size_t Terms>
+SAMESTEP_INLINE F polynomial(const std::array<F, Terms>& coefficients, F x) {
+    F sum = coefficients.back();
+    for (std::size_t i = Terms - 1; i-- > 0;) sum = sum * x + coefficients[i];
+    return sum;
+}
+
+}  // namespace samestep

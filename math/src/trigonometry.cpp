@@ -8,28 +8,12 @@ namespace {
 using detail::Int128;
 using detail::product128;
 
-/// 2 / pi, after 128 zeros, as far as the largest double needs it.
-constexpr std::uint64_t twoOverPi[] = {0,
-                                       0,
-                                       0xa2f9836e4e441529,
-                                       0xfc2757d1f534ddc0,
-                                       0xdb6295993c439041,
-                                       0xfe5163abdebbc561,
-                                       0xb7246e3a424dd2e0,
-                                       0x06492eea09d1921c,
-                                       0xfe1deb1cb129a73e,
-                                       0xe88235f52ebb4484,
-                                       0xe99c7026b45f7e41,
-                                       0x3991d639835339f4,
-                                       0x9c845f8bbdf9283b,
-                                       0x1ff897ffde05980f,
-                                       0xef2f118b5a0a6d1f,
-                                       0x6d367ecf27cb09b7,
-                                       0x4f463f669e5fea2d,
-                                       0x7527bac7ebe5f17b,
-                                       0x3d0739f78a5292ea,
-                                       0x6bfb5fb11f8d5d08,
-                                       0x56033046fc7b6bab};
+/// 2 / pi, after 64 zeros, as far as the largest double needs it.
+constexpr std::uint64_t twoOverPi[] = {0x0000000000000000, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041,
+                                       0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e,
+                                       0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b,
+                                       0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d,
+                                       0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab};
 constexpr std::int64_t halfPiQ62 = 0x6487ed5110b4611a;
 /// atan(k / 8).
 constexpr double atanOfEighths[] = {0.0,
@@ -44,7 +28,7 @@ constexpr double atanOfEighths[] = {0.0,
 
 /// The 62 bits of 2 / pi that end at the `last`th place after the point.
 constexpr std::int64_t windowOfTwoOverPi(int last) {
-    const int first = last + 128 - 62, word = first / 64, bit = first % 64;
+    const int first = last + 64 - 62, word = first / 64, bit = first % 64;
     return static_cast<std::int64_t>((twoOverPi[word] << bit | twoOverPi[word + 1] >> 1 >> (63 - bit)) >> 2);
 }
 

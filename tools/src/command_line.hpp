@@ -85,11 +85,11 @@ public:
     CommandLine(const CommandLine&) = delete;
     CommandLine& operator=(const CommandLine&) = delete;
 
-    /// `declare` binds flags to the members of an `Options`, which `run` is then given.
+    /// `declare` binds flags to the members of an `Options`, which `action` is then given.
     template <class Options>
-    void add(const Command& command, void (*declare)(Flags&, Options&), Exit (*run)(const Options&)) {
+    void add(const Command& command, void (*declare)(Flags&, Options&), Exit (*action)(const Options&)) {
         const auto options = std::make_shared<Options>();
-        Flags flags = addAction(command, [options, run] { return run(*options); });
+        Flags flags = addAction(command, [options, action] { return action(*options); });
         declare(flags, *options);
     }
 

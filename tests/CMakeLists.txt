@@ -1,2 +1,2 @@
-find_package(GTest REQUIRED)
 include(GoogleTest)
+add_subdirectory(math)

@@ -42,8 +42,9 @@ std::optional<Float> toFloat(const detail::Decimal& decimal) {
     Natural::Floor wide = digits.scale(-exponent, tens);
     for (std::int64_t i = count; i < decimal.size(); ++i) wide.exact = wide.exact && decimal.digit(i) == 0;
 
-    const Float size = Float::fromRaw(static_cast<std::int64_t>(nearestDouble(wide, exponent)));
-    if (!isFinite(size)) return std::nullopt;
+    const std::uint64_t bits = nearestDouble(wide, exponent);
+    if (bits > static_cast<std::uint64_t>(Float::max().raw())) return std::nullopt;
+    const Float size = std::bit_cast<double>(bits);
     return decimal.negative() ? -size : size;
 }
 
@@ -105,7 +106,7 @@ std::string format(Fixed value) {
         rest = rest * 10 % one;
         halfStep *= 10;
     }
-    if (2 * rest >= one) ++text.back();
+    if (2 * rest > one || (2 * rest == one && text.back() % 2 == 1)) ++text.back();
     return text;
 }
 

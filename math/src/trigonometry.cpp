@@ -65,10 +65,10 @@ ReducedAngle<Q60> reduced(Fixed angle) {
 }
 
 ReducedAngle<Float> reduced(Float angle) {
-    if (abs(angle) <= half(half(pi<Float>))) return {0, angle, 0};
+    if (angle <= half(half(pi<Float>))) return {0, angle, 0};
     constexpr std::int64_t hiddenBit = std::int64_t{1} << 52;
     const std::int64_t mantissa = (angle.raw() & (hiddenBit - 1)) | hiddenBit;
-    const auto [whole, rest] = quarterTurns(angle < 0 ? -mantissa : mantissa, floorLog2(angle) - 52);
+    const auto [whole, rest] = quarterTurns(mantissa, floorLog2(angle) - 52);
 
     // No double lies within 2^-62 of a multiple of pi / 2, so `rest` always has 60 significant bits.
     const int excess =
@@ -80,19 +80,25 @@ ReducedAngle<Float> reduced(Float angle) {
     return {whole, timesPowerOfTwo(head, excess - 122), timesPowerOfTwo(tail, excess - 122)};
 }
 
-/// The sine of `angle` plus so many quarter turns.
+/// The sine of `angle`, which is not negative, plus so many quarter turns.
 template <Number R>
 R shiftedSine(R angle, unsigned quarterShift) {
     using F = Fine<R>;
     constexpr std::size_t terms = pathOf<R> == NumberPath::Fixed ? 6 : 8;
-    static constexpr auto sineTerms = inverseFactorials<F, terms>(3, 2),
-                          cosineTerms = inverseFactorials<F, terms>(2, 2);
+    static constexpr auto sineTerms = inverseFactorials<F, terms>(3, 2);
+    static constexpr auto cosineTerms = inverseFactorials<F, terms>(4, 2);
+    static constexpr F one(1.0), oneHalf(0.5);
 
     const auto [quarters, x, tail] = reduced(angle);
     const unsigned quadrant = quarters + quarterShift;
-    const F square = x * x;
-    const F value = quadrant % 2 == 0 ? x + (tail - x * square * polynomial(sineTerms, -square))
-                                      : F(1.0) - (square * polynomial(cosineTerms, -square) + x * tail);
+    const F square = x * x, halfSquare = square * oneHalf, roughCosine = one - halfSquare;
+    F value;
+    if (quadrant % 2 == 0) {
+        value = x + (tail * roughCosine - x * square * polynomial(sineTerms, -square));
+    } else {
+        const F roundedAway = one - roughCosine - halfSquare;
+        value = roughCosine + (roundedAway + (square * square * polynomial(cosineTerms, -square) - x * tail));
+    }
     return rounded(quadrant % 4 < 2 ? value : -value);
 }
 
@@ -129,12 +135,12 @@ Fine<R> atanInFirstOctant(R small, R large) {
 
 template <Number R>
 R sin(R angle) {
-    return shiftedSine(ordinary(angle), 0);
+    return shiftedSine(abs(ordinary(angle)), angle < 0 ? 2 : 0);
 }
 
 template <Number R>
 R cos(R angle) {
-    return shiftedSine(ordinary(angle), 1);
+    return shiftedSine(abs(ordinary(angle)), 1);
 }
 
 template <Number R>

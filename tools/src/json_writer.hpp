@@ -16,10 +16,10 @@ std::string hex(Hash hash);
 /// Commas come by themselves: `json.beginObject().field("ticks", 60).key("files").beginList()`, and so on.
 class JsonWriter {
 public:
-    JsonWriter& beginObject() { return open('{'); }
-    JsonWriter& endObject() { return close('}'); }
-    JsonWriter& beginList() { return open('['); }
-    JsonWriter& endList() { return close(']'); }
+    JsonWriter& beginObject() { return literal("").punctuate('{', false); }
+    JsonWriter& endObject() { return punctuate('}', true); }
+    JsonWriter& beginList() { return literal("").punctuate('[', false); }
+    JsonWriter& endList() { return punctuate(']', true); }
     JsonWriter& key(std::string_view name);
 
     /// Any bytes will do: what is not UTF-8 becomes U+FFFD.
@@ -56,8 +56,7 @@ public:
 
 private:
     JsonWriter& literal(std::string_view token);
-    JsonWriter& open(char bracket);
-    JsonWriter& close(char bracket);
+    JsonWriter& punctuate(char mark, bool endsValue);
 
     std::string text_;
     bool afterValue_ = false;

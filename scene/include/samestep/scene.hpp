@@ -37,7 +37,7 @@ private:
 
     std::shared_ptr<const scene::Document> document_;
     NumberPath path_ = NumberPath::Fixed;
-    Tick ticks_ = 600;
+    Tick ticks_ = 0;
 };
 
 template <Number R>

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "scene/src/names.hpp"
+
+namespace samestep::scene {
+
+void convert(Value value, Motion& target);
+void convert(Value value, Axes& target);
+
+/// An entry of `bodies`, or what a `spawn` adds.
+template <Number R>
+struct BodyEntry {
+    BodyEntry(Value value, const Names<R>& names);
+    void addTo(World<R>& world) const;
+
+    Value source;
+    BodyDef<R> def;
+    std::optional<std::vector<Instance<R>>> instances;
+    /// Set if the name is that of a group of instances somewhere in the scene.
+    std::optional<Target> group;
+};
+
+/// Reads and adds a few at a time: all the definitions of a large level would outweigh its world.
+template <Number R>
+void addBodies(World<R>& world, Value list, const Names<R>& names);
+
+}  // namespace samestep::scene

@@ -1,0 +1,192 @@
+// Each type of command is a function that reads its keys and returns what to do when its tick comes.
+#include "scene/src/commands.hpp"
+
+#include "scene/src/bodies.hpp"
+#include "scene/src/text.hpp"
+
+namespace samestep::scene {
+namespace {
+
+template <Number R>
+class CommandReader {
+public:
+    CommandReader(Value value, const Names<R>& names, std::vector<std::string>& warnings)
+        : keys_(value), names_(names), warnings_(warnings) {}
+
+    Command<R> read() {
+        static constexpr auto types = std::to_array<Choice<Action (CommandReader::*)()>>({
+            {"impulse", &CommandReader::impulse},
+            {"angularImpulse", &CommandReader::angularImpulse},
+            {"force", &CommandReader::force},
+            {"torque", &CommandReader::torque},
+            {"setVelocity", &CommandReader::setVelocity},
+            {"teleport", &CommandReader::teleport},
+            {"moveTo", &CommandReader::moveTo},
+            {"wake", &CommandReader::wake},
+            {"sleep", &CommandReader::sleep},
+            {"spawn", &CommandReader::spawn},
+            {"remove", &CommandReader::remove},
+            {"setMotion", &CommandReader::setMotion},
+            {"setEnabled", &CommandReader::setEnabled},
+            {"setMass", &CommandReader::setMass},
+            {"setLocks", &CommandReader::setLocks},
+            {"setGravityFactor", &CommandReader::setGravityFactor},
+            {"setDamping", &CommandReader::setDamping},
+            {"setSurfaceVelocity", &CommandReader::setSurfaceVelocity},
+            {"setCcd", &CommandReader::setCcd},
+            {"setContactEvents", &CommandReader::setContactEvents},
+            {"setUserValue", &CommandReader::setUserValue},
+            {"setShape", &CommandReader::setShape},
+            {"setMaterial", &CommandReader::setMaterial},
+            {"setFilter", &CommandReader::setFilter},
+            {"setGravity", &CommandReader::setGravity},
+            {"setTickRate", &CommandReader::setTickRate},
+            {"setLayerMatrix", &CommandReader::setLayerMatrix},
+            {"setMaterialPair", &CommandReader::setMaterialPair},
+        });
+        keys_.read("tick", tick_);
+        Action action = (this->*keys_.require("type").oneOf(types))();
+        keys_.finish();
+        return {tick_, keys_.value(), std::move(action)};
+    }
+
+private:
+    using Action = std::function<void(World<R>&)>;
+    using BodyAction = std::function<void(World<R>&, BodyId)>;
+    using Vector = Vec3<R>;
+
+    /// For each body that `body` names and that exists at the time.
+    Action onEach(BodyAction action) {
+        const Value name = keys_.require("body");
+        Target target = names_.bodies.target(name);
+        if (tick_ < target.since) {
+            warnings_.push_back(name.place() + ": the command does nothing, because " + inQuotes(target.name) +
+                                " is not spawned until tick " + std::to_string(target.since));
+        }
+        return [target = std::move(target), action = std::move(action)](World<R>& world) {
+            for (const BodyId body : target.in(world)) action(world, body);
+        };
+    }
+
+    /// Calls a member of the world on each body, with arguments that are read now.
+    template <class... Parameters>
+    Action call(void (World<R>::*member)(BodyId, Parameters...), const std::decay_t<Parameters>&... arguments) {
+        return onEach([=](World<R>& world, BodyId body) { (world.*member)(body, arguments...); });
+    }
+
+    template <class T>
+    std::optional<T> maybe(std::string_view key) {
+        return keys_.get<std::optional<T>>(key, std::nullopt);
+    }
+
+    // Where a command has several keys they are read in turn, because the order of a call's arguments is not fixed.
+
+    Action push(void (World<R>::*member)(BodyId, const Vector&, const std::optional<Vector>&), std::string_view key) {
+        const auto amount = keys_.get<Vector>(key);
+        return call(member, amount, maybe<Vector>("point"));
+    }
+    Action impulse() { return push(&World<R>::applyImpulse, "impulse"); }
+    Action force() { return push(&World<R>::applyForce, "force"); }
+    Action angularImpulse() { return call(&World<R>::applyAngularImpulse, keys_.get<Vector>("impulse")); }
+    Action torque() { return call(&World<R>::applyTorque, keys_.get<Vector>("torque")); }
+
+    Action setVelocity() {
+        const auto linear = maybe<Vector>("velocity");
+        const auto angular = maybe<Vector>("angularVelocity");
+        return onEach([=](World<R>& world, BodyId body) {
+            if (linear) world.setVelocity(body, *linear);
+            if (angular) world.setAngularVelocity(body, *angular);
+        });
+    }
+
+    /// What is left out of the pose stays as it is.
+    Action place(void (World<R>::*member)(BodyId, const Vector&, const Quat<R>&)) {
+        const auto position = maybe<Vector>("position");
+        const auto rotation = maybe<Quat<R>>("rotation");
+        return onEach([=](World<R>& world, BodyId body) {
+            (world.*member)(body, position.value_or(world.position(body)), rotation.value_or(world.rotation(body)));
+        });
+    }
+    Action teleport() { return place(&World<R>::teleport); }
+    Action moveTo() { return place(&World<R>::moveTo); }
+    Action wake() { return call(&World<R>::wake); }
+    Action sleep() { return call(&World<R>::sleep); }
+
+    Action spawn() {
+        return [entry = BodyEntry<R>(keys_.require("body"), names_)](World<R>& world) { entry.addTo(world); };
+    }
+    Action remove() { return call(&World<R>::remove); }
+
+    Action setMotion() { return call(&World<R>::setMotion, keys_.get<Motion>("motion")); }
+    Action setEnabled() { return call(&World<R>::setEnabled, keys_.get<bool>("enabled")); }
+    Action setGravityFactor() { return call(&World<R>::setGravityFactor, keys_.get<R>("gravityFactor")); }
+    Action setCcd() { return call(&World<R>::setCcd, keys_.get<bool>("ccd")); }
+    Action setContactEvents() { return call(&World<R>::setContactEvents, keys_.get<bool>("contactEvents")); }
+    Action setUserValue() { return call(&World<R>::setUserValue, keys_.get<std::uint64_t>("userValue")); }
+    Action setMass() {
+        return call(&World<R>::setMass, {maybe<R>("mass"), maybe<Vector>("centerOfMass"), maybe<Vector>("inertia")});
+    }
+
+    /// For a member that sets two values at once. One that is left out goes back to its default.
+    template <class Parameter>
+    Action setBoth(void (World<R>::*member)(BodyId, Parameter, Parameter), std::string_view firstKey,
+                   std::string_view secondKey) {
+        using T = std::decay_t<Parameter>;
+        const T first = keys_.get(firstKey, T{});
+        return call(member, first, keys_.get(secondKey, T{}));
+    }
+    Action setLocks() { return setBoth(&World<R>::setLocks, "lockRotation", "lockTranslation"); }
+    Action setDamping() { return setBoth(&World<R>::setDamping, "linearDamping", "angularDamping"); }
+    Action setSurfaceVelocity() {
+        return setBoth(&World<R>::setSurfaceVelocity, "surfaceVelocity", "surfaceAngularVelocity");
+    }
+
+    template <class T>
+    Action setOnCollider(void (World<R>::*member)(BodyId, std::uint32_t, const T&), const T& part) {
+        return call(member, keys_.get<std::uint32_t>("collider", 0), part);
+    }
+    Action setShape() { return setOnCollider(&World<R>::setShape, names_.shapes.read(keys_.require("shape"))); }
+    Action setMaterial() {
+        return setOnCollider(&World<R>::setMaterial, names_.materials.read(keys_.require("material")));
+    }
+    Action setFilter() { return setOnCollider(&World<R>::setFilter, readFilter(keys_, names_.layers)); }
+
+    Action setGravity() {
+        return [gravity = keys_.get<Vector>("gravity")](World<R>& world) { world.setGravity(gravity); };
+    }
+    Action setTickRate() {
+        return [rate = keys_.get<int>("tickRate")](World<R>& world) { world.setTickRate(rate); };
+    }
+    Action setLayerMatrix() {
+        Layers layers{names_.layers.names, keys_.get<decltype(Layers::matrix)>("matrix")};
+        return [layers = std::move(layers)](World<R>& world) { world.setLayers(layers); };
+    }
+    Action setMaterialPair() {
+        return [pair = names_.materials.readPair(keys_)](World<R>& world) { world.setMaterialPair(pair); };
+    }
+
+    Object keys_;
+    const Names<R>& names_;
+    std::vector<std::string>& warnings_;
+    Tick tick_ = 0;
+};
+
+}  // namespace
+
+void enrolSpawns(Value list, Roster& roster) {
+    for (const Value command : list.list()) {
+        Object keys(command);
+        if (equalIgnoringCase(keys.require("type").text(), "spawn"))
+            roster.add(keys.require("body"), keys.get<Tick>("tick", 0));
+    }
+}
+
+template <Number R>
+Command<R> readCommand(Value value, const Names<R>& names, std::vector<std::string>& warnings) {
+    return CommandReader<R>(value, names, warnings).read();
+}
+
+template Command<Fixed> readCommand(Value, const Names<Fixed>&, std::vector<std::string>&);
+template Command<Float> readCommand(Value, const Names<Float>&, std::vector<std::string>&);
+
+}  // namespace samestep::scene

@@ -1,0 +1,50 @@
+// Parsed JSON in 16 bytes a value. Numbers stay text, so that each number path rounds them once.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace samestep::scene {
+
+enum class Kind : std::uint8_t { Null, False, True, Number, Text, List, Object };
+
+class Document {
+public:
+    /// Nodes are stored in the order of the file, each list or object before its children.
+    struct Node {
+        std::uint32_t line : 29;
+        std::uint32_t kind : 3;
+        /// A place in `keys_`; zero unless the parent is an object.
+        std::uint32_t key;
+        /// A number or text: where it starts in `characters_`. A list or object: the node after its last descendant.
+        std::uint32_t at;
+        /// In bytes, or in children.
+        std::uint32_t size;
+    };
+
+    /// Accepts comments, trailing commas and what `decodeText` does; refuses a repeated key.
+    Document(std::string bytes, std::string name);
+
+    const std::string& name() const { return name_; }
+    const Node& operator[](std::uint32_t index) const { return nodes_[index]; }
+    Kind kind(std::uint32_t index) const { return static_cast<Kind>(nodes_[index].kind); }
+    std::string_view key(std::uint32_t index) const { return keys_[nodes_[index].key]; }
+    std::string_view characters(std::uint32_t index) const {
+        return std::string_view(characters_).substr(nodes_[index].at, nodes_[index].size);
+    }
+    std::uint32_t nextSibling(std::uint32_t index) const {
+        return kind(index) >= Kind::List ? nodes_[index].at : index + 1;
+    }
+
+private:
+    class Builder;
+
+    std::string name_;
+    std::vector<Node> nodes_;
+    std::vector<std::string> keys_{""};
+    std::string characters_;
+};
+
+}  // namespace samestep::scene

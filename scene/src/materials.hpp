@@ -1,0 +1,27 @@
+#pragma once
+
+#include "scene/src/value.hpp"
+
+#include <samestep/material.hpp>
+
+#include <map>
+
+namespace samestep::scene {
+
+/// The scene's `materials`, and behind them the stock ones.
+template <Number R>
+class Materials {
+public:
+    void define(Value table);
+    /// A material written in place, or a name.
+    Material<R> read(Value material) const;
+    /// The keys of a rule for two named materials.
+    MaterialPair<R> readPair(Object& keys) const;
+
+private:
+    Material<R> named(Value name) const;
+
+    std::map<std::string_view, Material<R>> named_;
+};
+
+}  // namespace samestep::scene

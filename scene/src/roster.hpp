@@ -1,0 +1,57 @@
+// The names that a scene gives to bodies, at the start or by spawning, and how they are found in a world.
+#pragma once
+
+#include "scene/src/value.hpp"
+
+#include <samestep/world.hpp>
+
+#include <map>
+
+namespace samestep::scene {
+
+/// A body, one instance, or all the instances of a definition. It holds no handle, which a rollback would spoil.
+struct Target {
+    std::string name;
+    /// The most instances that go by the name.
+    std::uint32_t instances = 0;
+    /// The tick of the first spawn, or zero.
+    Tick since = 0;
+
+    /// Those that exist now.
+    template <Number R>
+    std::vector<BodyId> in(const World<R>& world) const {
+        std::vector<BodyId> found;
+        if (const BodyId body = world.find(name)) found.push_back(body);
+        for (std::uint32_t i = 0; i < instances; ++i)
+            if (const BodyId body = world.find(name + "[" + std::to_string(i) + "]")) found.push_back(body);
+        return found;
+    }
+};
+
+class Roster {
+public:
+    /// `body` is a definition that enters the world at `tick`.
+    void add(Value body, Tick tick);
+    /// Refuses a name that no body ever has.
+    Target target(Value name) const;
+    /// Nothing unless the name is that of a definition with instances.
+    std::optional<Target> group(std::string_view name) const;
+
+private:
+    struct Entry {
+        std::uint32_t instances;
+        Tick since;
+    };
+    std::map<std::string_view, Entry> entries_;
+};
+
+/// The names in a map, for a message.
+template <class Map>
+std::vector<std::string_view> namesIn(const Map& map) {
+    std::vector<std::string_view> names;
+    names.reserve(map.size());
+    for (const auto& entry : map) names.push_back(entry.first);
+    return names;
+}
+
+}  // namespace samestep::scene

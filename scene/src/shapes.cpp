@@ -1,0 +1,100 @@
+#include "scene/src/shapes.hpp"
+
+#include "scene/src/roster.hpp"
+
+namespace samestep::scene {
+
+static void convert(Value value, Triangle& target) {
+    std::size_t corner = 0;
+    for (const Value index : value.tuple(3, "three indices [i, j, k]")) convert(index, target[corner++]);
+}
+
+namespace {
+
+template <Number R>
+Shape<R> readSphere(Object& keys) {
+    return Sphere<R>{keys.get<R>("radius")};
+}
+
+template <Number R>
+Shape<R> readBox(Object& keys) {
+    return Box<R>{keys.get<Vec3<R>>("size")};
+}
+
+template <Number R, template <Number> class Round>
+Shape<R> readRound(Object& keys) {
+    return Round<R>{keys.get<R>("radius"), keys.get<R>("height")};
+}
+
+template <Number R>
+Shape<R> readPlane(Object& /*keys*/) {
+    return Plane{};
+}
+
+template <Number R>
+Shape<R> readHull(Object& keys) {
+    const auto points = keys.get<std::vector<Vec3<R>>>("points");
+    return keys.value().blame([&] { return CookedShape<R>::hull(points); });
+}
+
+template <Number R>
+Shape<R> readMesh(Object& keys) {
+    const auto vertices = keys.get<std::vector<Vec3<R>>>("vertices");
+    std::vector<Triangle> triangles;
+    for (const Value triangle : keys.require("triangles").list()) convert(triangle, triangles.emplace_back());
+    return keys.value().blame([&] { return CookedShape<R>::mesh(vertices, triangles); });
+}
+
+template <Number R>
+Shape<R> readHeightfield(Object& keys) {
+    const Children rows = keys.require("heights").list();
+    const std::uint32_t columns = rows.size() == 0 ? 0 : (*rows.begin()).list().size();
+    std::vector<R> heights;
+    for (const Value row : rows) {
+        if (row.list().size() != columns) {
+            row.fail("has " + std::to_string(row.list().size()) + " heights, but the first row has " +
+                     std::to_string(columns));
+        }
+        for (const Value height : row.list()) heights.push_back(height.number<R>());
+    }
+    const R spacing = keys.get<R>("spacing");
+    return keys.value().blame([&] { return CookedShape<R>::heightfield(heights, columns, spacing); });
+}
+
+template <Number R>
+Shape<R> readInPlace(Value value) {
+    static constexpr auto types = std::to_array<Choice<Shape<R> (*)(Object&)>>({
+        {"sphere", readSphere<R>},
+        {"box", readBox<R>},
+        {"capsule", readRound<R, Capsule>},
+        {"cylinder", readRound<R, Cylinder>},
+        {"plane", readPlane<R>},
+        {"hull", readHull<R>},
+        {"mesh", readMesh<R>},
+        {"heightfield", readHeightfield<R>},
+    });
+    Object keys(value);
+    Shape<R> shape = keys.require("type").oneOf(types)(keys);
+    keys.finish();
+    return shape;
+}
+
+}  // namespace
+
+template <Number R>
+void Shapes<R>::define(Value table) {
+    for (const Value shape : table.members()) named_.emplace(shape.key(), readInPlace<R>(shape));
+}
+
+template <Number R>
+Shape<R> Shapes<R>::read(Value shape) const {
+    if (shape.kind() != Kind::Text) return readInPlace<R>(shape);
+    const auto found = named_.find(shape.text());
+    if (found == named_.end()) shape.fail(unknownWord("shape name", shape.text(), namesIn(named_)));
+    return found->second;
+}
+
+template class Shapes<Fixed>;
+template class Shapes<Float>;
+
+}  // namespace samestep::scene

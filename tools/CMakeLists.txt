@@ -1,0 +1,23 @@
+# All but main() is a library, which the tests link too.
+add_library(samestep_tools STATIC
+    src/command_line.cpp
+    src/console.cpp
+    src/json_writer.cpp
+    src/output_file.cpp
+    src/run.cpp
+    src/shared_flags.cpp
+    src/tick_log.cpp
+    src/trace.cpp)
+samestep_configure(samestep_tools)
+target_include_directories(samestep_tools PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(samestep_tools PUBLIC samestep::scene PRIVATE CLI11::CLI11)
+# CLI11 runs for a millisecond, and takes far longer than that to optimise.
+if(NOT MSVC)
+    set_source_files_properties(src/command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
+endif()
+
+add_executable(samestep src/main.cpp)
+samestep_configure(samestep)
+target_link_libraries(samestep PRIVATE samestep_tools)
+target_compile_definitions(samestep PRIVATE SAMESTEP_VERSION="${PROJECT_VERSION}")
+set_target_properties(samestep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,91 @@
+#include "tools/src/trace.hpp"
+
+#include "scene/src/event_names.hpp"
+#include "tools/src/json_writer.hpp"
+
+namespace samestep::tools {
+namespace {
+
+/// A body without a name goes by its slot, as in a `Difference`.
+template <Number R>
+std::string labelOf(const World<R>& world, BodyId body) {
+    std::string name = world.name(body);
+    return name.empty() ? "#" + std::to_string(body.index) : name;
+}
+
+template <Number R>
+void writeBodies(JsonWriter& json, const World<R>& world) {
+    json.key("bodies").beginObject();
+    for (const BodyId body : world.bodies()) {
+        const std::string name = world.name(body);
+        if (name.empty()) continue;
+        json.key(name).beginObject();
+        json.field("position", world.position(body)).field("rotation", world.rotation(body));
+        json.field("velocity", world.velocity(body)).field("angularVelocity", world.angularVelocity(body));
+        json.field("asleep", world.isAsleep(body)).endObject();
+    }
+    json.endObject();
+}
+
+/// What tells parties apart beyond their names, where it is not the default. `side` ends each key.
+void writeDetails(JsonWriter& json, const Party& party, const std::string& side) {
+    if (party.collider != 0) json.field("collider" + side, party.collider);
+    if (party.instance != noInstance) json.field("instance" + side, party.instance);
+    if (party.userValue != 0) json.field("userValue" + side, party.userValue);
+}
+
+template <Number R>
+void writeEvents(JsonWriter& json, const World<R>& world) {
+    if (world.events().empty()) return;
+    json.key("events").beginList();
+    for (const Event<R>& event : world.events()) {
+        json.beginObject().field("type", scene::nameOf(event.type)).field("a", labelOf(world, event.a.body));
+        writeDetails(json, event.a, "A");
+        if (event.b.body) {
+            json.field("b", labelOf(world, event.b.body));
+            writeDetails(json, event.b, "B");
+        }
+        if (event.type == EventType::ContactEnter || event.type == EventType::ContactStay) {
+            json.field("point", event.point).field("normal", event.normal);
+            json.field("impulse", event.impulse).field("distance", event.distance);
+        }
+        if (event.type == EventType::Message) json.field("target", event.target).field("text", event.text);
+        json.endObject();
+    }
+    json.endList();
+}
+
+template <Number R>
+void writeAnswers(JsonWriter& json, const World<R>& world, const std::vector<QueryAnswer<R>>& answers) {
+    if (answers.empty()) return;
+    json.key("queries").beginObject();
+    for (const QueryAnswer<R>& answer : answers) {
+        json.key(answer.name).beginList();
+        for (const Hit<R>& hit : answer.hits) {
+            json.beginObject().field("body", labelOf(world, hit.body));
+            writeDetails(json, hit, "");
+            if (answer.measured)
+                json.field("distance", hit.distance).field("point", hit.point).field("normal", hit.normal);
+            json.endObject();
+        }
+        json.endList();
+    }
+    json.endObject();
+}
+
+}  // namespace
+
+template <Number R>
+std::string traceLine(const World<R>& world, const std::vector<QueryAnswer<R>>& answers) {
+    JsonWriter json;
+    json.beginObject().field("tick", world.tick()).field("hash", hex(world.hash()));
+    writeBodies(json, world);
+    writeEvents(json, world);
+    writeAnswers(json, world, answers);
+    return json.endObject().text();
+}
+
+template std::string traceLine(const World<Fixed>&, const std::vector<QueryAnswer<Fixed>>&);
+template std::string traceLine(const World<Float>&, const std::vector<QueryAnswer<Float>>&);
+
+}  // namespace samestep::tools

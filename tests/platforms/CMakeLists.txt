@@ -1,0 +1,20 @@
+# Other targets build the probe without the tests, so this folder is added whenever the program is.
+add_executable(platform_probe probe.cpp)
+samestep_configure(platform_probe)
+target_include_directories(platform_probe PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(platform_probe PRIVATE samestep::scene)
+set_target_properties(platform_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(NOT SAMESTEP_TESTS OR SAMESTEP_ONLY_TESTS)
+    set_target_properties(platform_probe PROPERTIES EXCLUDE_FROM_ALL ON)
+    return()
+endif()
+
+find_package(Python3 3.9 REQUIRED)
+add_test(NAME platforms.ComparisonFailsOnWrongShortEmptyOrMissingOutput
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/compare_test.py)
+# `./dev platforms --update` writes them, and `./dev platforms` fails without them.
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/golden)
+    add_test(NAME platforms.ThisBuildGivesTheGoldenHashes
+        COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/compare.py $<TARGET_FILE_DIR:samestep>)
+endif()

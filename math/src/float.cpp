@@ -15,7 +15,22 @@ namespace samestep {
 namespace {
 
 // Each platform names its control register, the bits of it that change results or trap, and their strict setting.
-#if defined(SAMESTEP_MXCSR)
+#if defined(SAMESTEP_MXCSR) && defined(__i386__)
+
+// 64-bit integers still become doubles in the x87 unit, so its control word rides in the upper half.
+constexpr std::uint64_t modeBits = 0x0c3f'0000'ffc0, strictMode = 0x003f'0000'1f80;
+std::uint64_t readMode() {
+    std::uint16_t x87 = 0;
+    __asm__ volatile("fnstcw %0" : "=m"(x87));
+    return std::uint64_t{x87} << 32 | _mm_getcsr();
+}
+void writeMode(std::uint64_t mode) {
+    const auto x87 = static_cast<std::uint16_t>(mode >> 32);
+    __asm__ volatile("fnclex; fldcw %0" : : "m"(x87));
+    _mm_setcsr(static_cast<unsigned>(mode));
+}
+
+#elif defined(SAMESTEP_MXCSR)
 
 constexpr std::uint64_t modeBits = 0xffc0, strictMode = 0x1f80;
 std::uint64_t readMode() { return _mm_getcsr(); }

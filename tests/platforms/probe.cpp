@@ -73,7 +73,7 @@ void resume(const SceneFile& file, const std::string& statePath) {
     if (!in) throw Error(ErrorCode::Io, statePath, "cannot be read");
     world.importState(Bytes(std::istreambuf_iterator<char>(in), {}));
     for (;; advance(scene, world)) {
-        printHash(world.tick(), world.hash().value);
+        printHash(world.tick(), world.hash());
         if (world.tick() >= file.ticks()) break;
     }
 }

@@ -1,14 +1,10 @@
 // The 128-bit integer behind Fixed: the compiler's own where there is one, else two 64-bit halves.
 #pragma once
 
+#include <samestep/compiler.hpp>
+
 #include <compare>
 #include <cstdint>
-
-#if defined(_MSC_VER) && !defined(__clang__)
-#define SAMESTEP_INLINE __forceinline
-#else
-#define SAMESTEP_INLINE [[gnu::always_inline]] inline
-#endif
 
 namespace samestep::detail {
 

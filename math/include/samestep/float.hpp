@@ -40,7 +40,10 @@ public:
     constexpr Float() = default;
     SAMESTEP_INLINE constexpr Float(double value) : value_(value) {}
     template <std::integral Whole>
-    SAMESTEP_INLINE constexpr Float(Whole whole) : value_(static_cast<double>(whole)) {}
+    SAMESTEP_INLINE constexpr Float(Whole whole) : value_(static_cast<double>(whole)) {
+        // 32-bit x86 converts these in the x87 unit, and may keep the extra bits.
+        if constexpr (sizeof(Whole) > 4) value_ = detail::opaque(value_);
+    }
 
     static constexpr Float fromRaw(std::int64_t raw) { return std::bit_cast<double>(raw); }
     static constexpr Float max() { return std::numeric_limits<double>::max(); }

@@ -52,7 +52,7 @@ Shape<R> readHeightfield(Object& keys) {
     std::vector<R> heights;
     for (const Value row : rows) {
         if (row.list().size() != columns) {
-            row.fail("has " + std::to_string(row.list().size()) + " heights, but the first row has " +
+            row.fail("its length is " + std::to_string(row.list().size()) + ", but that of the first row is " +
                      std::to_string(columns));
         }
         for (const Value height : row.list()) heights.push_back(height.number<R>());

@@ -27,6 +27,11 @@ struct Patch {
     std::array<PatchPoint<R>, maxPatchPoints> points;
 };
 
+template <Number R>
+std::span<PatchPoint<R>> pointsOf(Patch<R>& patch) {
+    return {patch.points.data(), static_cast<std::size_t>(patch.count)};
+}
+
 /// Large: keep one and pass it again.
 template <Number R>
 struct Collision {

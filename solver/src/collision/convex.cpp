@@ -1,0 +1,80 @@
+#include "solver/src/collision/convex.hpp"
+
+namespace samestep::solver {
+
+template <Number R>
+void Convex<R>::boxFeature(const Vec3<R>& direction, Feature<R>& feature) const {
+    const int axis = largestAxis(abs(direction)), next = (axis + 1) % 3, last = (axis + 2) % 3;
+    const R side = direction[axis];
+    const Vec3<R> middle = alongAxis(axis, withSignOf(side, extent_[axis]));
+    const Vec3<R> u = alongAxis(next, withSignOf(side, extent_[next])), v = alongAxis(last, extent_[last]);
+    feature.normal = alongAxis(axis, withSignOf(side, 1));
+    for (const Vec3<R>& corner : {u + v, v - u, -u - v, u - v}) feature.corners.push(middle + corner);
+}
+
+template <Number R>
+void Convex<R>::cylinderFeature(const Vec3<R>& direction, Feature<R>& feature) const {
+    constexpr R diagonal = R(0.70710678118654752);
+    const Vec3<R> middle{0, withSignOf(direction.y, extent_.y), 0};
+    if (abs(direction.y) < diagonal) {
+        const Vec3<R> side = radial(direction) * extent_.x;
+        feature.corners.push(side + middle);
+        feature.corners.push(side - middle);
+        return;
+    }
+    // The rim starts at its lowest point, but a cap that lies all but flat keeps its points still.
+    const bool flat = abs(direction.x) + abs(direction.z) < R(0.002);
+    feature.normal = {0, withSignOf(direction.y, 1), 0};
+    feature.discRadius = extent_.x;
+    const Vec3<R> u = flat ? Vec3<R>{extent_.x, 0, 0} : radial(direction) * extent_.x, v = cross(feature.normal, u);
+    const Vec3<R> between = (u + v) * diagonal, beyond = (v - u) * diagonal;
+    for (const Vec3<R>& spoke : {u, between, v, beyond, -u, -between, -v, -beyond})
+        feature.corners.push(middle + spoke);
+}
+
+// Going by way of the flattest edge finds a face that holds the whole edge on which the hull may be lying.
+template <Number R>
+void Convex<R>::hullFeature(const Vec3<R>& direction, Feature<R>& feature) const {
+    const Hull<R>& hull = cooked_->hull;
+    const std::size_t vertex = cooked_->supportVertex(direction);
+    std::size_t flattest = hull.firstSpoke[vertex];
+    R highest = -2;
+    for (std::size_t i = flattest; i < hull.firstSpoke[vertex + 1]; ++i) {
+        const R rise = dot(hull.spokes[i].direction, direction);
+        flattest = rise > highest ? i : flattest;
+        highest = max(highest, rise);
+    }
+    const auto &left = hull.faces[hull.spokes[flattest].faces[0]], &right = hull.faces[hull.spokes[flattest].faces[1]];
+    const auto& face = dot(left.normal - right.normal, direction) >= 0 ? left : right;
+    feature.normal = face.normal;
+    for (std::size_t i = 0; i < face.count; ++i) feature.corners.push(cooked_->vertices[hull.corners[face.first + i]]);
+}
+
+template <Number R>
+void Convex<R>::facing(const Vec3<R>& direction, Feature<R>& feature) const {
+    const Vec3<R> local = pose_ ? transposeTimes(pose_->axes, direction) : direction;
+    switch (kind_) {
+        case ShapeKind::Sphere: feature.corners.push({}); break;
+        case ShapeKind::Capsule:
+            feature.corners.push({0, extent_.y, 0});
+            if (extent_.y > 0) feature.corners.push({0, -extent_.y, 0});
+            break;
+        case ShapeKind::Box: boxFeature(local, feature); break;
+        case ShapeKind::Cylinder: cylinderFeature(local, feature); break;
+        case ShapeKind::Hull: hullFeature(local, feature); break;
+        default:
+            for (const Vec3<R>& corner : facet_->corners) feature.corners.push(corner);
+            feature.normal = facet_->normal;
+            if (dot(feature.normal, local) >= 0) break;
+            feature.normal = -feature.normal;
+            std::swap(feature.corners[1], feature.corners[2]);
+    }
+    if (!pose_) return;
+    feature.normal = turned(feature.normal);
+    for (Vec3<R>& corner : feature.corners) corner = placed(corner);
+}
+
+template class Convex<Fixed>;
+template class Convex<Float>;
+
+}  // namespace samestep::solver

@@ -1,0 +1,128 @@
+// Any bounded convex shape, or one triangle, as the general routines see it: a core, rounded by a radius.
+#pragma once
+
+#include "solver/src/shapes/arithmetic.hpp"
+#include "solver/src/shapes/cooked.hpp"
+#include "solver/src/shapes/short_list.hpp"
+
+namespace samestep::solver {
+
+constexpr bool isBoundedConvex(ShapeKind kind) { return kind <= ShapeKind::Hull; }
+constexpr bool isSurface(ShapeKind kind) { return kind >= ShapeKind::Mesh; }
+
+/// `pose` as seen from `frame`.
+template <Number R>
+Pose<R> relativeTo(const Pose<R>& frame, const Pose<R>& pose) {
+    return {transposeTimes(frame.axes, pose.position - frame.position), transposeTimes(frame.axes, pose.axes)};
+}
+
+template <Number R>
+Facet<R> relativeTo(const Pose<R>& frame, const Facet<R>& facet) {
+    const auto corner = [&](std::size_t i) { return transposeTimes(frame.axes, facet.corners[i] - frame.position); };
+    return {{corner(0), corner(1), corner(2)}, transposeTimes(frame.axes, facet.normal)};
+}
+
+/// The part of a core that faces some direction: a point, a segment, a polygon or a disc.
+template <Number R>
+struct Feature {
+    /// Counter-clockwise about the normal. A disc has eight, on its rim.
+    ShortList<Vec3<R>, maxFaceCorners> corners;
+    /// Zero for a point or a segment.
+    Vec3<R> normal;
+    /// Zero for all but a disc.
+    R discRadius;
+
+    bool isFlat() const { return corners.size() > 2; }
+};
+
+/// It refers to what it was made from.
+template <Number R>
+class Convex {
+public:
+    /// In its own frame, unless it is given a pose.
+    explicit Convex(const Geometry<R>& geometry, const Pose<R>* pose = nullptr)
+        : kind_(geometry.kind), extent_(geometry.extent), cooked_(geometry.cooked), pose_(pose) {}
+    explicit Convex(const Facet<R>& facet) : kind_(ShapeKind::Mesh), facet_(&facet) {}
+
+    /// A sphere's core is a point and a capsule's a segment. The others are their own cores.
+    R radius() const { return kind_ <= ShapeKind::Capsule ? extent_.x : R{}; }
+    bool isCylinder() const { return kind_ == ShapeKind::Cylinder; }
+
+    /// A point deep inside.
+    Vec3<R> center() const {
+        if (facet_) return (facet_->corners[0] + facet_->corners[1] + facet_->corners[2]) * R(1.0 / 3);
+        if (cooked_) return placed(cooked_->hull.mass.center);
+        return pose_ ? pose_->position : Vec3<R>{};
+    }
+    /// The radius of a ball about the centre that fits inside; zero for a triangle.
+    R innerRadius() const {
+        return cooked_ ? cooked_->hull.innerRadius : kind_ == ShapeKind::Capsule ? extent_.x : minComponent(extent_);
+    }
+    /// Roughly the largest coordinate in the shape's own frame.
+    R size() const {
+        if (facet_)
+            return maxComponent(max(abs(facet_->corners[0]), max(abs(facet_->corners[1]), abs(facet_->corners[2]))));
+        return maxComponent(cooked_ ? max(-cooked_->bounds.lower, cooked_->bounds.upper) : extent_);
+    }
+
+    /// The point of the core that is farthest along a unit vector.
+    Vec3<R> support(const Vec3<R>& direction) const {
+        return pose_ ? placed(localSupport(transposeTimes(pose_->axes, direction))) : localSupport(direction);
+    }
+    /// Fills an empty feature with the one that faces a unit vector. It holds the support point.
+    void facing(const Vec3<R>& direction, Feature<R>& feature) const;
+
+    /// Calls `visit` with the outward normal of each face. A cylinder's side counts as the face toward `point`.
+    template <class Visit>
+    void forEachNormal(const Vec3<R>& point, Visit visit) const {
+        const auto bothWays = [&](const Vec3<R>& normal) {
+            visit(normal);
+            visit(-normal);
+        };
+        if (facet_) bothWays(facet_->normal);
+        if (cooked_) {
+            for (const auto& face : cooked_->hull.faces) visit(turned(face.normal));
+        }
+        if (kind_ == ShapeKind::Box) {
+            for (int axis = 0; axis < 3; ++axis) bothWays(turned(alongAxis(axis, R(1))));
+        }
+        if (isCylinder()) {
+            bothWays(turned({0, 1, 0}));
+            visit(turned(radial(pose_ ? transposeTimes(pose_->axes, point - pose_->position) : point)));
+        }
+    }
+
+private:
+    Vec3<R> turned(const Vec3<R>& direction) const { return pose_ ? pose_->axes * direction : direction; }
+    Vec3<R> placed(const Vec3<R>& point) const { return pose_ ? pose_->position + pose_->axes * point : point; }
+    static Vec3<R> radial(const Vec3<R>& v) { return unit(Vec3<R>{v.x, 0, v.z}, {1, 0, 0}); }
+
+    Vec3<R> localSupport(const Vec3<R>& direction) const {
+        switch (kind_) {
+            case ShapeKind::Sphere: return {};
+            case ShapeKind::Capsule: return {0, withSignOf(direction.y, extent_.y), 0};
+            case ShapeKind::Box:
+                return {withSignOf(direction.x, extent_.x), withSignOf(direction.y, extent_.y),
+                        withSignOf(direction.z, extent_.z)};
+            case ShapeKind::Cylinder:
+                return radial(direction) * extent_.x + Vec3<R>{0, withSignOf(direction.y, extent_.y), 0};
+            case ShapeKind::Hull: return cooked_->vertices[cooked_->supportVertex(direction)];
+            default: break;
+        }
+        const auto& corners = facet_->corners;
+        const R a = dot(corners[0], direction), b = dot(corners[1], direction), c = dot(corners[2], direction);
+        return corners[static_cast<std::size_t>(largestAxis(Vec3<R>{a, b, c}))];
+    }
+
+    void boxFeature(const Vec3<R>& direction, Feature<R>& feature) const;
+    void cylinderFeature(const Vec3<R>& direction, Feature<R>& feature) const;
+    void hullFeature(const Vec3<R>& direction, Feature<R>& feature) const;
+
+    ShapeKind kind_;
+    Vec3<R> extent_;
+    const Cooked<R>* cooked_ = nullptr;
+    const Pose<R>* pose_ = nullptr;
+    const Facet<R>* facet_ = nullptr;
+};
+
+}  // namespace samestep::solver

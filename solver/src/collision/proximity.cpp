@@ -1,0 +1,211 @@
+// Gilbert, Johnson and Keerthi's algorithm finds the point of the difference set A - B that is nearest to a target.
+// While the shapes are apart the target is the origin. In overlap it is kept just outside the best supporting plane so
+// far, an idea from Ross Nordby's depth refiner: the normal at the nearest point is then never a worse one. So a single
+// loop gives both distance and depth, and no normal is ever taken from a vanishing vector.
+#include "solver/src/collision/proximity.hpp"
+
+namespace samestep::solver {
+namespace {
+
+/// Polytopes take about five. Only curved sides, which converge but never arrive, come near this.
+constexpr int maxIterations = 64;
+
+template <Number R>
+class Simplex {
+public:
+    struct Vertex {
+        Vec3<R> onA, difference;
+    };
+
+    explicit Simplex(const Vertex& first) { add(first); }
+
+    int size() const { return vertices_.size(); }
+    const Vec3<R>& operator[](int index) const { return vertices_[index].difference; }
+    void add(const Vertex& vertex) { vertices_.push(vertex); }
+
+    /// Keeps only the part nearest to `target`, which lies outside, and returns the direction from there to it.
+    Vec3<R> approach(const Vec3<R>& target) {
+        target_ = target;
+        nearest_.size = 0;
+        if (size() == 1) return target - at(0);
+        if (size() == 2) considerEdge(0, 1);
+        if (size() == 3 && keepsFace(0, 1, 2, normalOf(0, 1, 2))) return facingTarget();
+        if (size() == 4 && keepsFaceOfTetrahedron()) return facingTarget();
+        const Vertex first = vertices_[nearest_.from], second = vertices_[nearest_.to];
+        vertices_[0] = first;
+        vertices_[1] = second;
+        vertices_.truncate(nearest_.size);
+        if (size() == 1) return target - at(0);
+        // Taking the nearest point from the target would leave the direction askew of a long edge.
+        const Vec3<R> edge = at(1) - at(0);
+        return crossDirection(crossDirection(edge, target - at(0)), edge);
+    }
+
+    /// The point that the last `approach` found.
+    Vertex nearest() const {
+        Vertex result = vertices_[0];
+        const auto mix = [&](int index, R weight) {
+            result.onA += (vertices_[index].onA - vertices_[0].onA) * weight;
+            result.difference += (at(index) - at(0)) * weight;
+        };
+        if (size() == 2) mix(1, nearest_.fraction);
+        if (size() == 3) {
+            const Wide<R> whole = areas_[0] + areas_[1] + areas_[2];
+            mix(1, ratio(areas_[1], whole));
+            mix(2, ratio(areas_[2], whole));
+        }
+        return result;
+    }
+
+private:
+    const Vec3<R>& at(int index) const { return (*this)[index]; }
+    Vec3<R> normalOf(int i, int j, int k) const { return crossDirection(at(j) - at(i), at(k) - at(i)); }
+    Vec3<R> facingTarget() const { return wideDot(normal_, target_ - at(0)) < Wide<R>{} ? -normal_ : normal_; }
+
+    void considerEdge(int from, int to) {
+        const Vec3<R> edge = at(to) - at(from), offset = target_ - at(from);
+        const Wide<R> along = wideDot(offset, edge), whole = squared(edge);
+        Candidate candidate;
+        if (along <= Wide<R>{}) {
+            candidate = {1, from, from, 0, squared(offset)};
+        } else if (along >= whole) {
+            candidate = {1, to, to, 0, squared(offset - edge)};
+        } else {
+            const R fraction = ratio(along, whole);
+            candidate = {2, from, to, fraction, squared(offset - edge * fraction)};
+        }
+        if (nearest_.size == 0 || candidate.distance < nearest_.distance) nearest_ = candidate;
+    }
+
+    /// Keeps the face if the target is over it, and otherwise considers the edges that the target is beyond.
+    bool keepsFace(int i, int j, int k, const Vec3<R>& normal) {
+        const auto area = [&](int from, int to) {
+            return wideDot(cross(normal, at(to) - at(from)), target_ - at(from));
+        };
+        const std::array<Wide<R>, 3> areas{area(j, k), area(k, i), area(i, j)};
+        const Wide<R> zero{};
+        if (areas[0] > zero && areas[1] > zero && areas[2] > zero) {
+            const std::array<Vertex, 3> kept{vertices_[i], vertices_[j], vertices_[k]};
+            vertices_.truncate(0);
+            for (const Vertex& vertex : kept) add(vertex);
+            normal_ = normal;
+            areas_ = areas;
+            return true;
+        }
+        if (areas[0] <= zero) considerEdge(j, k);
+        if (areas[1] <= zero) considerEdge(k, i);
+        if (areas[2] <= zero) considerEdge(i, j);
+        return false;
+    }
+
+    bool keepsFaceOfTetrahedron() {
+        for (int i = 0; i < 3; ++i) {
+            const int j = (i + 1) % 3, opposite = (i + 2) % 3;
+            const Vec3<R> normal = normalOf(3, i, j);
+            const Wide<R> inside = wideDot(normal, at(opposite) - at(3)), side = wideDot(normal, target_ - at(3)),
+                          zero{};
+            const bool hidden = (inside > zero && side > zero) || (inside < zero && side < zero);
+            if (!hidden && keepsFace(3, i, j, normal)) return true;
+        }
+        return nearest_.size == 0 && keepsFace(0, 1, 2, normalOf(0, 1, 2));
+    }
+
+    struct Candidate {
+        int size = 0, from = 0, to = 0;
+        R fraction;
+        Wide<R> distance;
+    };
+
+    ShortList<Vertex, 4> vertices_;
+    Vec3<R> target_, normal_;
+    Candidate nearest_;
+    std::array<Wide<R>, 3> areas_;
+};
+
+template <Number R>
+typename Simplex<R>::Vertex supportOf(const Convex<R>& a, const Convex<R>& b, const Vec3<R>& direction) {
+    const Vec3<R> onA = a.support(direction);
+    return {onA, onA - b.support(-direction)};
+}
+
+/// Works on the cores alone.
+template <Number R>
+Proximity<R> descend(const Convex<R>& a, const Convex<R>& b, const Vec3<R>& guess, R limit) {
+    const auto first = supportOf(a, b, guess);
+    Proximity<R> best{guess, -dot(guess, first.difference)};
+    if (best.separation > limit) return best;
+
+    const R tolerance = noiseAt(a.size() + b.size()), clearance = R(0x1p-13) + tolerance * 16;
+    const auto isApart = [&] { return best.separation > timesPowerOfTwo(clearance, -3); };
+    Simplex<R> simplex(first);
+    Vec3<R> settled;
+    for (int iteration = 1;; ++iteration) {
+        const bool apart = isApart();
+        const Vec3<R> direction = simplex.approach(apart ? Vec3<R>{} : best.normal * (clearance - best.separation));
+        if (direction == settled || iteration == maxIterations) break;
+        const Vec3<R> normal = unit(direction, best.normal);
+        const auto vertex = supportOf(a, b, normal);
+        const R separation = -dot(normal, vertex.difference), gain = separation - best.separation;
+        const bool arrived = dot(normal, vertex.difference - simplex[0]) <= tolerance;
+        if (gain > (arrived ? -tolerance : R{})) best = {normal, separation};
+        if (best.separation > limit) return best;
+        if (arrived && (apart || gain <= tolerance)) break;
+        settled = arrived ? direction : Vec3<R>{};
+        if (!arrived) simplex.add(vertex);
+    }
+    const auto nearest = simplex.nearest();
+    best.onA = nearest.onA;
+    best.onB = nearest.onA - nearest.difference;
+    return best;
+}
+
+/// Only where shapes are sunk this far into each other can a way out be much shorter than all those around it.
+template <Number R>
+bool isDeep(const Convex<R>& a, const Convex<R>& b, R separation) {
+    const R first = a.innerRadius(), second = b.innerRadius();
+    return separation < -timesPowerOfTwo(first == 0 || second == 0 ? first + second : min(first, second), -1);
+}
+
+}  // namespace
+
+template <Number R>
+Proximity<R> proximityOf(const Convex<R>& a, const Convex<R>& b, const Vec3<R>& guess, R limit) {
+    const R radii = a.radius() + b.radius();
+    Proximity<R> result = descend(a, b, guess, limit + radii);
+    if (result.separation < 0 && isDeep(a, b, result.separation - radii)) {
+        Proximity<R> best = result;
+        const auto consider = [&](const Vec3<R>& normal) {
+            const R separation = -dot(normal, supportOf(a, b, normal).difference);
+            if (separation > best.separation) best = {normal, separation};
+        };
+        a.forEachNormal(b.center(), consider);
+        b.forEachNormal(a.center(), [&](const Vec3<R>& normal) { consider(-normal); });
+        if (best.separation > result.separation) result = descend(a, b, best.normal, limit + radii);
+    }
+    result.separation -= radii;
+    return result;
+}
+
+template <Number R>
+Vec3<R> nearestOnFacet(const Facet<R>& facet, const Vec3<R>& point) {
+    Vec3<R> nearest = point - facet.normal * dot(facet.normal, point - facet.corners[0]);
+    bool over = true;
+    for (std::size_t i = 0, last = 2; i < 3; last = i++) {
+        const Vec3<R>& from = facet.corners[last];
+        const Vec3<R> edge = facet.corners[i] - from, offset = point - from;
+        if (wideDot(cross(facet.normal, edge), offset) >= Wide<R>{}) continue;
+        const Wide<R> whole = squared(edge);
+        const Vec3<R> onEdge = from + edge * ratio(std::clamp(wideDot(offset, edge), Wide<R>{}, whole), whole);
+        if (over || squared(point - onEdge) < squared(point - nearest)) nearest = onEdge;
+        over = false;
+    }
+    return nearest;
+}
+
+#define SAMESTEP_INSTANTIATE(R)                                                               \
+    template Proximity<R> proximityOf(const Convex<R>&, const Convex<R>&, const Vec3<R>&, R); \
+    template Vec3<R> nearestOnFacet(const Facet<R>&, const Vec3<R>&);
+SAMESTEP_INSTANTIATE(Fixed)
+SAMESTEP_INSTANTIATE(Float)
+
+}  // namespace samestep::solver

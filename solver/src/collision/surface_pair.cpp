@@ -1,0 +1,164 @@
+// A bounded convex shape against a mesh or heightfield, one triangle at a time, in the convex shape's frame.
+#include "solver/src/collision/manifold.hpp"
+#include "solver/src/collision/pairs.hpp"
+#include "solver/src/collision/surface.hpp"
+
+#include <optional>
+
+namespace samestep::solver {
+namespace {
+
+/// The cosine of 2.5 degrees: normals that are closer share a patch.
+constexpr double sameNormal = 0.999;
+/// The cosine of 0.8 degrees: a normal this close to a triangle's is taken for it.
+constexpr double faceNormal = 0.9999;
+
+/// Gathers points by their normals. When there are too many normals, the shallowest gives way.
+template <Number R>
+class PatchGatherer {
+public:
+    void add(const Vec3<R>& normal, std::span<const PatchPoint<R>> points) {
+        if (points.empty()) return;
+        R separation = R::max();
+        for (const PatchPoint<R>& point : points) separation = min(separation, point.separation);
+        deepest_ = min(deepest_, separation);
+        Group* group = groupFor(normal, separation);
+        if (!group) return;
+        if (separation < group->separation) {
+            group->normal = normal;
+            group->separation = separation;
+        }
+        for (const PatchPoint<R>& point : points) {
+            if (group->points.full()) thin(*group);
+            group->points.push(point);
+        }
+    }
+
+    R deepest() const { return deepest_; }
+
+    void finish(const Mat3<R>& axes, Collision<R>& result) const {
+        for (const Group& group : groups_) addPatch<R>(group.points, group.normal, axes, result);
+    }
+
+private:
+    struct Group {
+        Group() {}  // NOLINT(modernize-use-equals-default): that would have the list zeroed
+
+        /// Those of the deepest point.
+        Vec3<R> normal;
+        R separation = R::max();
+        ShortList<PatchPoint<R>, 48> points;
+    };
+
+    Group* groupFor(const Vec3<R>& normal, R separation) {
+        Group* shallowest = groups_.begin();
+        for (Group& group : groups_) {
+            if (dot(group.normal, normal) > R(sameNormal)) return &group;
+            if (group.separation > shallowest->separation) shallowest = &group;
+        }
+        if (!groups_.full()) return &groups_.grow();
+        if (separation >= shallowest->separation) return nullptr;
+        shallowest->points.truncate(0);
+        return shallowest;
+    }
+
+    static void thin(Group& group) {
+        Patch<R> patch;
+        choosePoints<R>(group.points, group.normal, patch);
+        group.points.truncate(0);
+        for (const PatchPoint<R>& point : pointsOf(patch)) group.points.push(point);
+    }
+
+    ShortList<Group, maxPatches> groups_;
+    R deepest_ = R::max();
+};
+
+template <Number R>
+class SurfacePair {
+public:
+    explicit SurfacePair(const ShapePair<R>& pair)
+        : pair_(pair),
+          pose_(pair.firstInSecond()),
+          convex_(pair.a),
+          center_(pose_.position + pose_.axes * convex_.center()),
+          shallow_(min(R(0.02), half(convex_.innerRadius()))) {}
+
+    void collide(Collision<R>& result) {
+        anyFacetIn(*pair_.b.cooked, widened(boundsOf(pair_.a, pose_), pair_.margin), [&](const Facet<R>& facet) {
+            touch(facet);
+            return false;
+        });
+        if (lastResort_ && patches_.deepest() >= 0) patches_.add(lastResort_->normal, {&lastResort_->point, 1});
+        patches_.finish(pair_.axesA, result);
+    }
+
+private:
+    struct Push {
+        Vec3<R> normal;
+        PatchPoint<R> point;
+    };
+
+    void touch(const Facet<R>& original) {
+        if (dot(original.normal, center_ - original.corners[0]) < 0) return;
+        const Vec3<R> down = transposeTimes(pose_.axes, -original.normal), lowest = convex_.support(down);
+        const R height =
+            dot(original.normal, pose_.position - original.corners[0]) - dot(down, lowest) - convex_.radius();
+        if (height > pair_.margin) return;
+
+        const Facet<R> facet = relativeTo(pose_, original);
+        const Convex<R> triangle(facet);
+        Candidates<R> points;
+        if (height > -shallow_ && isOver(facet, lowest)) {
+            addContactPoints(convex_, triangle, {down, height, lowest}, pair_.margin, points);
+            return patches_.add(down, points);
+        }
+
+        const Vec3<R> guess = unit(nearestOnFacet(facet, convex_.center()) - convex_.center(), down);
+        Proximity<R> proximity = proximityOf(convex_, triangle, guess, pair_.margin);
+        if (proximity.separation > pair_.margin) return;
+        const R squareness = dot(proximity.normal, down);
+        if (squareness > R(faceNormal)) {
+            proximity.normal = down;
+        } else if (squareness < R(-0.9) ||
+                   risesPast(*pair_.b.cooked, original, pose_.position + pose_.axes * proximity.onB,
+                             pose_.axes * -proximity.normal)) {
+            return touchFaceOnly(triangle, {down, {lowest + down * convex_.radius(), height}}, proximity.separation);
+        }
+        addContactPoints(convex_, triangle, proximity, pair_.margin, points);
+        patches_.add(proximity.normal, points);
+    }
+
+    /// The shortest way out of this triangle leads into its neighbours, so it may only push along its own normal. But
+    /// a box that rests on a ledge must not be pushed off by the wall under it: a far longer way out is a last resort.
+    void touchFaceOnly(const Convex<R>& triangle, const Push& push, R shortest) {
+        if (push.point.separation >= min(shortest, 0) - shallow_) {
+            Candidates<R> points;
+            addFacingPoints(convex_, triangle, push.normal, pair_.margin, points);
+            patches_.add(push.normal, points);
+        } else if (shortest < 0 && (!lastResort_ || push.point.separation > lastResort_->point.separation)) {
+            lastResort_ = push;
+        }
+    }
+
+    const ShapePair<R>& pair_;
+    /// The convex shape's pose and centre in the surface's frame.
+    Pose<R> pose_;
+    Convex<R> convex_;
+    Vec3<R> center_;
+    /// In metres: a depth that resting contact may reach.
+    R shallow_;
+    PatchGatherer<R> patches_;
+    std::optional<Push> lastResort_;
+};
+
+}  // namespace
+
+template <Number R>
+void collideConvexSurface(const ShapePair<R>& pair, Collision<R>& result) {
+    SurfacePair<R>(pair).collide(result);
+}
+
+template void collideConvexSurface(const ShapePair<Fixed>&, Collision<Fixed>&);
+template void collideConvexSurface(const ShapePair<Float>&, Collision<Float>&);
+
+}  // namespace samestep::solver

@@ -1,2 +1,6 @@
 include(GoogleTest)
 add_subdirectory(math)
+if(TARGET samestep::core)
+    add_subdirectory(scene)
+    add_subdirectory(tools)
+endif()

@@ -115,9 +115,14 @@ Exit CommandLine::run(int argc, const char* const* argv) {
         for (std::string line; std::getline(answer, line);) printLine(line);
         return Exit::Fine;
     } catch (const CLI::ParseError& error) {
+        std::string cause = error.what();
+        if (const std::size_t at = cause.find(": 1 required"); at != std::string::npos)
+            cause = cause.substr(0, at) + " needs a value";
         const std::string command = chosen_ ? " " + app_->get_subcommands().front()->get_name() : "";
-        throw std::invalid_argument(error.what() + ("; see " + app_->get_name() + command + " --help"));
+        throw std::invalid_argument(cause + "; see " + app_->get_name() + command + " --help");
     }
+    if (const auto early = app_->remaining(); chosen_ && !early.empty() && early.front() != "--")
+        throw std::invalid_argument(scene::inQuotes(early.front()) + " has to come after the command");
     const CLI::App& command = chosen_ ? *app_->get_subcommands().front() : *app_;
     for (const std::string& argument : app_->remaining(/*recurse=*/true))
         if (argument != "--") throw std::invalid_argument(unexpected(command, argument));

@@ -8,5 +8,12 @@ samestep_module(solver
         src/collision/proximity.cpp
         src/collision/round_pairs.cpp
         src/collision/surface_pair.cpp
+        src/shapes/cooked_shape.cpp
+        src/shapes/fit.cpp
         src/shapes/geometry.cpp
+        src/shapes/hull.cpp
+        src/shapes/mesh.cpp
+        src/shapes/quickhull.cpp
+        src/shapes/stretch.cpp
+        src/shapes/triangle_tree.cpp
     USES math)

@@ -42,6 +42,13 @@ struct Plane {};
 /// Corners counter-clockwise, seen from the side that collides.
 using Triangle = std::array<std::uint32_t, 3>;
 
+enum class CookedKind : std::uint8_t { Hull, Mesh, Heightfield };
+
+/// A hull of more corners keeps those that stick out most.
+inline constexpr int maxHullVertices = 256;
+/// For a heightfield too, which has two to a cell.
+inline constexpr int maxMeshTriangles = 4'000'000;
+
 namespace solver {
 template <Number R>
 struct Cooked;
@@ -58,6 +65,11 @@ public:
     static CookedShape mesh(std::span<const Vec3<R>> vertices, std::span<const Triangle> triangles);
     /// `heights` holds rows along +Z, each of `columns` samples along +X.
     static CookedShape heightfield(std::span<const R> heights, std::uint32_t columns, R spacing);
+
+    CookedKind kind() const;
+    /// The surface as it was cooked, for drawing. Only a heightfield's vertices keep the order they were given in.
+    std::span<const Vec3<R>> vertices() const;
+    std::span<const Triangle> triangles() const;
 
     explicit CookedShape(std::shared_ptr<const solver::Cooked<R>> data) : data_(std::move(data)) {}
     const std::shared_ptr<const solver::Cooked<R>>& data() const { return data_; }

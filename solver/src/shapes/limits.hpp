@@ -27,6 +27,12 @@ void checkSize(R size, const char* place) {
     checkLength(size, place, R(minShapeSize), maxShapeSize, "1 cm to 10 km");
 }
 
+/// Takes the size of a cooked shape's bounds.
+template <Number R>
+void checkSpan(const Vec3<R>& size, const char* place) {
+    checkLength(maxComponent(size), place, R(minShapeSize), maxShapeSize, "1 cm to 10 km across");
+}
+
 template <Number R>
 bool isWithinReach(R coordinate) {
     return isFinite(coordinate) && coordinate >= -maxShapeSize && coordinate <= maxShapeSize;

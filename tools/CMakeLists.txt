@@ -2,15 +2,24 @@
 add_library(samestep_tools STATIC
     src/command_line.cpp
     src/console.cpp
+    src/diff.cpp
+    src/hash_file.cpp
+    src/info.cpp
     src/json_writer.cpp
+    src/junit.cpp
+    src/migrate.cpp
     src/output_file.cpp
+    src/replay_files.cpp
     src/run.cpp
     src/shared_flags.cpp
+    src/synctest.cpp
     src/tick_log.cpp
-    src/trace.cpp)
+    src/trace.cpp
+    src/trim.cpp
+    src/verify.cpp)
 samestep_configure(samestep_tools)
 target_include_directories(samestep_tools PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(samestep_tools PUBLIC samestep::scene PRIVATE CLI11::CLI11)
+target_link_libraries(samestep_tools PUBLIC samestep::scene samestep::replay PRIVATE CLI11::CLI11)
 # CLI11 runs for a millisecond, and takes far longer than that to optimise.
 if(NOT MSVC)
     set_source_files_properties(src/command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)

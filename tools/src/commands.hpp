@@ -6,5 +6,11 @@
 namespace samestep::tools {
 
 void addRunCommand(CommandLine& commandLine);
+void addVerifyCommand(CommandLine& commandLine);
+void addInfoCommand(CommandLine& commandLine);
+void addDiffCommand(CommandLine& commandLine);
+void addTrimCommand(CommandLine& commandLine);
+void addMigrateCommand(CommandLine& commandLine);
+void addSyncTestCommand(CommandLine& commandLine);
 
 }  // namespace samestep::tools

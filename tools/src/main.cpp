@@ -26,6 +26,12 @@ Exit runProgram(int argc, const char* const* argv) {
                       "samestep run --help"}},
         "samestep " SAMESTEP_VERSION " (simulation version " + std::to_string(simulationVersion) + ")");
     addRunCommand(commandLine);
+    addVerifyCommand(commandLine);
+    addInfoCommand(commandLine);
+    addDiffCommand(commandLine);
+    addTrimCommand(commandLine);
+    addMigrateCommand(commandLine);
+    addSyncTestCommand(commandLine);
     return commandLine.run(argc, argv);
 }
 

@@ -3,6 +3,7 @@
 #include "tools/src/commands.hpp"
 #include "tools/src/console.hpp"
 #include "tools/src/json_writer.hpp"
+#include "tools/src/replay_files.hpp"
 #include "tools/src/tick_log.hpp"
 
 #include <array>
@@ -17,7 +18,7 @@ struct Options {
     SceneFlags scene;
     MachineFlags machine;
     LogFlags log;
-    std::string loadState, saveState;
+    std::string record, loadState, saveState;
     std::optional<Tick> injectDesync;
     bool json = false;
 };
@@ -25,6 +26,7 @@ struct Options {
 void declare(Flags& flags, Options& options) {
     options.scene.declare(flags);
     options.machine.declare(flags);
+    flags.text({"--record", "FILE", "Write a replay"}, options.record);
     options.log.declare(flags);
     flags.text({"--save-state", "FILE", "Write the last state, in a form that any machine can load"},
                options.saveState);
@@ -79,11 +81,8 @@ void prepare(World<R>& world, const Options& options, ByteSpan state, Tick lastT
                         std::to_string(lastTick) + "; give a later one with --ticks");
     }
     if (options.scene.bots && world.playerCount() == 0) printWarning("--bots does nothing: the scene has no players");
-    if (options.injectDesync) {
-        if (*options.injectDesync < world.tick() || *options.injectDesync > lastTick)
-            printWarning("--inject-desync does nothing: the run does not pass that tick");
-        world.injectDesync(*options.injectDesync);
-    }
+    if (options.injectDesync && (*options.injectDesync < world.tick() || *options.injectDesync > lastTick))
+        printWarning("--inject-desync does nothing: the run does not pass that tick");
 }
 
 template <Number R>
@@ -96,8 +95,13 @@ void simulate(const Options& options, const SceneFile& file, ByteSpan state, Sum
     prepare(world, options, state, summary.lastTick);
 
     TickLog log(options.log);
-    std::optional<OutputFile> savedState;
+    std::optional<OutputFile> savedState, replay;
     if (!options.saveState.empty()) savedState.emplace(options.saveState);
+    std::optional<Recorder> recorder;
+    if (!options.record.empty()) recorder.emplace(world, sinkInto(replay.emplace(options.record)));
+    if (options.injectDesync) world.injectDesync(*options.injectDesync);
+    // A fault in the very first state shows only against the sound one that is already on record.
+    if (recorder) recorder->keyframe();
 
     summary.firstTick = world.tick();
     summary.ready = Clock::now();
@@ -106,6 +110,7 @@ void simulate(const Options& options, const SceneFile& file, ByteSpan state, Sum
         log.record(world, /*last=*/false, &scene);
         scene.applyCommands(world);
         world.step(botInputs(world, options.scene.bots));
+        if (recorder) recorder->endTick();
         progress.update(world.tick() - summary.firstTick);
     }
     log.record(world, /*last=*/true, &scene);
@@ -113,6 +118,8 @@ void simulate(const Options& options, const SceneFile& file, ByteSpan state, Sum
     summary.finished = Clock::now();
 
     log.close();
+    if (recorder) recorder->finish();
+    if (replay) replay->close();
     if (savedState) savedState->replaceWith(world.exportState());
     summary.bodies = world.bodyCount();
     summary.simd = world.simdTarget();
@@ -151,8 +158,8 @@ void printText(const Options& options, const Summary& summary) {
 
 Exit run(const Options& options) {
     // A state is read whole and replaced whole, so one file may be both loaded and saved.
-    requireDistinct({options.scene.file}, {options.log.hashes, options.log.trace, options.saveState});
-    requireDistinct({options.loadState}, {options.log.hashes, options.log.trace});
+    requireDistinct({options.scene.file}, {options.log.hashes, options.log.trace, options.saveState, options.record});
+    requireDistinct({options.loadState}, {options.log.hashes, options.log.trace, options.record});
 
     Summary summary;
     const SceneFile file = SceneFile::load(options.scene.file);
@@ -176,7 +183,7 @@ void addRunCommand(CommandLine& commandLine) {
     commandLine.add({.name = "run",
                      .summary = "Simulate a scene",
                      .examples = {"samestep run scene.json", "samestep run scene.json --math float --threads 4 --json",
-                                  "samestep run scene.json --bots 1 --hashes hashes.txt",
+                                  "samestep run scene.json --bots 1 --record match.ssr --hashes hashes.txt",
                                   "samestep run scene.json --trace trace.jsonl --trace-every 10",
                                   "samestep run scene.json --ticks 300 --save-state half.state",
                                   "samestep run scene.json --load-state half.state"}},

@@ -1,0 +1,198 @@
+// Reading, playing, comparing and cutting replays.
+//
+// A replay numbers its ticks from that of its first state, one a step. They equal the world's own unless the world
+// was reset or replaced on the way.
+#pragma once
+
+#include <samestep/game_state.hpp>
+#include <samestep/recorder.hpp>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace samestep {
+
+namespace replay {
+struct Index;
+class EntryStream;
+template <Number R>
+class Driver;
+}  // namespace replay
+
+inline constexpr std::uint32_t replayFormatVersion = 1;
+
+struct KeyframeInfo {
+    Tick tick = 0;
+    /// The state is that of the end of the step, with no change since.
+    bool unchanged = false;
+    /// The game's tick function can go on from here.
+    bool betweenTicks = false;
+};
+
+struct ReplayInfo {
+    std::uint32_t formatVersion = 0, simulationVersion = 0;
+    NumberPath path = NumberPath::Fixed;
+    /// At the start.
+    int tickRate = 0;
+    std::string buildId;
+    Tick firstTick = 0, lastTick = 0;
+    /// Of the last step or stored state.
+    Hash lastHash = 0;
+    /// The most inputs in one tick.
+    std::uint32_t players = 0;
+    std::uint64_t commands = 0, bytes = 0;
+    bool hasGameState = false;
+    /// The file ends before its end mark, as after a crash. All that it does hold is sound.
+    bool truncated = false;
+    /// Every stored state, in order. There is at least one.
+    std::vector<KeyframeInfo> keyframes;
+};
+
+struct ReplayEntry {
+    enum class Kind : std::uint8_t {
+        Command,
+        Step,
+        /// The state that the entries before it lead to.
+        Keyframe,
+        /// A state that the world was set to.
+        Replacement
+    };
+
+    Kind kind = Kind::Command;
+    /// The tick after this entry.
+    Tick tick = 0;
+    /// Of a step or a state.
+    Hash hash = 0, gameHash = 0;
+    /// Of a step.
+    std::vector<Input> inputs;
+    /// For `World::applyEncoded` or `World::importState`, along with the replay's shapes.
+    Bytes data;
+    /// For `GameState::importState`.
+    Bytes gameState;
+    bool betweenTicks = false;
+};
+
+/// A replay of any simulation version. Opening it checks every byte, but only the shapes and an index stay in memory.
+/// Copies share the file, so keep them on one thread.
+class Replay {
+public:
+    /// `Salvage` takes a damaged file to end where the damage starts.
+    enum class Damage : std::uint8_t { Refuse, Salvage };
+
+    /// `path` is UTF-8.
+    static Replay open(const std::string& path, Damage damage = Damage::Refuse);
+    static Replay fromBytes(Bytes bytes, Damage damage = Damage::Refuse);
+
+    const ReplayInfo& info() const;
+    const ShapeLibrary& shapes() const;
+
+private:
+    friend class ReplayReader;
+    explicit Replay(std::shared_ptr<const replay::Index> index) : index_(std::move(index)) {}
+
+    std::shared_ptr<const replay::Index> index_;
+};
+
+/// Goes through a replay's entries without simulating.
+class ReplayReader {
+public:
+    /// Starts with the state that `info().keyframes[keyframe]` describes.
+    explicit ReplayReader(const Replay& replay, std::size_t keyframe = 0);
+    ~ReplayReader();
+    ReplayReader(ReplayReader&&) noexcept;
+    ReplayReader& operator=(ReplayReader&&) noexcept;
+
+    /// Null at the end. Valid until the next call.
+    const ReplayEntry* next();
+
+private:
+    std::shared_ptr<const replay::Index> index_;
+    std::unique_ptr<replay::EntryStream> stream_;
+};
+
+/// A tick at which simulating again gave another hash than the recorded one.
+struct Mismatch {
+    Tick tick = 0;
+    /// The physics agree, and the hashes are those of the game's state.
+    bool inGameState = false;
+    Hash recorded = 0, simulated = 0;
+};
+
+/// Simulates a replay in a world, whose state it replaces, and checks each tick's hash.
+///
+/// Without `logic` it applies the recorded commands, which takes none of the game's code. With it, the logic runs on
+/// the recorded inputs and makes the commands itself, and the state that the world has registered is checked too.
+template <Number R>
+class Playback {
+public:
+    /// Throws `Incompatible` for another simulation version or number path.
+    Playback(const Replay& replay, World<R>& world, Same<TickFunction<R>> logic = {});
+    ~Playback();
+    Playback(Playback&&) noexcept;
+    Playback& operator=(Playback&&) noexcept;
+
+    /// Advances one tick. Past the last, it applies what was recorded after the last step and returns false.
+    bool step();
+    /// Goes to the nearest tick that the replay has, by way of a keyframe.
+    void seek(Tick tick);
+    /// Steps until the end or a mismatch. Returns whether there was none.
+    bool verify();
+
+    Tick tick() const;
+    /// The first since a seek last loaded a keyframe.
+    const std::optional<Mismatch>& mismatch() const;
+
+private:
+    std::unique_ptr<replay::Driver<R>> driver_;
+};
+
+struct Migration {
+    Tick ticks = 0;
+    /// Those that no longer apply, as to a body that the new simulation has already removed.
+    std::uint64_t skippedCommands = 0;
+};
+
+/// Records a replay of any simulation version anew in `world`, from its start, its inputs, and its commands or else
+/// the game's `logic`. Only with `logic` does the game's state carry over.
+template <Number R>
+Migration migrateReplay(const Replay& replay, World<R>& world, ByteSink sink, const RecordOptions& options = {},
+                        Same<TickFunction<R>> logic = {});
+
+struct TickRange {
+    Tick first = 0, last = 0;
+};
+
+/// Writes a part of a replay as one that stands alone, and returns the ticks that it holds. These reach out to a
+/// keyframe where a state cannot be had by simulating: that of the game, of a faulty machine, or of another version.
+TickRange trimReplay(const Replay& replay, TickRange range, const ByteSink& sink);
+
+struct ReplayComparison {
+    /// An input or a command that the two do not share.
+    struct Cause {
+        Tick tick = 0;
+        /// Nothing for a command.
+        std::optional<std::uint32_t> player;
+        /// Inputs in hex, or the kinds of the commands.
+        std::string first, second;
+    };
+
+    /// The two have the same ticks, with the same hashes.
+    bool equal = true;
+    /// The first tick whose hashes differ, among those that both have.
+    std::optional<Tick> tick;
+    /// The physics still agree at that tick.
+    bool inGameState = false;
+    /// The first before that tick.
+    std::optional<Cause> cause;
+    /// The tick that `differences` come from: `tick` itself, or else the first after it of which both states can be
+    /// had. Nothing if there is none.
+    std::optional<Tick> stateTick;
+    std::vector<Difference> differences;
+};
+
+/// Throws `Incompatible` unless the two have the same simulation version and number path.
+ReplayComparison compareReplays(const Replay& first, const Replay& second, std::size_t mostDifferences = 1);
+
+}  // namespace samestep

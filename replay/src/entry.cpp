@@ -1,0 +1,112 @@
+#include "replay/src/entry.hpp"
+
+#include <limits>
+
+namespace samestep::replay {
+namespace {
+
+// The first byte of an entry in a chunk of ticks.
+constexpr std::uint8_t newInputs = 1, newGameHash = 2, commandTag = 4;
+// The flags of a state.
+constexpr std::uint8_t replaces = 1, betweenTicks = 2;
+
+void require(bool condition, const char* cause) {
+    if (!condition) throw Error(ErrorCode::BadData, cause);
+}
+
+void readBlock(ByteReader& in, Bytes& bytes) {
+    const ByteSpan block = in.block();
+    bytes.assign(block.begin(), block.end());
+}
+
+}  // namespace
+
+void encodeHeader(ByteWriter out, const ReplayInfo& info) {
+    out.integer(info.simulationVersion);
+    out.integer(static_cast<std::uint8_t>(info.path));
+    out.integer(static_cast<std::uint16_t>(info.tickRate));
+    out.text(info.buildId);
+}
+
+void decodeHeader(ByteReader in, ReplayInfo& info) {
+    info.simulationVersion = in.integer<std::uint32_t>();
+    info.path = static_cast<NumberPath>(in.integer<std::uint8_t>());
+    info.tickRate = in.integer<std::uint16_t>();
+    info.buildId = in.text();
+    require(info.path <= NumberPath::Float, "the number path is unknown");
+    require(info.tickRate > 0, "the tick rate is zero");
+    require(info.buildId.size() <= limits::nameBytes, "the build id is too long");
+}
+
+void encodeState(ByteWriter out, const ReplayEntry& entry) {
+    out.integer(static_cast<std::uint8_t>((entry.kind == Kind::Replacement ? replaces : 0) |
+                                          (entry.betweenTicks ? betweenTicks : 0)));
+    out.integer(entry.tick);
+    out.integer(entry.hash);
+    out.integer(entry.gameHash);
+    out.block(entry.data);
+    out.block(entry.gameState);
+}
+
+void decodeState(ByteReader in, ReplayEntry& entry) {
+    const auto flags = in.integer<std::uint8_t>();
+    entry.kind = (flags & replaces) != 0 ? Kind::Replacement : Kind::Keyframe;
+    entry.betweenTicks = (flags & betweenTicks) != 0;
+    entry.tick = in.integer<Tick>();
+    require(entry.tick >= 0, "a tick is negative");
+    entry.hash = in.integer<Hash>();
+    entry.gameHash = in.integer<Hash>();
+    readBlock(in, entry.data);
+    readBlock(in, entry.gameState);
+}
+
+void TickCoder::encode(ByteWriter out, const ReplayEntry& entry) {
+    if (entry.kind == Kind::Command) {
+        out.integer(commandTag);
+        out.block(entry.data);
+        return;
+    }
+    const bool inputsChanged = entry.inputs != inputs_, gameChanged = entry.gameHash != gameHash_;
+    out.integer(static_cast<std::uint8_t>((inputsChanged ? newInputs : 0) | (gameChanged ? newGameHash : 0)));
+    if (inputsChanged) encodeInputs(out, entry.inputs);
+    if (gameChanged) out.integer(gameHash_ = entry.gameHash);
+    out.integer(entry.hash);
+}
+
+void TickCoder::decode(ByteReader& in, ReplayEntry& entry) {
+    const auto tag = in.integer<std::uint8_t>();
+    require(tag <= commandTag, "an entry is of an unknown kind");
+    entry.kind = tag == commandTag ? Kind::Command : Kind::Step;
+    if (entry.kind == Kind::Command) return readBlock(in, entry.data);
+
+    require(entry.tick < std::numeric_limits<Tick>::max(), "there are too many ticks");
+    ++entry.tick;
+    if ((tag & newInputs) != 0) decodeInputs(in);
+    if ((tag & newGameHash) != 0) gameHash_ = in.integer<Hash>();
+    entry.inputs = inputs_;
+    entry.gameHash = gameHash_;
+    entry.hash = in.integer<Hash>();
+}
+
+void TickCoder::encodeInputs(ByteWriter out, const std::vector<Input>& inputs) {
+    inputs_.resize(inputs.size());
+    std::uint64_t changed = 0;
+    for (std::size_t player = 0; player < inputs.size(); ++player)
+        if (inputs[player] != inputs_[player]) changed |= std::uint64_t{1} << player;
+    out.varint(inputs.size());
+    out.varint(changed);
+    for (std::size_t player = 0; player < inputs.size(); ++player)
+        if ((changed >> player & 1) != 0) out.block(inputs_[player] = inputs[player]);
+}
+
+void TickCoder::decodeInputs(ByteReader& in) {
+    const std::uint64_t players = in.varint(), changed = in.varint();
+    require(players <= limits::players, "a tick has too many inputs");
+    inputs_.resize(static_cast<std::size_t>(players));
+    for (std::size_t player = 0; player < inputs_.size(); ++player) {
+        if ((changed >> player & 1) != 0) readBlock(in, inputs_[player]);
+        require(inputs_[player].size() <= limits::inputBytes, "an input is too long");
+    }
+}
+
+}  // namespace samestep::replay

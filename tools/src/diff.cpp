@@ -1,0 +1,143 @@
+// `samestep diff`: compares two replays, or two hash files.
+#include "scene/src/text.hpp"
+#include "tools/src/commands.hpp"
+#include "tools/src/console.hpp"
+#include "tools/src/hash_file.hpp"
+#include "tools/src/replay_files.hpp"
+#include "tools/src/shared_flags.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+namespace samestep::tools {
+namespace {
+
+struct Options {
+    std::string first, second;
+    std::size_t fields = 5;
+    bool json = false;
+};
+
+void declare(Flags& flags, Options& options) {
+    flags.text({.names = "A", .help = "A replay or a hash file", .required = true}, options.first);
+    flags.text({.names = "B", .help = "Another of the same kind", .required = true}, options.second);
+    flags.number({"--fields", "N", "The most differing fields to list (5)"}, options.fields, 1);
+    declareJson(flags, options.json);
+}
+
+template <class T>
+void optionalField(JsonWriter& json, std::string_view name, const std::optional<T>& value) {
+    value ? json.field(name, *value) : json.field(name, nullptr);
+}
+
+/// By its content, or else by its name, so that a damaged replay is reported as one. A pipe is not read into.
+bool isReplay(const std::string& path) {
+    std::error_code unknown;
+    std::string start(4, '\0');
+    if (std::filesystem::is_regular_file(path, unknown)) std::ifstream(path, std::ios::binary).read(start.data(), 4);
+    return start.substr(1) == "SSR" ||
+           scene::equalIgnoringCase(std::filesystem::path(path).extension().string(), ".ssr");
+}
+
+Exit diffHashFiles(const Options& options) {
+    const auto first = parseHashFile(scene::readFile(options.first), options.first);
+    const HashComparison result = compareHashes(first, parseHashFile(scene::readFile(options.second), options.second));
+    if (options.json) {
+        JsonWriter json;
+        optionalField(json.beginObject().field("equal", !result.tick), "tick", result.tick);
+        optionalField(json, "first", result.first ? std::optional(hex(*result.first)) : std::nullopt);
+        optionalField(json, "second", result.second ? std::optional(hex(*result.second)) : std::nullopt);
+        printLine(json.endObject().text());
+    } else if (!result.tick) {
+        printLine("Equal: " + counted(static_cast<std::int64_t>(first.size()), "hash", "hashes"));
+    } else if (result.first && result.second) {
+        printLine("They differ from tick " + std::to_string(*result.tick) + ": " + hex(*result.first) + " against " +
+                  hex(*result.second));
+    } else {
+        printLine("Not equal: " + (result.first ? options.second : options.first) + " lacks tick " +
+                  std::to_string(*result.tick) + ". No tick that both have differs");
+    }
+    return result.tick ? Exit::Mismatch : Exit::Fine;
+}
+
+void printJson(const ReplayComparison& result, const ReplayInfo& a, const ReplayInfo& b) {
+    std::optional<Tick> tick = result.tick;
+    if (!tick && !result.equal)
+        tick = a.firstTick != b.firstTick ? std::min(a.firstTick, b.firstTick) : std::min(a.lastTick, b.lastTick) + 1;
+    JsonWriter json;
+    optionalField(json.beginObject().field("equal", result.equal), "tick", tick);
+    json.field("desync", result.tick.has_value()).field("gameState", result.inGameState);
+    writeFirstDifference(json, result.differences);
+    optionalField(json, "stateTick", result.stateTick);
+    if (const auto& cause = result.cause) {
+        json.key("cause").beginObject().field("tick", cause->tick).field("type", cause->player ? "input" : "command");
+        optionalField(json, "player", cause->player);
+        json.field("first", cause->first).field("second", cause->second).endObject();
+    } else {
+        json.field("cause", nullptr);
+    }
+    writeDifferences(json, result.differences);
+    printLine(json.endObject().text());
+}
+
+std::string describe(const ReplayComparison::Cause& cause) {
+    const std::string at = "  At tick " + std::to_string(cause.tick);
+    if (!cause.player && cause.first == cause.second) return at + " the command " + cause.first + " has other values";
+    const std::string what = cause.player ? "the input of player " + std::to_string(*cause.player) : "a command";
+    return at + " " + what + " differs: " + cause.first + " against " + cause.second;
+}
+
+void printText(const ReplayComparison& result, const ReplayInfo& a, const ReplayInfo& b) {
+    const auto range = [](const ReplayInfo& info) {
+        return std::to_string(info.firstTick) + " to " + std::to_string(info.lastTick);
+    };
+    if (result.equal) {
+        printLine("Equal: ticks " + range(a));
+    } else if (!result.tick) {
+        printLine("Not equal: one has ticks " + range(a) + " and the other " + range(b) +
+                  ". No tick that both have differs");
+    } else {
+        printLine(std::string(result.inGameState ? "The game's state differs" : "They differ") + " from tick " +
+                  std::to_string(*result.tick));
+    }
+    if (result.cause) printLine(describe(*result.cause));
+    if (!result.tick) return;
+    if (!result.cause) printLine("  No input or command differs before it");
+    if (!result.stateTick) return printLine("  No state from then on can be had of both, so no field can be named");
+    if (result.stateTick != result.tick)
+        printLine("  That tick cannot be simulated again, so these are from the keyframe at tick " +
+                  std::to_string(*result.stateTick) + ":");
+    for (const Difference& difference : result.differences) printLine("  " + tools::describe(difference));
+}
+
+Exit diffReplays(const Options& options) {
+    const Replay first = Replay::open(options.first), second = Replay::open(options.second);
+    const ReplayComparison result = compareReplays(first, second, options.fields);
+    warnIfTruncated(options.first, first.info());
+    warnIfTruncated(options.second, second.info());
+    (options.json ? printJson : printText)(result, first.info(), second.info());
+    return result.equal ? Exit::Fine : Exit::Mismatch;
+}
+
+Exit run(const Options& options) {
+    const bool replays = isReplay(options.first);
+    if (replays == isReplay(options.second)) return replays ? diffReplays(options) : diffHashFiles(options);
+    const std::string &replay = replays ? options.first : options.second,
+                      &other = replays ? options.second : options.first;
+    // If the other cannot even be read, that is the thing to report.
+    scene::readFile(other);
+    throw Error(ErrorCode::InvalidArgument,
+                replay + " is a replay and " + other + " is not; verify --hashes makes a hash file of a replay");
+}
+
+}  // namespace
+
+void addDiffCommand(CommandLine& commandLine) {
+    commandLine.add({.name = "diff",
+                     .summary = "Find where two replays, or two hash files, part",
+                     .examples = {"samestep diff host.ssr guest.ssr", "samestep diff linux.txt windows.txt --json"}},
+                    declare, run);
+}
+
+}  // namespace samestep::tools

@@ -1,11 +1,14 @@
 samestep_module(solver
     SOURCES
         src/collision/box_pair.cpp
+        src/collision/cast.cpp
         src/collision/collide.cpp
         src/collision/convex.cpp
         src/collision/convex_pairs.cpp
         src/collision/manifold.cpp
+        src/collision/overlap.cpp
         src/collision/proximity.cpp
+        src/collision/ray.cpp
         src/collision/round_pairs.cpp
         src/collision/surface_pair.cpp
         src/shapes/cooked_shape.cpp

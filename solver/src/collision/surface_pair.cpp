@@ -42,7 +42,8 @@ public:
 
 private:
     struct Group {
-        Group() {}  // NOLINT(modernize-use-equals-default): that would have the list zeroed
+        // Not defaulted: that would have the list zeroed.
+        Group() {}
 
         /// Those of the deepest point.
         Vec3<R> normal;

@@ -12,7 +12,8 @@ class ShortList {
     static_assert(std::is_trivially_destructible_v<T>);
 
 public:
-    ShortList() {}  // NOLINT(modernize-use-equals-default): the union's constructor would be deleted
+    // Not defaulted: the union would delete it.
+    ShortList() {}
     ShortList(const ShortList&) = delete;
     ShortList& operator=(const ShortList&) = delete;
     ~ShortList() = default;
@@ -40,7 +41,7 @@ public:
 
 private:
     union {
-        T items[Capacity];  // NOLINT(modernize-avoid-c-arrays)
+        T items[Capacity];
     };
     int size_ = 0;
 };

@@ -51,7 +51,7 @@ public:
     template <class Visit>
     bool any(const GridBox& box, Visit visit) const {
         if (!nodes_[0].box.meets(box)) return false;
-        std::array<std::uint32_t, maxDepth> pending;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+        std::array<std::uint32_t, maxDepth> pending;
         std::size_t size = 0;
         for (pending[size++] = 0; size > 0;) {
             const Node& node = nodes_[pending[--size]];

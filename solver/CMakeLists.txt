@@ -1,5 +1,6 @@
 samestep_module(solver
     SOURCES
+        src/broad_phase/tree.cpp
         src/collision/box_pair.cpp
         src/collision/cast.cpp
         src/collision/collide.cpp
@@ -11,6 +12,14 @@ samestep_module(solver
         src/collision/ray.cpp
         src/collision/round_pairs.cpp
         src/collision/surface_pair.cpp
+        src/dynamics/group.cpp
+        src/dynamics/inertia.cpp
+        src/dynamics/islands.cpp
+        src/dynamics/manifold.cpp
+        src/dynamics/solver.cpp
+        src/kernels/plain.cpp
+        src/kernels/simd_fixed.cpp
+        src/kernels/simd_float.cpp
         src/shapes/cooked_shape.cpp
         src/shapes/fit.cpp
         src/shapes/geometry.cpp
@@ -19,4 +28,5 @@ samestep_module(solver
         src/shapes/quickhull.cpp
         src/shapes/stretch.cpp
         src/shapes/triangle_tree.cpp
-    USES math)
+    USES math
+    LIBRARIES hwy::hwy)

@@ -1,5 +1,6 @@
 // Everything that a game needs from the math and core modules.
 #pragma once
 
+#include <samestep/game_state.hpp>
 #include <samestep/math.hpp>
 #include <samestep/world.hpp>

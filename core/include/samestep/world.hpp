@@ -6,6 +6,7 @@
 #include <samestep/history.hpp>
 #include <samestep/input.hpp>
 #include <samestep/jobs.hpp>
+#include <samestep/profiler.hpp>
 #include <samestep/queries.hpp>
 
 #include <functional>
@@ -21,7 +22,10 @@ namespace samestep {
 namespace core {
 template <Number R>
 struct Host;
-}
+struct Inside;
+}  // namespace core
+
+class GameState;
 
 template <Number R>
 struct WorldDef {
@@ -50,14 +54,14 @@ struct RunOptions {
 /// A simulation on one number path, `Fixed` or `Float`.
 ///
 /// A call that is refused throws `Error` and leaves the world as it was. Vectors are along the world's axes unless
-/// they say otherwise. Between steps, the const members but `hash`, `find` and `exportState` are safe from many
+/// they say otherwise. Between steps, the const members but `hash` and `exportState` are safe from many
 /// threads.
 template <Number R>
 class World {
 public:
     explicit World(const WorldDef<R>& def = {});
-    World(World&&) noexcept;
-    World& operator=(World&&) noexcept;
+    World(World&& other) noexcept;
+    World& operator=(World&& other) noexcept;
     ~World();
 
     // Stepping
@@ -188,6 +192,10 @@ public:
 
     // History
 
+    /// What the game registers here is saved and restored along with the physics. See <samestep/game_state.hpp>.
+    GameState& gameState();
+    const GameState& gameState() const;
+
     /// Costs what has changed since the last save or restore.
     Snapshot save();
     /// The same, reusing the memory of `snapshot`: a ring of these allocates nothing once it is warm.
@@ -216,6 +224,7 @@ public:
     void injectDesync(Tick tick);
 
 private:
+    friend struct core::Inside;
     std::unique_ptr<core::Host<R>> host_;
 };
 

@@ -1,0 +1,154 @@
+#include "core/src/caches/broad_phase.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace samestep::core {
+namespace {
+
+/// In steps of the grid: 6 cm of room on every side, which is given up only when it has grown to 25 cm.
+constexpr std::int32_t slack = 64, mostSlack = 256;
+constexpr std::uint32_t queriesPerShare = 64;
+
+/// Of two entries for one pair, the one with a slot comes first.
+bool before(const Candidate& a, const Candidate& b) { return a.key != b.key ? a.key < b.key : a.pair < b.pair; }
+
+}  // namespace
+
+void BroadPhase::enqueue(std::uint32_t collider) {
+    if (!std::exchange(histories_[collider].queued, true)) queue_.push_back(collider);
+}
+
+void BroadPhase::add(std::uint32_t collider, const Proxy& proxy) {
+    if (collider >= proxies_.size()) {
+        proxies_.resize(collider + 1);
+        histories_.resize(collider + 1);
+    }
+    Proxy& own = proxies_[collider] = proxy;
+    own.awake = false;
+    own.fat = own.isStatic ? own.tight : grown(own.tight, slack);
+    treeOf(own).insert(collider, own.fat, *kernels);
+    // Before the first update, whatever is awake is in the queue and will find this collider itself. So loading a
+    // level makes no queries.
+    histories_[collider].listed = anyListed_ ? IntBox{} : own.fat;
+    if (anyListed_) enqueue(collider);
+}
+
+void BroadPhase::remove(std::uint32_t collider) {
+    treeOf(proxies_[collider]).remove(collider);
+    proxies_[collider] = {};
+}
+
+void BroadPhase::setAwake(std::uint32_t collider, bool awake) {
+    proxies_[collider].awake = awake;
+    if (!awake) return;
+    histories_[collider].listed = {};
+    enqueue(collider);
+}
+
+bool BroadPhase::place(std::uint32_t collider, const IntBox& tight, const std::array<std::int32_t, 3>& lead) {
+    Proxy& proxy = proxies_[collider];
+    proxy.tight = tight;
+    const std::int32_t longestLead = std::max({std::abs(lead[0]), std::abs(lead[1]), std::abs(lead[2])});
+    if (contains(proxy.fat, tight) && contains(grown(tight, mostSlack + 2 * longestLead), proxy.fat)) return false;
+    proxy.fat = grown(tight, slack);
+    for (int axis = 0; axis < 3; ++axis) (lead[axis] < 0 ? proxy.fat.lower : proxy.fat.upper)[axis] += lead[axis];
+    return true;
+}
+
+void BroadPhase::refit(std::uint32_t collider) {
+    treeOf(proxies_[collider]).move(collider, proxies_[collider].fat, *kernels);
+    enqueue(collider);
+}
+
+void BroadPhase::notePair(std::uint32_t pair) {
+    if (pair >= pairNoted_.size()) pairNoted_.resize(pair + 1);
+    if (!pairNoted_[pair]) notedPairs_.push_back(pair);
+    pairNoted_[pair] = true;
+}
+
+Candidate BroadPhase::candidateOf(std::uint32_t a, std::uint32_t b, std::uint32_t pair) const {
+    if (proxies_[b].serial < proxies_[a].serial) std::swap(a, b);
+    return {keyOf(proxies_[a], proxies_[b]), a, b, pair};
+}
+
+void BroadPhase::findNeighbours(std::uint32_t collider, const Links& pairs, Finds& finds) const {
+    const Proxy& proxy = proxies_[collider];
+    if (proxy.body == none) return;
+    const IntBox& listed = histories_[collider].listed;
+    // A pair in the state may have drifted out of the tree's reach while it slept, and must still be ended.
+    if (listed == IntBox{}) {
+        pairs.forEach(collider, [&](std::uint32_t pair) {
+            finds.candidates.push_back(candidateOf(pairs.endsOf(pair)[0], pairs.endsOf(pair)[1], pair));
+        });
+    }
+    finds.neighbours.clear();
+    collectMovable(proxy.fat, finds.neighbours);
+    if (proxy.awake) collectStatic(proxy.fat, finds.neighbours);
+    for (const std::uint32_t other : finds.neighbours) {
+        if (overlap(listed, histories_[other].listed)) continue;
+        if (proxies_[other].body != proxy.body && (proxy.awake || proxies_[other].awake))
+            finds.candidates.push_back(candidateOf(collider, other, none));
+    }
+}
+
+void BroadPhase::find(const Links& pairs, const solver::Workers& workers) {
+    finds_.resize(std::max<std::size_t>(finds_.size(), workers.count));
+    const auto count = static_cast<std::uint32_t>(queue_.size());
+    workers.share((count + queriesPerShare - 1) / queriesPerShare, [&](std::uint32_t share, std::uint32_t worker) {
+        for (std::uint32_t i = share * queriesPerShare; i < std::min(count, (share + 1) * queriesPerShare); ++i)
+            findNeighbours(queue_[i], pairs, finds_[worker]);
+    });
+    for (const std::uint32_t collider : queue_) histories_[collider] = {proxies_[collider].fat, false};
+    queue_.clear();
+    anyListed_ = true;
+
+    found_.clear();
+    for (const std::uint32_t pair : notedPairs_) {
+        const Links::Ends ends = pairs.endsOf(pair);
+        if (ends != Links::unlinked) found_.push_back(candidateOf(ends[0], ends[1], pair));
+        pairNoted_[pair] = false;
+    }
+    notedPairs_.clear();
+    for (Finds& finds : finds_) {
+        found_.insert(found_.end(), finds.candidates.begin(), finds.candidates.end());
+        finds.candidates.clear();
+    }
+    std::sort(found_.begin(), found_.end(), [](const Candidate& a, const Candidate& b) { return before(a, b); });
+    found_.erase(std::unique(found_.begin(), found_.end(),
+                             [](const Candidate& a, const Candidate& b) { return a.key == b.key; }),
+                 found_.end());
+}
+
+void BroadPhase::merge() {
+    if (found_.empty()) return;
+    spare_.clear();
+    auto old = list_.begin();
+    for (Candidate candidate : found_) {
+        for (; old != list_.end() && old->key < candidate.key; ++old) spare_.push_back(*old);
+        if (old != list_.end() && old->key == candidate.key) {
+            if (candidate.pair == none) candidate.pair = old->pair;
+            ++old;
+        }
+        spare_.push_back(candidate);
+    }
+    spare_.insert(spare_.end(), old, list_.end());
+    list_.swap(spare_);
+}
+
+std::vector<Candidate>& BroadPhase::update(const Links& pairs, const solver::Workers& workers) {
+    find(pairs, workers);
+    merge();
+    return list_;
+}
+
+std::vector<Candidate>& BroadPhase::findMore(const Links& pairs, const solver::Workers& workers) {
+    find(pairs, workers);
+    std::erase_if(found_, [this](const Candidate& candidate) {
+        return std::binary_search(list_.begin(), list_.end(), candidate,
+                                  [](const Candidate& a, const Candidate& b) { return a.key < b.key; });
+    });
+    return found_;
+}
+
+}  // namespace samestep::core

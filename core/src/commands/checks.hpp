@@ -1,0 +1,77 @@
+// Checks of what a caller passes in. Each throws `Error`, with `place` and the limit, before anything has changed.
+#pragma once
+
+#include <samestep/error.hpp>
+
+#include "core/src/state/state.hpp"
+
+#include <string_view>
+
+namespace samestep::core {
+
+[[noreturn]] void refuse(std::string_view place, const std::string& cause);
+
+/// Runs `check`, and puts `prefix()` before the place of what it throws.
+template <class Prefix, class Check>
+auto within(const Prefix& prefix, const Check& check) {
+    try {
+        return check();
+    } catch (const Error& error) {
+        const std::string& place = error.place();
+        throw Error(error.code(), std::string(prefix()) + (place.empty() || place[0] == '[' ? "" : ".") + place,
+                    error.cause());
+    }
+}
+
+inline std::string indexed(std::string_view list, std::size_t index) {
+    return std::string(list) + '[' + std::to_string(index) + ']';
+}
+
+template <Number R>
+void checkRange(std::string_view place, R value, Same<R> least, Same<R> most, const char* unit = "");
+/// Each component must lie within ±`limit`.
+template <Number R>
+void checkComponents(std::string_view place, const Vec3<R>& v, Same<R> limit, const char* unit);
+template <Number R>
+void checkLength(std::string_view place, const Vec3<R>& v, Same<R> limit, const char* unit);
+/// Returns it normalised.
+template <Number R>
+Quat<R> checkRotation(std::string_view place, const Quat<R>& rotation);
+void checkName(std::string_view place, std::string_view name);
+void checkTickRate(int tickRate);
+
+template <Number R>
+void checkPosition(std::string_view place, const Vec3<R>& position) {
+    checkComponents(place, position, limits::position, " m");
+}
+template <Number R>
+void checkVelocity(std::string_view place, const Vec3<R>& velocity) {
+    checkLength(place, velocity, limits::speed, " m/s");
+}
+template <Number R>
+void checkSpin(std::string_view place, const Vec3<R>& spin) {
+    checkLength(place, spin, limits::spin, " rad/s");
+}
+
+template <Number R>
+void checkGravityFactor(R factor) {
+    checkRange("gravityFactor", factor, -100, 100);
+}
+template <Number R>
+void checkDamping(R linear, R angular) {
+    checkRange("linearDamping", linear, 0, 10'000, " per second");
+    checkRange("angularDamping", angular, 0, 10'000, " per second");
+}
+
+/// Returns the body's slot.
+template <Number R>
+std::uint32_t checkBody(const State<R>& state, BodyId body) {
+    if (!state.isAlive(body))
+        throw Error(ErrorCode::StaleHandle, "body", "no such body: it was removed, or never was in this world");
+    return body.index;
+}
+
+/// rad/s. At slow tick rates a body may turn by two radians in a sub-step, and no more.
+constexpr int spinLimit(int tickRate) { return std::min(limits::spin, 8 * tickRate); }
+
+}  // namespace samestep::core

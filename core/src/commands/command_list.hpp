@@ -1,0 +1,67 @@
+// Gives each command the name under which it is stored. Released names, and the order of arguments, never change.
+#pragma once
+
+#include "core/src/commands/commands.hpp"
+
+#include <string_view>
+#include <tuple>
+
+namespace samestep::core {
+
+template <auto Function>
+struct Command {
+    std::string_view name;
+};
+
+template <class... Commands>
+struct CommandList : Commands... {
+    constexpr explicit CommandList(Commands... commands) : Commands(commands)... {}
+
+    template <auto Function>
+    constexpr std::string_view nameOf() const {
+        return Command<Function>::name;
+    }
+    /// Until `visit` returns true, and whether it did.
+    template <class Visit>
+    bool any(const Visit& visit) const {
+        return (visit(static_cast<const Commands&>(*this)) || ...);
+    }
+};
+
+template <Number R>
+inline constexpr CommandList commandList{
+    Command<&setGravity<R>>{"setGravity"},
+    Command<&setTickRate<R>>{"setTickRate"},
+    Command<&setLayers<R>>{"setLayers"},
+    Command<&setMaterialPair<R>>{"setMaterialPair"},
+    Command<&addPlayer<R>>{"addPlayer"},
+    Command<&addBody<R>>{"spawn"},
+    Command<&addBodies<R>>{"spawnAll"},
+    Command<&addInstances<R>>{"spawnInstances"},
+    Command<&removeBody<R>>{"remove"},
+    Command<&setEnabled<R>>{"setEnabled"},
+    Command<&wake<R>>{"wake"},
+    Command<&sleep<R>>{"sleep"},
+    Command<&applyForce<R>>{"force"},
+    Command<&applyTorque<R>>{"torque"},
+    Command<&applyImpulse<R>>{"impulse"},
+    Command<&applyAngularImpulse<R>>{"angularImpulse"},
+    Command<&setVelocity<R>>{"setVelocity"},
+    Command<&setAngularVelocity<R>>{"setAngularVelocity"},
+    Command<&teleport<R>>{"teleport"},
+    Command<&moveTo<R>>{"moveTo"},
+    Command<&setMotion<R>>{"setMotion"},
+    Command<&setMass<R>>{"setMass"},
+    Command<&setLocks<R>>{"setLocks"},
+    Command<&setGravityFactor<R>>{"setGravityFactor"},
+    Command<&setDamping<R>>{"setDamping"},
+    Command<&setSurfaceVelocity<R>>{"setSurfaceVelocity"},
+    Command<&setCcd<R>>{"setCcd"},
+    Command<&setContactEvents<R>>{"setContactEvents"},
+    Command<&setUserValue<R>>{"setUserValue"},
+    Command<&setShape<R>>{"setShape"},
+    Command<&setMaterial<R>>{"setMaterial"},
+    Command<&setFilter<R>>{"setFilter"},
+};
+
+}  // namespace samestep::core

@@ -1,0 +1,28 @@
+// What commands do to a body's place among the others. These take slots and check nothing.
+#pragma once
+
+#include "core/src/simulation.hpp"
+
+namespace samestep::core {
+
+/// Its neighbours follow in the next step.
+template <Number R>
+void wakeBody(Simulation<R>& sim, std::uint32_t body);
+/// Wakes the sleepers whose bounds overlap the body's: whatever may rest on it.
+template <Number R>
+void wakeNeighbours(Simulation<R>& sim, std::uint32_t body);
+template <Number R>
+void wakeAll(Simulation<R>& sim);
+
+/// Ends all its pairs. Those that should be will be made again in the next step.
+template <Number R>
+void endPairsOf(Simulation<R>& sim, std::uint32_t body);
+/// Has its pairs collided again in the next step. They keep their impulses.
+template <Number R>
+void refreshPairsOf(Simulation<R>& sim, std::uint32_t body);
+
+/// Frees the slots of the bodies that no event can name any more.
+template <Number R>
+void forgetRemovedBodies(Simulation<R>& sim);
+
+}  // namespace samestep::core

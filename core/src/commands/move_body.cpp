@@ -1,0 +1,188 @@
+#include "core/src/commands/checks.hpp"
+#include "core/src/commands/commands.hpp"
+#include "core/src/commands/lifetime.hpp"
+#include "core/src/commands/mass.hpp"
+#include "solver/src/dynamics/inertia.hpp"
+
+namespace samestep::core {
+
+namespace {
+
+using solver::limited;
+
+/// Enough to reach the speed limit in the shortest tick, and little enough that products stay within Fixed.
+constexpr int largestPerMass = 1'000'000;
+
+/// `v / mass`, shortened to what can have any effect.
+template <Number R>
+Vec3<R> perMass(const Vec3<R>& v, R mass) {
+    if (wideProduct(mass, R(largestPerMass)) < widen(maxComponent(abs(v)))) return normalized(v) * largestPerMass;
+    return v / mass;
+}
+
+/// What a force and a torque do to a body in a second, or an impulse and an angular one at once.
+template <Number R>
+solver::Load<R> effectOf(const State<R>& state, std::uint32_t body, const Vec3<R>& linear, const Vec3<R>& arm,
+                         const Vec3<R>& angular) {
+    const solver::Dynamics<R>& dynamics = state.dynamics[body];
+    const Vec3<R> push = perMass(linear, dynamics.mass),
+                  turn = cross(limited(arm, 500), push) + perMass(angular, dynamics.mass);
+    return {withoutLockedTranslation(dynamics, push),
+            turn == Vec3<R>{} ? turn : spinFrom(dynamics, state.kinetics[body].rotation, turn)};
+}
+
+template <Number R>
+bool takesForces(const State<R>& state, std::uint32_t body) {
+    return state.bodies[body].motion == Motion::Dynamic && state.bodies[body].has(BodyRecord<R>::Enabled);
+}
+
+template <Number R>
+void startMoving(Simulation<R>& sim, std::uint32_t body) {
+    std::uint32_t& flags = sim.state.kinetics.write(body).flags;
+    flags = (flags & ~std::uint32_t{Targeted | Arrived}) | Deliberate;
+    wakeBody(sim, body);
+}
+
+template <Number R>
+void load(Simulation<R>& sim, std::uint32_t body, const Vec3<R>& force, const Vec3<R>& arm, const Vec3<R>& torque) {
+    if (!takesForces(sim.state, body)) return;
+    const solver::Load<R> more = effectOf(sim.state, body, force, arm, torque);
+    solver::Load<R>& sum = sim.state.loads.writeOrGrow(body);
+    sum = {limited(sum.acceleration + more.acceleration, largestPerMass),
+           limited(sum.angularAcceleration + more.angularAcceleration, largestPerMass)};
+    sim.state.kinetics.write(body).flags |= Loaded;
+    startMoving(sim, body);
+}
+
+template <Number R>
+void strike(Simulation<R>& sim, std::uint32_t body, const Vec3<R>& impulse, const Vec3<R>& arm,
+            const Vec3<R>& angularImpulse) {
+    if (!takesForces(sim.state, body)) return;
+    const solver::Load<R> change = effectOf(sim.state, body, impulse, arm, angularImpulse);
+    solver::Kinetics<R>& now = sim.state.kinetics.write(body);
+    now.velocity = limited(now.velocity + change.acceleration, limits::speed);
+    now.angularVelocity = limited(now.angularVelocity + change.angularAcceleration, limits::spin);
+    startMoving(sim, body);
+}
+
+template <Number R>
+Vec3<R> armTo(const State<R>& state, std::uint32_t body, const Point<R>& point) {
+    if (!point) return {};
+    checkPosition("point", *point);
+    return *point - state.kinetics[body].position;
+}
+
+template <Number R>
+void assignVelocity(Simulation<R>& sim, std::uint32_t body, Vec3<R> solver::Kinetics<R>::*which, const Vec3<R>& value) {
+    if (sim.state.bodies[body].motion == Motion::Static) return;
+    solver::Kinetics<R>& now = sim.state.kinetics.write(body);
+    if ((now.flags & (Targeted | Arrived)) != 0) now.velocity = now.angularVelocity = {};
+    now.*which = value;
+    constrainVelocity(sim.state.bodies[body], now);
+    startMoving(sim, body);
+}
+
+/// The pose of the centre of mass for one of the origin.
+template <Number R>
+Target<R> checkPose(const State<R>& state, std::uint32_t body, const Vec3<R>& position, const Quat<R>& rotation) {
+    checkPosition("position", position);
+    const Quat<R> unit = checkRotation("rotation", rotation);
+    return {position + rotate(unit, state.dynamics[body].center), unit};
+}
+
+}  // namespace
+
+template <Number R>
+void addForce(Simulation<R>& sim, std::uint32_t body, const Vec3<R>& force, const Vec3<R>& arm) {
+    load(sim, body, force, arm, {});
+}
+
+template <Number R>
+void addImpulse(Simulation<R>& sim, std::uint32_t body, const Vec3<R>& impulse, const Vec3<R>& arm) {
+    strike(sim, body, impulse, arm, {});
+}
+
+template <Number R>
+void applyForce(Simulation<R>& sim, BodyId id, const Vec3<R>& force, const Point<R>& point) {
+    const std::uint32_t body = checkBody(sim.state, id);
+    checkLength("force", force, limits::force, " N");
+    addForce(sim, body, force, armTo(sim.state, body, point));
+}
+
+template <Number R>
+void applyTorque(Simulation<R>& sim, BodyId id, const Vec3<R>& torque) {
+    checkLength("torque", torque, limits::force, " N·m");
+    load(sim, checkBody(sim.state, id), {}, {}, torque);
+}
+
+template <Number R>
+void applyImpulse(Simulation<R>& sim, BodyId id, const Vec3<R>& impulse, const Point<R>& point) {
+    const std::uint32_t body = checkBody(sim.state, id);
+    checkLength("impulse", impulse, limits::force, " N·s");
+    addImpulse(sim, body, impulse, armTo(sim.state, body, point));
+}
+
+template <Number R>
+void applyAngularImpulse(Simulation<R>& sim, BodyId id, const Vec3<R>& impulse) {
+    checkLength("impulse", impulse, limits::force, " N·m·s");
+    strike(sim, checkBody(sim.state, id), {}, {}, impulse);
+}
+
+template <Number R>
+void setVelocity(Simulation<R>& sim, BodyId id, const Vec3<R>& velocity) {
+    checkVelocity("velocity", velocity);
+    assignVelocity(sim, checkBody(sim.state, id), &solver::Kinetics<R>::velocity, velocity);
+}
+
+template <Number R>
+void setAngularVelocity(Simulation<R>& sim, BodyId id, const Vec3<R>& angularVelocity) {
+    checkSpin("angularVelocity", angularVelocity);
+    assignVelocity(sim, checkBody(sim.state, id), &solver::Kinetics<R>::angularVelocity, angularVelocity);
+}
+
+template <Number R>
+void teleport(Simulation<R>& sim, BodyId id, const Vec3<R>& position, const Quat<R>& rotation) {
+    const std::uint32_t body = checkBody(sim.state, id);
+    const Target<R> pose = checkPose(sim.state, body, position, rotation);
+    wakeNeighbours(sim, body);
+    endPairsOf(sim, body);
+    solver::Kinetics<R>& now = sim.state.kinetics.write(body);
+    now = {pose.position, pose.rotation, {}, {}, 0, now.flags & Loaded};
+    sim.caches.bodyMoved(body);
+    wakeBody(sim, body);
+    wakeNeighbours(sim, body);
+}
+
+template <Number R>
+void moveTo(Simulation<R>& sim, BodyId id, const Vec3<R>& position, const Quat<R>& rotation) {
+    const std::uint32_t body = checkBody(sim.state, id);
+    if (sim.state.bodies[body].motion != Motion::Kinematic)
+        refuse("body", "only a kinematic body can be moved to a target; teleport this one");
+    const Target<R> target = checkPose(sim.state, body, position, rotation);
+    sim.state.targets.writeOrGrow(body) = target;
+    const int tickRate = sim.state.globals().tickRate;
+    solver::Kinetics<R>& now = sim.state.kinetics.write(body);
+    now.velocity = limited(limited(target.position - now.position, limits::speed) * tickRate, limits::speed);
+    now.angularVelocity =
+        target.rotation == now.rotation
+            ? Vec3<R>{}
+            : limited(toRotationVector(target.rotation * inverse(now.rotation)) * tickRate, limits::spin);
+    startMoving(sim, body);
+    now.flags |= Targeted;
+}
+
+#define SAMESTEP_INSTANTIATE(R)                                                              \
+    template void addForce(Simulation<R>&, std::uint32_t, const Vec3<R>&, const Vec3<R>&);   \
+    template void addImpulse(Simulation<R>&, std::uint32_t, const Vec3<R>&, const Vec3<R>&); \
+    template void applyForce(Simulation<R>&, BodyId, const Vec3<R>&, const Point<R>&);       \
+    template void applyTorque(Simulation<R>&, BodyId, const Vec3<R>&);                       \
+    template void applyImpulse(Simulation<R>&, BodyId, const Vec3<R>&, const Point<R>&);     \
+    template void applyAngularImpulse(Simulation<R>&, BodyId, const Vec3<R>&);               \
+    template void setVelocity(Simulation<R>&, BodyId, const Vec3<R>&);                       \
+    template void setAngularVelocity(Simulation<R>&, BodyId, const Vec3<R>&);                \
+    template void teleport(Simulation<R>&, BodyId, const Vec3<R>&, const Quat<R>&);          \
+    template void moveTo(Simulation<R>&, BodyId, const Vec3<R>&, const Quat<R>&);
+SAMESTEP_INSTANTIATE(Fixed)
+SAMESTEP_INSTANTIATE(Float)
+
+}  // namespace samestep::core

@@ -1,0 +1,43 @@
+// All that commands and the phases of a step work on.
+#pragma once
+
+#include <samestep/events.hpp>
+#include <samestep/profiler.hpp>
+
+#include "core/src/caches/caches.hpp"
+#include "core/src/step/narrow_phase.hpp"
+#include "solver/src/dynamics/solver.hpp"
+
+#include <functional>
+
+namespace samestep::core {
+
+template <Number R>
+struct Simulation {
+    explicit Simulation(const solver::Kernels<R>& chosen) : kernels(&chosen), caches(state, chosen.tree) {}
+
+    const solver::Kernels<R>* kernels;
+    solver::Workers workers;
+    Profiler* profiler = nullptr;
+    std::function<void(const std::string&)> warn;
+
+    State<R> state;
+    Caches<R> caches;
+
+    // Each step makes the rest anew, in the memory of the last.
+
+    /// The manifolds of the awake bodies, in the order of `problem.contacts`.
+    std::vector<Touch<R>> touches;
+    std::vector<Event<R>> events;
+    solver::Problem<R> problem;
+    /// The slots of `problem.bodies`.
+    std::vector<std::uint32_t> solvedBodies;
+    solver::Islands islands;
+    solver::Solver<R> solver;
+    NarrowPhase<R> narrowPhase;
+    std::vector<std::uint8_t> islandFlags;
+    /// For any function's own short use.
+    std::vector<std::uint32_t> scratch;
+};
+
+}  // namespace samestep::core

@@ -1,0 +1,189 @@
+// The records of the state, beside the solver's. They refer to each other by slot, with `none` for no record.
+#pragma once
+
+#include <samestep/body.hpp>
+
+#include "core/src/state/text.hpp"
+#include "solver/src/dynamics/records.hpp"
+#include "solver/src/shapes/geometry.hpp"
+
+namespace samestep::core {
+
+template <Number R>
+struct Globals {
+    Vec3<R> gravity;
+    Tick tick = 0;
+    std::int32_t tickRate = 60;
+    std::uint32_t sleep = 1, capacity = 0, bodyCount = 0;
+    /// Bodies and colliders are numbered as they are made. Slots get reused, so it is this that orders them.
+    std::uint32_t nextSerial = 0;
+
+    constexpr void describe(auto& field) const {
+        field("gravity", gravity)("tick", tick)("tickRate", tickRate)("sleep", sleep)("capacity", capacity);
+        field("bodyCount", bodyCount)("nextSerial", nextSerial);
+    }
+};
+
+struct LayerRecord {
+    std::uint32_t name = none;
+    /// One bit for each layer that this one meets.
+    std::uint32_t meets = 0xffffffff;
+
+    constexpr void describe(auto& field) const { field("name", name)("meets", meets); }
+};
+
+enum class BodyStatus : std::uint8_t {
+    Free,
+    Alive,
+    /// Kept for one more step, so that events can name it.
+    Removed,
+};
+
+/// The flags of a body's `Kinetics`.
+enum KineticFlag : std::uint32_t {
+    Awake = 1,
+    /// Its `Load` is not zero.
+    Loaded = 2,
+    /// A kinematic body is on its way to its `Target`, or got there in the last step.
+    Targeted = 4,
+    Arrived = 8,
+    /// It was set moving and has been slow ever since, so being slow is no reason to put it to sleep.
+    Deliberate = 16,
+    AtEdge = 32,
+};
+
+/// What only commands change of a body.
+template <Number R>
+struct BodyRecord {
+    enum Flag : std::uint32_t {
+        Enabled = 1,
+        Ccd = 2,
+        ContactEvents = 4,
+        MassGiven = 8,
+        CenterGiven = 16,
+        InertiaGiven = 32
+    };
+
+    std::uint32_t generation = 0, serial = 0, firstCollider = none, name = none, tag = none, instance = noInstance;
+    /// The serial of the first body that the same call made.
+    std::uint32_t batch = 0;
+    std::uint32_t flags = 0;
+    Tick removedAt = 0;
+    BodyStatus status = BodyStatus::Free;
+    Motion motion = Motion::Static;
+    /// One bit for each axis.
+    std::uint8_t lockRotation = 0, lockTranslation = 0;
+    std::uint64_t userValue = 0;
+    Vec3<R> surfaceVelocity, surfaceAngularVelocity;
+    /// As given, if the flags say so.
+    R mass;
+    Vec3<R> centerOfMass, inertia;
+
+    constexpr bool has(Flag flag) const { return (flags & flag) != 0; }
+    constexpr void set(Flag flag, bool on) { flags = on ? flags | flag : flags & ~std::uint32_t{flag}; }
+
+    constexpr void describe(auto& field) const {
+        field("generation", generation)("serial", serial)("firstCollider", firstCollider)("name", name)("tag", tag);
+        field("instance", instance)("batch", batch)("flags", flags)("removedAt", removedAt)("status", status)("motion",
+                                                                                                              motion);
+        field("lockRotation", lockRotation)("lockTranslation", lockTranslation)("userValue", userValue);
+        field("surfaceVelocity", surfaceVelocity)("surfaceAngularVelocity", surfaceAngularVelocity);
+        field("mass", mass)("centerOfMass", centerOfMass)("inertia", inertia);
+    }
+};
+
+/// Where a kinematic body's centre of mass is going.
+template <Number R>
+struct Target {
+    Vec3<R> position;
+    Quat<R> rotation;
+
+    constexpr void describe(auto& field) const { field("position", position)("rotation", rotation); }
+};
+
+template <Number R>
+struct ColliderRecord {
+    std::uint32_t body = none, next = none, serial = 0;
+    /// Its place in the body's list.
+    std::uint32_t ordinal = 0;
+    std::uint32_t layers = 0, mask = 0, group = 0;
+    solver::ShapeKind kind = solver::ShapeKind::Sphere;
+    std::uint8_t trigger = 0;
+    Combine frictionCombine = Combine::Default, restitutionCombine = Combine::Default;
+
+    R friction, staticFriction, restitution, rollingResistance;
+    /// The hash of the material's name, or zero.
+    std::uint64_t materialKey = 0;
+    R density;
+    /// Texts. The messages are encoded.
+    std::uint32_t materialName = none, messages = none;
+
+    /// See `solver::Geometry`.
+    Vec3<R> extent;
+    /// Of a cooked shape, or zero.
+    std::uint64_t shapeKey = 0;
+    Vec3<R> position;
+    Quat<R> rotation;
+    /// A unit vector, or zero.
+    Vec3<R> oneWay;
+
+    constexpr void describe(auto& field) const {
+        field("body", body)("next", next)("serial", serial)("ordinal", ordinal)("layers", layers)("mask", mask)("group",
+                                                                                                                group);
+        field("kind", kind)("trigger", trigger)("frictionCombine", frictionCombine)("restitutionCombine",
+                                                                                    restitutionCombine);
+        field("friction", friction)("staticFriction", staticFriction)("restitution", restitution);
+        field("rollingResistance", rollingResistance)("materialKey", materialKey)("density", density);
+        field("materialName", materialName)("messages", messages)("extent", extent)("shapeKey", shapeKey);
+        field("position", position)("rotation", rotation)("oneWay", oneWay);
+    }
+};
+
+/// Sorted by the keys, of which the first is not the greater. A negative value is one that was not given.
+template <Number R>
+struct MaterialRule {
+    std::uint64_t firstKey = 0, secondKey = 0;
+    R friction, staticFriction, restitution, rollingResistance;
+
+    constexpr void describe(auto& field) const {
+        field("firstKey", firstKey)("secondKey", secondKey)("friction", friction)("staticFriction", staticFriction);
+        field("restitution", restitution)("rollingResistance", rollingResistance);
+    }
+};
+
+template <Number R>
+struct PlayerRecord {
+    std::uint32_t body = 0, generation = 0;
+    R force;
+
+    constexpr void describe(auto& field) const { field("body", body)("generation", generation)("force", force); }
+};
+
+/// Two colliders that may meet and whose bounds overlap. `a` is on a dynamic body: the earlier one, if both are.
+/// It has a table of its own because it seldom changes, and each change costs a restore some work.
+struct PairRecord {
+    std::uint32_t a = none, b = none;
+
+    friend bool operator==(const PairRecord&, const PairRecord&) = default;
+    constexpr void describe(auto& field) const { field("a", a)("b", b); }
+};
+
+/// What the narrow phase last found for a pair, and in which poses.
+template <Number R>
+struct ContactRecord {
+    /// From A's centre of mass to B's.
+    Vec3<R> offset;
+    /// How far the pair may move from there before it is collided again. Negative asks for that at once.
+    R allowance = -1;
+    solver::PairRotations<R> rotations;
+    std::uint32_t firstManifold = none;
+    /// See `solver::Collision`.
+    std::uint32_t hint = 0;
+
+    constexpr void describe(auto& field) const {
+        field("offset", offset)("allowance", allowance)("rotations", rotations)("firstManifold", firstManifold)("hint",
+                                                                                                                hint);
+    }
+};
+
+}  // namespace samestep::core

@@ -1,0 +1,265 @@
+#include "core/src/state/validate.hpp"
+
+#include <samestep/error.hpp>
+
+#include "solver/src/collision/collide.hpp"
+#include "solver/src/dynamics/problem.hpp"
+
+#include <set>
+
+namespace samestep::core {
+namespace {
+
+void require(bool holds, const TableBase& table, std::uint32_t row, const char* what) {
+    if (holds) return;
+    throw Error(ErrorCode::BadData, "the state is damaged: " + std::string(table.name()) + '[' + std::to_string(row) +
+                                        "] has a bad " + what);
+}
+
+/// Sees that each slot of a pool has exactly one owner or is free. That also rules out cycles.
+class Ownership {
+public:
+    template <class Record>
+    explicit Ownership(const Pool<Record>& pool) : table_(pool), owned_(pool.size()) {
+        for (const Slot& slot : pool.free.all()) claim(slot.index);
+        free_ = owned_;
+    }
+    void claim(std::uint32_t slot) {
+        require(slot < owned_.size() && !owned_[slot], table_, slot, "link to it");
+        owned_[slot] = true;
+    }
+    bool isFree(std::uint32_t slot) const { return free_[slot]; }
+    bool inUse(std::uint32_t slot) const { return slot < free_.size() && !free_[slot]; }
+    void finish() const {
+        for (std::uint32_t slot = 0; slot < owned_.size(); ++slot) require(owned_[slot], table_, slot, "owner");
+    }
+
+private:
+    const TableBase& table_;
+    std::vector<bool> owned_, free_;
+};
+
+/// Floats must be finite, and no larger than Fixed could be.
+void checkFloats(const TableBase& table) {
+    for (const Field& field : table.layout().fields) {
+        if (field.type != FieldType::Double && field.type != FieldType::Single) continue;
+        for (std::uint32_t row = 0; row < table.size(); ++row) {
+            const std::uint64_t bits = field.read(table.record(row));
+            const bool small =
+                field.type == FieldType::Double ? (bits >> 52 & 0x7ff) <= 1023 + 40 : (bits >> 23 & 0xff) <= 127 + 40;
+            require(small, table, row, field.name.c_str());
+        }
+    }
+}
+
+template <class T>
+bool between(T value, Same<T> least, Same<T> most) {
+    return least <= value && value <= most;
+}
+template <Number R>
+bool within(const Vec3<R>& v, Same<R> limit) {
+    return minComponent(v) >= -limit && maxComponent(v) <= limit;
+}
+template <Number R>
+bool isUnit(const Quat<R>& q) {
+    return within(q.vector(), 2) && between(q.w, -2, 2) && abs(dot(q.vector(), q.vector()) + q.w * q.w - 1) < R(0.001);
+}
+
+template <Number R>
+class Validator {
+public:
+    explicit Validator(const State<R>& state)
+        : state_(state),
+          texts_(state.texts),
+          bodies_(state.bodies),
+          colliders_(state.colliders),
+          pairs_(state.pairs),
+          manifolds_(state.manifolds) {}
+
+    void run() {
+        for (const TableBase* table : state_.tables()) checkFloats(*table);
+        checkWorld();
+        checkBodies();
+        checkPairs();
+        for (const Ownership* ownership : {&texts_, &colliders_, &manifolds_}) ownership->finish();
+    }
+
+private:
+    void claimText(std::uint32_t text) {
+        for (; text != none; text = state_.texts[text].next) {
+            texts_.claim(text);
+            require(state_.texts[text].length <= state_.texts[text].bytes.size(), state_.texts, text, "length");
+        }
+    }
+
+    void checkWorld() {
+        require(state_.world.size() == 1, state_.world, 0, "count");
+        const Globals<R>& globals = state_.globals();
+        require(globals.tick >= 0, state_.world, 0, "tick");
+        require(between(globals.tickRate, limits::slowestTickRate, limits::fastestTickRate), state_.world, 0,
+                "tickRate");
+        require(within(globals.gravity, limits::gravity), state_.world, 0, "gravity");
+        require(globals.capacity <= limits::bodies && globals.bodyCount <= globals.capacity, state_.world, 0,
+                "capacity");
+        require(state_.layers.size() <= limits::layers, state_.layers, 0, "count");
+        require(state_.players.size() <= limits::players, state_.players, 0, "count");
+        for (const LayerRecord& layer : state_.layers.all()) claimText(layer.name);
+        for (const PlayerRecord<R>& player : state_.players.all())
+            require(between(player.force, 0, limits::force), state_.players, 0, "force");
+        for (const TextPiece& piece : state_.texts.all())
+            require(piece.length <= piece.bytes.size(), state_.texts, 0, "length");
+        for (const Slot& slot : state_.texts.free.all())
+            require(state_.texts[slot.index].next == none, state_.texts, slot.index, "next");
+    }
+
+    void checkBodies() {
+        const auto& bodies = state_.bodies;
+        require(state_.kinetics.size() == bodies.size() && state_.dynamics.size() == bodies.size(), bodies, 0, "count");
+        std::set<std::uint32_t> removed;
+        for (const Slot& slot : state_.removed.all())
+            require(bodies_.inUse(slot.index) && removed.insert(slot.index).second, state_.removed, 0, "index");
+        std::uint32_t alive = 0;
+        for (std::uint32_t slot = 0; slot < bodies.size(); ++slot) {
+            const BodyRecord<R>& body = bodies[slot];
+            const BodyStatus status = bodies_.isFree(slot)     ? BodyStatus::Free
+                                      : removed.contains(slot) ? BodyStatus::Removed
+                                                               : BodyStatus::Alive;
+            require(body.status == status, bodies, slot, "status");
+            if (status == BodyStatus::Free) continue;
+            alive += status == BodyStatus::Alive ? 1 : 0;
+            require(body.motion <= Motion::Static && body.generation != 0, bodies, slot, "motion or generation");
+            require(within(body.surfaceVelocity, limits::speed) && within(body.surfaceAngularVelocity, limits::spin),
+                    bodies, slot, "surface velocity");
+            require(!body.has(BodyRecord<R>::MassGiven) || between(body.mass, R(limits::smallestMass), limits::mass),
+                    bodies, slot, "mass");
+            claimSerial(body.serial, bodies, slot);
+            claimText(body.name);
+            claimText(body.tag);
+            checkMotion(slot);
+            for (std::uint32_t collider = body.firstCollider; collider != none;
+                 collider = state_.colliders[collider].next)
+                checkCollider(collider, slot);
+        }
+        require(alive == state_.globals().bodyCount, state_.world, 0, "bodyCount");
+        std::sort(serials_.begin(), serials_.end());
+        require(std::adjacent_find(serials_.begin(), serials_.end()) == serials_.end(), bodies, 0, "serial");
+        for (const Slot& slot : state_.colliders.free.all())
+            require(state_.colliders[slot.index].body == none, state_.colliders, slot.index, "body");
+    }
+
+    void claimSerial(std::uint32_t serial, const TableBase& table, std::uint32_t row) {
+        require(serial < state_.globals().nextSerial, table, row, "serial");
+        serials_.push_back(serial);
+    }
+
+    void checkMotion(std::uint32_t slot) const {
+        constexpr int farthest = limits::position + limits::staticSize;
+        const solver::Kinetics<R>& now = state_.kinetics[slot];
+        require(within(now.position, farthest) && isUnit(now.rotation), state_.kinetics, slot, "pose");
+        require(within(now.velocity, limits::speed + 1) && within(now.angularVelocity, limits::spin + 1),
+                state_.kinetics, slot, "velocity");
+        require((now.flags & Loaded) == 0 || slot < state_.loads.size(), state_.kinetics, slot, "load");
+        if ((now.flags & Targeted) != 0) {
+            require(slot < state_.targets.size() && within(state_.targets[slot].position, farthest) &&
+                        isUnit(state_.targets[slot].rotation),
+                    state_.kinetics, slot, "target");
+        }
+        const solver::Dynamics<R>& dynamics = state_.dynamics[slot];
+        require(between(dynamics.mass, R(limits::smallestMass), limits::mass), state_.dynamics, slot, "mass");
+        require(within(dynamics.center, limits::staticSize), state_.dynamics, slot, "centerOfMass");
+        require(dynamics.linearDamping >= 0 && dynamics.angularDamping >= 0, state_.dynamics, slot, "damping");
+        require(between(dynamics.lengthExponent, -20, 6) && between(dynamics.radiusExponent, -20, 16), state_.dynamics,
+                slot, "exponent");
+        const bool dynamic = state_.bodies[slot].motion == Motion::Dynamic;
+        require(!dynamic || (between(dynamics.innerRadius, R(1e-4), limits::staticSize) &&
+                             isUnit(fromWords(dynamics.principal))),
+                state_.dynamics, slot, "size");
+    }
+
+    void checkCollider(std::uint32_t slot, std::uint32_t body) {
+        colliders_.claim(slot);
+        const ColliderRecord<R>& collider = state_.colliders[slot];
+        const auto check = [&](bool holds, const char* what) { require(holds, state_.colliders, slot, what); };
+        check(collider.body == body, "body");
+        check(collider.kind <= solver::ShapeKind::Heightfield &&
+                  solver::isCooked(collider.kind) == (collider.shapeKey != 0),
+              "kind");
+        check(collider.kind != solver::ShapeKind::Plane || state_.bodies[body].motion != Motion::Dynamic, "kind");
+        check(minComponent(collider.extent) >= 0 && within(collider.extent, limits::staticSize), "extent");
+        check(within(collider.position, limits::staticSize) && isUnit(collider.rotation) && within(collider.oneWay, 2),
+              "pose");
+        check(collider.frictionCombine <= Combine::Default && collider.restitutionCombine <= Combine::Default,
+              "combine rule");
+        check(between(collider.friction, 0, 100) && between(collider.staticFriction, 0, 100) &&
+                  between(collider.restitution, 0, 1) && between(collider.rollingResistance, 0, 1) &&
+                  collider.density > 0,
+              "material");
+        claimSerial(collider.serial, state_.colliders, slot);
+        claimText(collider.materialName);
+        claimText(collider.messages);
+    }
+
+    const BodyRecord<R>* enabledBodyOf(std::uint32_t collider) const {
+        const BodyRecord<R>* body = colliders_.inUse(collider) && state_.colliders[collider].body < state_.bodies.size()
+                                        ? &state_.bodies[state_.colliders[collider].body]
+                                        : nullptr;
+        return body != nullptr && body->status == BodyStatus::Alive && body->has(BodyRecord<R>::Enabled) ? body
+                                                                                                         : nullptr;
+    }
+
+    void checkPairs() {
+        require(state_.contacts.size() == state_.pairs.size() && state_.impulses.size() == state_.manifolds.size(),
+                state_.pairs, 0, "count");
+        std::set<std::pair<std::uint32_t, std::uint32_t>> seen;
+        for (std::uint32_t slot = 0; slot < state_.pairs.size(); ++slot) {
+            const PairRecord& pair = state_.pairs[slot];
+            if (pairs_.isFree(slot)) {
+                require(pair == PairRecord{} && state_.contacts[slot].firstManifold == none, state_.pairs, slot,
+                        "link");
+                continue;
+            }
+            const BodyRecord<R>* a = enabledBodyOf(pair.a);
+            const BodyRecord<R>* b = enabledBodyOf(pair.b);
+            require(a != nullptr && b != nullptr && a != b && a->motion == Motion::Dynamic &&
+                        (b->motion != Motion::Dynamic || a->serial < b->serial) && seen.emplace(pair.a, pair.b).second,
+                    state_.pairs, slot, "collider");
+            int count = 0;
+            for (std::uint32_t manifold = state_.contacts[slot].firstManifold; manifold != none;
+                 manifold = state_.manifolds[manifold].next) {
+                manifolds_.claim(manifold);
+                require(++count <= solver::maxPatches &&
+                            between(state_.manifolds[manifold].count, 1, solver::maxPatchPoints),
+                        state_.manifolds, manifold, "count");
+                require(between(state_.manifolds[manifold].twistExponent, -32, 16), state_.manifolds, manifold,
+                        "twistExponent");
+                const solver::Impulses<R>& impulses = state_.impulses[manifold];
+                require(between(impulses.drop, 0, std::same_as<R, Fixed> ? solver::maxDrop : 0), state_.impulses,
+                        manifold, "drop");
+                constexpr Word<R> largest = 1 << 30;
+                for (const Word<R> word : impulses.normal)
+                    require(between(word, 0, largest), state_.impulses, manifold, "normal");
+                for (int i = 0; i < 3; ++i) {
+                    require(between(impulses.friction[i], -largest, largest) &&
+                                between(impulses.angular[i], -largest, largest),
+                            state_.impulses, manifold, "friction");
+                }
+            }
+        }
+    }
+
+    const State<R>& state_;
+    Ownership texts_, bodies_, colliders_, pairs_, manifolds_;
+    std::vector<std::uint32_t> serials_;
+};
+
+}  // namespace
+
+template <Number R>
+void validateState(const State<R>& state) {
+    Validator<R>(state).run();
+}
+
+template void validateState(const State<Fixed>&);
+template void validateState(const State<Float>&);
+
+}  // namespace samestep::core

@@ -1,0 +1,33 @@
+#include "core/src/step/step.hpp"
+
+namespace samestep::core {
+
+template <Number R>
+void confineBodies(Simulation<R>& sim) {
+    constexpr R edge = limits::position;
+    State<R>& state = sim.state;
+    std::vector<std::uint32_t>& arrivals = sim.scratch;
+    arrivals.clear();
+    for (const std::uint32_t body : sim.caches.awake) {
+        solver::Kinetics<R>& now = state.kinetics.write(body);
+        if (maxComponent(abs(now.position)) < edge) {
+            now.flags &= ~std::uint32_t{AtEdge};
+            continue;
+        }
+        now.position = min(max(now.position, {-edge, -edge, -edge}), {edge, edge, edge});
+        now.velocity = now.angularVelocity = {};
+        if ((now.flags & AtEdge) == 0) arrivals.push_back(body);
+        now.flags |= AtEdge;
+    }
+    std::sort(arrivals.begin(), arrivals.end(),
+              [&](std::uint32_t a, std::uint32_t b) { return state.bodies[a].serial < state.bodies[b].serial; });
+    for (const std::uint32_t body : arrivals) {
+        const Party party{state.idOf(body), 0, state.bodies[body].instance, state.bodies[body].userValue};
+        sim.events.push_back({.type = EventType::LeftWorld, .a = party, .point = state.kinetics[body].position});
+    }
+}
+
+template void confineBodies(Simulation<Fixed>&);
+template void confineBodies(Simulation<Float>&);
+
+}  // namespace samestep::core

@@ -1,0 +1,250 @@
+#include "core/src/step/narrow_phase.hpp"
+
+#include "core/src/simulation.hpp"
+#include "core/src/step/pair_rules.hpp"
+
+#include <utility>
+
+namespace samestep::core {
+namespace {
+
+/// Short enough that what a run finds is still in the first cache when it is written.
+constexpr std::uint32_t runLength = 128;
+
+template <Number R>
+SAMESTEP_INLINE R sumOf(const Vec3<R>& v) {
+    return v.x + v.y + v.z;
+}
+
+/// At least how far a body's surface has moved by turning since it had the rotation `then`.
+template <Number R>
+SAMESTEP_INLINE R turnedBy(const BodyCache<R>& body, const Quad<R>& then) {
+    R sum = 0;
+    for (int i = 0; i < 4; ++i) sum += abs(fromWord(body.rotation[i], 30) - fromWord(then[i], 30));
+    return (sum + sum) * body.turnReach;
+}
+
+/// The pair that two colliders would make, or an empty one if they do not meet.
+template <Number R>
+PairRecord pairOf(const Simulation<R>& sim, const Candidate& candidate) {
+    const ColliderRecord<R>& a = sim.state.colliders[candidate.earlier];
+    const ColliderRecord<R>& b = sim.state.colliders[candidate.later];
+    const bool dynamicA = sim.caches.bodies[a.body].motion == Motion::Dynamic,
+               dynamicB = sim.caches.bodies[b.body].motion == Motion::Dynamic;
+    if ((!dynamicA && !dynamicB) || a.trigger != 0 || b.trigger != 0 || !filtersAgree(sim.state, a, b)) return {};
+    return dynamicA ? PairRecord{candidate.earlier, candidate.later} : PairRecord{candidate.later, candidate.earlier};
+}
+
+template <Number R>
+SAMESTEP_INLINE Touch<R> touchOf(const solver::Manifold<R>& manifold, const solver::Impulses<R>& impulses, int tickRate,
+                                 Touch<R> touch) {
+    touch.count = static_cast<std::uint8_t>(manifold.count);
+    touch.drop = static_cast<std::uint8_t>(dropFor(manifold, impulses, tickRate));
+    return touch;
+}
+
+/// The impulses that a new manifold starts from: those of the old one that faces most nearly the same way.
+template <Number R>
+solver::Impulses<R> inherit(const State<R>& state, std::uint32_t firstOld, const solver::Manifold<R>& manifold,
+                            std::uint32_t& taken) {
+    R best = R(0.9);
+    std::uint32_t chosen = none, chosenBit = 0;
+    for (std::uint32_t old = firstOld, bit = 1; old != none; old = state.manifolds[old].next, bit *= 2) {
+        const R alike = dot(fromWords(state.manifolds[old].normal, 30), fromWords(manifold.normal, 30));
+        if (alike <= best || (taken & bit) != 0) continue;
+        best = alike;
+        chosen = old;
+        chosenBit = bit;
+    }
+    taken |= chosenBit;
+    return chosen == none ? solver::Impulses<R>{}
+                          : carryOver(state.manifolds[chosen], state.impulses[chosen], manifold);
+}
+
+template <Number R>
+void releaseManifolds(State<R>& state, std::uint32_t first) {
+    while (first != none) {
+        const std::uint32_t next = state.manifolds[first].next;
+        state.manifolds.release(first);
+        state.impulses.write(first) = {};
+        first = next;
+    }
+}
+
+}  // namespace
+
+template <Number R>
+void endPair(Simulation<R>& sim, std::uint32_t pair) {
+    releaseManifolds(sim.state, sim.state.contacts[pair].firstManifold);
+    sim.state.contacts.write(pair) = {};
+    sim.state.pairs.release(pair);
+    sim.caches.pairs.set(pair, Links::unlinked);
+}
+
+// Keeping the manifolds of a pair that has barely moved is Box3D's contact recycling. Besides the time it saves, it
+// lets a stack come to rest, as its contact points stop moving.
+template <Number R>
+SAMESTEP_INLINE bool NarrowPhase<R>::recycle(const Simulation<R>& sim, std::uint32_t pair, std::uint32_t bodyA,
+                                             std::uint32_t bodyB, Run& run) {
+    const ContactRecord<R>& contact = sim.state.contacts[pair];
+    const BodyCache<R>& a = sim.caches.bodies[bodyA];
+    const BodyCache<R>& b = sim.caches.bodies[bodyB];
+    const Vec3<R> shift = b.position - a.position - contact.offset;
+    R moved = sumOf(abs(shift)) + turnedBy(a, contact.rotations.a);
+    // The solver does not follow the turning of what is not dynamic.
+    if (b.motion == Motion::Dynamic)
+        moved += turnedBy(b, contact.rotations.b);
+    else if (b.rotation != contact.rotations.b)
+        return false;
+    if (moved > contact.allowance) return false;
+
+    for (std::uint32_t slot = contact.firstManifold; slot != none;) {
+        const solver::Manifold<R>& manifold = sim.state.manifolds[slot];
+        const Word<R> parting = toWord(dot(shift, fromWords(manifold.normal, 30)), 24);
+        run.touches.push_back(touchOf(manifold, sim.state.impulses[slot], sim.state.globals().tickRate,
+                                      {pair, slot, bodyA, bodyB, parting}));
+        slot = manifold.next;
+    }
+    return true;
+}
+
+template <Number R>
+void NarrowPhase<R>::collide(const Simulation<R>& sim, std::uint32_t pair, Change& change, Run& run) {
+    const State<R>& state = sim.state;
+    const ColliderCache<R>& shapeA = sim.caches.colliders[change.pair.a];
+    const ColliderCache<R>& shapeB = sim.caches.colliders[change.pair.b];
+    const std::uint32_t bodyA = sim.caches.broadPhase[change.pair.a].body,
+                        bodyB = sim.caches.broadPhase[change.pair.b].body;
+    const BodyCache<R>& a = sim.caches.bodies[bodyA];
+    const BodyCache<R>& b = sim.caches.bodies[bodyB];
+    const std::uint32_t firstOld = pair != none ? state.contacts[pair].firstManifold : none;
+
+    solver::Collision<R>& found = run.collision;
+    found.hint = pair != none ? state.contacts[pair].hint : 0;
+    solver::collide(shapeA.geometry, shapeA.pose, shapeB.geometry, shapeB.pose, solver::contactMargin<R>, found);
+
+    const solver::ManifoldBody<R> sideA{&state.dynamics[bodyA], shapeA.pose.position - a.position};
+    const solver::ManifoldBody<R> sideB{b.motion == Motion::Dynamic ? &state.dynamics[bodyB] : nullptr,
+                                        shapeA.pose.position - b.position};
+    const R tolerance = recycleDistance(*sideA.dynamics, sideB.dynamics);
+    const R allowance =
+        found.count > 0 ? tolerance : max(found.gap - solver::contactMargin<R>, 0) + timesPowerOfTwo(tolerance, -2);
+    change.contact = {b.position - a.position, allowance, {a.rotation, b.rotation}, firstOld, found.hint};
+    change.manifoldCount = static_cast<std::uint32_t>(found.count);
+    change.firstTouch = static_cast<std::uint32_t>(run.touches.size());
+    if (found.count == 0) return;
+
+    const solver::Surface<R> surface =
+        surfaceBetween(state, state.colliders[change.pair.a], state.colliders[change.pair.b]);
+    std::uint32_t taken = 0;
+    for (int i = 0; i < found.count; ++i) {
+        NewManifold& made = run.manifolds.emplace_back();
+        makeManifold(found.patches[i], sideA, sideB, surface, made.manifold);
+        made.impulses = inherit(state, firstOld, made.manifold, taken);
+        run.touches.push_back(
+            touchOf(made.manifold, made.impulses, state.globals().tickRate, {none, none, bodyA, bodyB, 0}));
+    }
+}
+
+template <Number R>
+void NarrowPhase<R>::examine(const Simulation<R>& sim, std::span<Candidate> candidates, Run& run) {
+    const BroadPhase& proxies = sim.caches.broadPhase;
+    for (std::uint32_t i = 0; i < candidates.size(); ++i) {
+        Candidate& candidate = candidates[i];
+        if (!proxies.isCurrent(candidate)) {
+            candidate.earlier = none;
+            continue;
+        }
+        PairRecord pair = candidate.pair < sim.state.pairs.size() ? sim.state.pairs[candidate.pair] : PairRecord{};
+        if (pair != PairRecord{candidate.earlier, candidate.later} &&
+            pair != PairRecord{candidate.later, candidate.earlier})
+            candidate.pair = none;
+
+        const Proxy& earlier = proxies[candidate.earlier];
+        const Proxy& later = proxies[candidate.later];
+        if (!overlap(earlier.tight, later.tight)) {
+            if (candidate.pair != none)
+                run.changes.push_back({i});
+            else if (!overlap(earlier.fat, later.fat))
+                candidate.earlier = none;
+            continue;
+        }
+        if (candidate.pair == none && (pair = pairOf(sim, candidate)).a == none) continue;
+
+        const Proxy& a = proxies[pair.a];
+        const Proxy& b = proxies[pair.b];
+        const std::size_t touches = run.touches.size();
+        if (candidate.pair == none || !recycle(sim, candidate.pair, a.body, b.body, run))
+            collide(sim, candidate.pair, run.changes.emplace_back(Change{i, pair}), run);
+        if (run.touches.size() == touches) continue;
+        if (!a.awake) run.sleepers.push_back(a.body);
+        if (!b.awake && !b.isStatic && sim.caches.bodies[b.body].motion == Motion::Dynamic)
+            run.sleepers.push_back(b.body);
+    }
+}
+
+template <Number R>
+void NarrowPhase<R>::commit(Simulation<R>& sim, std::span<Candidate> candidates, Run& run,
+                            std::vector<std::uint32_t>& touchedSleepers) {
+    State<R>& state = sim.state;
+    auto made = run.manifolds.begin();
+    for (const Change& change : run.changes) {
+        std::uint32_t& pair = candidates[change.candidate].pair;
+        if (change.pair.a == none) {
+            endPair(sim, std::exchange(pair, none));
+            continue;
+        }
+        if (pair == none) {
+            pair = state.pairs.allocate();
+            state.pairs.write(pair) = change.pair;
+            sim.caches.pairs.set(pair, {change.pair.a, change.pair.b});
+        }
+        ContactRecord<R>& contact = state.contacts.writeOrGrow(pair) = change.contact;
+        // The new manifolds take the slots of the old.
+        std::uint32_t old = std::exchange(contact.firstManifold, none);
+        for (std::uint32_t i = 0, previous = none; i < change.manifoldCount; ++i, ++made) {
+            const std::uint32_t slot =
+                old != none ? std::exchange(old, state.manifolds[old].next) : state.manifolds.allocate();
+            made->manifold.next = none;
+            state.manifolds.write(slot) = made->manifold;
+            state.impulses.writeOrGrow(slot) = made->impulses;
+            (previous == none ? contact.firstManifold : state.manifolds.write(previous).next) = slot;
+            run.touches[change.firstTouch + i].pair = pair;
+            run.touches[change.firstTouch + i].manifold = previous = slot;
+        }
+        releaseManifolds(state, old);
+    }
+    sim.touches.insert(sim.touches.end(), run.touches.begin(), run.touches.end());
+    touchedSleepers.insert(touchedSleepers.end(), run.sleepers.begin(), run.sleepers.end());
+    run.touches.clear();
+    run.changes.clear();
+    run.manifolds.clear();
+    run.sleepers.clear();
+}
+
+template <Number R>
+void NarrowPhase<R>::update(Simulation<R>& sim, std::vector<Candidate>& candidates,
+                            std::vector<std::uint32_t>& touchedSleepers) {
+    const auto count = static_cast<std::uint32_t>((candidates.size() + runLength - 1) / runLength);
+    const auto candidatesOf = [&](std::size_t run) {
+        return std::span(candidates)
+            .subspan(run * runLength, std::min<std::size_t>(runLength, candidates.size() - run * runLength));
+    };
+    const bool threaded = sim.workers.count > 1 && count > 2;
+    runs_.resize(std::max<std::size_t>(runs_.size(), threaded ? count : 1));
+    if (threaded)
+        sim.workers.share(count,
+                          [&](std::uint32_t run, std::uint32_t) { examine(sim, candidatesOf(run), runs_[run]); });
+    for (std::uint32_t run = 0; run < count; ++run) {
+        if (!threaded) examine(sim, candidatesOf(run), runs_[0]);
+        commit(sim, candidatesOf(run), runs_[threaded ? run : 0], touchedSleepers);
+    }
+    std::erase_if(candidates, [](const Candidate& candidate) { return candidate.earlier == none; });
+}
+
+template class NarrowPhase<Fixed>;
+template class NarrowPhase<Float>;
+template void endPair(Simulation<Fixed>&, std::uint32_t);
+template void endPair(Simulation<Float>&, std::uint32_t);
+
+}  // namespace samestep::core

@@ -1,0 +1,65 @@
+// Turns the broad phase's candidates into pairs and manifolds of the state.
+#pragma once
+
+#include "core/src/caches/broad_phase.hpp"
+#include "core/src/state/records.hpp"
+#include "solver/src/collision/collide.hpp"
+
+namespace samestep::core {
+
+template <Number R>
+struct Simulation;
+
+/// A manifold that takes part in this tick.
+template <Number R>
+struct Touch {
+    std::uint32_t pair, manifold, bodyA, bodyB;
+    /// As in `solver::ActiveContact`.
+    Word<R> parting;
+    std::uint8_t count, drop;
+};
+
+/// Threads examine runs of candidates and only read the state. What they find is then written in the candidates'
+/// order, so that the slots that it gets do not depend on them.
+template <Number R>
+class NarrowPhase {
+public:
+    /// Appends to `sim.touches`, erases the candidates that are of no further use, and lists the sleepers touched.
+    void update(Simulation<R>& sim, std::vector<Candidate>& candidates, std::vector<std::uint32_t>& touchedSleepers);
+
+private:
+    struct Change {
+        std::uint32_t candidate;
+        /// Empty if the pair has ended.
+        PairRecord pair;
+        ContactRecord<R> contact;
+        /// Its manifolds are the next in the run's list, and its touches start here.
+        std::uint32_t manifoldCount = 0, firstTouch = 0;
+    };
+    struct NewManifold {
+        solver::Manifold<R> manifold;
+        solver::Impulses<R> impulses;
+    };
+    struct Run {
+        std::vector<Touch<R>> touches;
+        std::vector<Change> changes;
+        std::vector<NewManifold> manifolds;
+        std::vector<std::uint32_t> sleepers;
+        solver::Collision<R> collision;
+    };
+
+    static void examine(const Simulation<R>& sim, std::span<Candidate> candidates, Run& run);
+    static bool recycle(const Simulation<R>& sim, std::uint32_t pair, std::uint32_t bodyA, std::uint32_t bodyB,
+                        Run& run);
+    static void collide(const Simulation<R>& sim, std::uint32_t pair, Change& change, Run& run);
+    static void commit(Simulation<R>& sim, std::span<Candidate> candidates, Run& run,
+                       std::vector<std::uint32_t>& touchedSleepers);
+
+    std::vector<Run> runs_;
+};
+
+/// Frees a pair and its manifolds.
+template <Number R>
+void endPair(Simulation<R>& sim, std::uint32_t pair);
+
+}  // namespace samestep::core

@@ -1,0 +1,23 @@
+#include "core/src/step/step.hpp"
+#include "core/src/commands/lifetime.hpp"
+
+namespace samestep::core {
+
+template <Number R>
+void step(Simulation<R>& sim, std::span<const Input> inputs) {
+    sim.events.clear();
+    forgetRemovedBodies(sim);
+    applyInputs(sim, inputs);
+    stopKinematics(sim);
+    findContacts(sim);
+    solveIslands(sim);
+    moveKinematics(sim);
+    confineBodies(sim);
+    updateSleep(sim);
+    ++sim.state.writeGlobals().tick;
+}
+
+template void step(Simulation<Fixed>&, std::span<const Input>);
+template void step(Simulation<Float>&, std::span<const Input>);
+
+}  // namespace samestep::core

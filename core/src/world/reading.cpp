@@ -1,0 +1,238 @@
+// The members of `World` that only read.
+#include "core/src/commands/checks.hpp"
+#include "core/src/commands/colliders.hpp"
+#include "core/src/commands/mass.hpp"
+#include "core/src/host.hpp"
+#include "solver/src/dynamics/inertia.hpp"
+
+namespace samestep {
+namespace {
+
+using namespace core;
+
+template <Number R>
+const BodyRecord<R>& recordOf(const Host<R>& host, BodyId body) {
+    return host.sim.state.bodies[checkBody(host.reading().state, body)];
+}
+
+template <Number R>
+const solver::Kinetics<R>& kineticsOf(const Host<R>& host, BodyId body) {
+    return host.sim.state.kinetics[checkBody(host.reading().state, body)];
+}
+
+template <Number R>
+const BodyRecord<R>& recordEvenIfRemoved(const Host<R>& host, BodyId body) {
+    const auto& bodies = host.reading().state.bodies;
+    const bool removed = body.index < bodies.size() && bodies[body.index].generation == body.generation &&
+                         bodies[body.index].status == BodyStatus::Removed;
+    return removed ? bodies[body.index] : recordOf(host, body);
+}
+
+/// In order of creation.
+template <Number R, class Wanted>
+std::vector<BodyId> bodiesWhere(const State<R>& state, const Wanted& wanted) {
+    std::vector<BodyId> found;
+    for (std::uint32_t slot = 0; slot < state.bodies.size(); ++slot) {
+        if (state.bodies[slot].status == BodyStatus::Alive && wanted(state.bodies[slot]))
+            found.push_back(state.idOf(slot));
+    }
+    const auto earlier = [&](BodyId a, BodyId b) {
+        return state.bodies[a.index].serial < state.bodies[b.index].serial;
+    };
+    if (!std::is_sorted(found.begin(), found.end(), earlier)) std::sort(found.begin(), found.end(), earlier);
+    return found;
+}
+
+}  // namespace
+
+template <Number R>
+Tick World<R>::tick() const {
+    return host_->reading().state.globals().tick;
+}
+
+template <Number R>
+WorldDef<R> World<R>::settings() const {
+    const Globals<R>& globals = host_->reading().state.globals();
+    return {globals.tickRate, globals.gravity, globals.sleep != 0, globals.capacity};
+}
+
+template <Number R>
+Layers World<R>::layers() const {
+    const State<R>& state = host_->reading().state;
+    Layers result;
+    for (const LayerRecord& layer : state.layers.all()) {
+        result.names.push_back(state.texts.read(layer.name));
+        std::vector<bool>& row = result.matrix.emplace_back();
+        for (std::uint32_t other = 0; other < state.layers.size(); ++other)
+            row.push_back((layer.meets >> other & 1) != 0);
+    }
+    return result;
+}
+
+template <Number R>
+std::uint32_t World<R>::playerCount() const {
+    return host_->reading().state.players.size();
+}
+template <Number R>
+bool World<R>::contains(BodyId body) const {
+    return host_->reading().state.isAlive(body);
+}
+template <Number R>
+std::uint32_t World<R>::bodyCount() const {
+    return host_->reading().state.globals().bodyCount;
+}
+template <Number R>
+std::vector<BodyId> World<R>::bodies() const {
+    return bodiesWhere(host_->reading().state, [](const BodyRecord<R>&) { return true; });
+}
+
+template <Number R>
+std::vector<BodyId> World<R>::instancesOf(BodyId body) const {
+    const BodyRecord<R>& one = recordOf(*host_, body);
+    if (one.instance == noInstance) return {body};
+    return bodiesWhere(host_->sim.state, [&](const BodyRecord<R>& other) { return other.batch == one.batch; });
+}
+
+template <Number R>
+BodyId World<R>::find(std::string_view name) const {
+    const std::uint32_t slot = host_->reading().caches.findBody(name);
+    return slot == none ? BodyId{} : host_->sim.state.idOf(slot);
+}
+
+template <Number R>
+std::string World<R>::name(BodyId body) const {
+    return host_->sim.state.texts.read(recordEvenIfRemoved(*host_, body).name);
+}
+template <Number R>
+std::string World<R>::tag(BodyId body) const {
+    return host_->sim.state.texts.read(recordEvenIfRemoved(*host_, body).tag);
+}
+
+template <Number R>
+BodyDef<R> World<R>::definition(BodyId body) const {
+    using Record = BodyRecord<R>;
+    const Record& record = recordOf(*host_, body);
+    const solver::Dynamics<R>& dynamics = host_->sim.state.dynamics[body.index];
+    BodyDef<R> def{.name = name(body),
+                   .tag = tag(body),
+                   .motion = record.motion,
+                   .position = position(body),
+                   .rotation = rotation(body),
+                   .velocity = velocity(body),
+                   .angularVelocity = angularVelocity(body),
+                   .gravityFactor = dynamics.gravityFactor,
+                   .linearDamping = dynamics.linearDamping,
+                   .angularDamping = dynamics.angularDamping,
+                   .lockRotation = toAxes(record.lockRotation),
+                   .lockTranslation = toAxes(record.lockTranslation),
+                   .surfaceVelocity = record.surfaceVelocity,
+                   .surfaceAngularVelocity = record.surfaceAngularVelocity,
+                   .startAsleep = isAsleep(body),
+                   .enabled = record.has(Record::Enabled),
+                   .ccd = record.has(Record::Ccd),
+                   .contactEvents = record.has(Record::ContactEvents),
+                   .userValue = record.userValue};
+    if (record.has(Record::MassGiven)) def.mass = record.mass;
+    if (record.has(Record::CenterGiven)) def.centerOfMass = record.centerOfMass;
+    if (record.has(Record::InertiaGiven)) def.inertia = record.inertia;
+    host_->sim.state.forEachCollider(
+        body.index, [&](std::uint32_t slot) { def.colliders.push_back(readCollider(host_->sim, slot)); });
+    return def;
+}
+
+template <Number R>
+Motion World<R>::motion(BodyId body) const {
+    return recordOf(*host_, body).motion;
+}
+
+template <Number R>
+Vec3<R> World<R>::position(BodyId body) const {
+    const StrictFloatScope strict;
+    return host_->sim.state.transformOf(checkBody(host_->reading().state, body)).position;
+}
+
+template <Number R>
+Quat<R> World<R>::rotation(BodyId body) const {
+    return kineticsOf(*host_, body).rotation;
+}
+template <Number R>
+Vec3<R> World<R>::centerOfMass(BodyId body) const {
+    return kineticsOf(*host_, body).position;
+}
+template <Number R>
+Vec3<R> World<R>::velocity(BodyId body) const {
+    return kineticsOf(*host_, body).velocity;
+}
+template <Number R>
+Vec3<R> World<R>::angularVelocity(BodyId body) const {
+    return kineticsOf(*host_, body).angularVelocity;
+}
+
+template <Number R>
+Vec3<R> World<R>::velocityAt(BodyId body, const Vec3<R>& point) const {
+    const StrictFloatScope strict;
+    const solver::Kinetics<R>& now = kineticsOf(*host_, body);
+    checkPosition("point", point);
+    return now.velocity + cross(now.angularVelocity, point - now.position);
+}
+
+template <Number R>
+R World<R>::mass(BodyId body) const {
+    return recordOf(*host_, body).motion == Motion::Static ? 0 : host_->sim.state.dynamics[body.index].mass;
+}
+
+template <Number R>
+Vec3<R> World<R>::inertia(BodyId body) const {
+    const StrictFloatScope strict;
+    const BodyRecord<R>& record = recordOf(*host_, body);
+    // The body is bound, so the registry has all its shapes and hulls already and is only read.
+    const MassResult<R> found =
+        computeMass<R>(record, collidersOf(host_->sim.state, body.index), host_->sim.caches.shapes);
+    const auto moment = [&](R spread) {
+        return wideProduct(spread, found.dynamics.mass) / R(solver::spreadPerSquareMetre);
+    };
+    return {moment(found.spread.x), moment(found.spread.y), moment(found.spread.z)};
+}
+
+template <Number R>
+bool World<R>::isAsleep(BodyId body) const {
+    return motion(body) != Motion::Static && (kineticsOf(*host_, body).flags & Awake) == 0;
+}
+template <Number R>
+std::uint64_t World<R>::userValue(BodyId body) const {
+    return recordOf(*host_, body).userValue;
+}
+template <Number R>
+std::span<const Event<R>> World<R>::events() const {
+    return host_->reading().events;
+}
+
+#define SAMESTEP_INSTANTIATE(R)                                          \
+    template Tick World<R>::tick() const;                                \
+    template WorldDef<R> World<R>::settings() const;                     \
+    template Layers World<R>::layers() const;                            \
+    template std::uint32_t World<R>::playerCount() const;                \
+    template bool World<R>::contains(BodyId) const;                      \
+    template std::uint32_t World<R>::bodyCount() const;                  \
+    template std::vector<BodyId> World<R>::bodies() const;               \
+    template std::vector<BodyId> World<R>::instancesOf(BodyId) const;    \
+    template BodyId World<R>::find(std::string_view) const;              \
+    template std::string World<R>::name(BodyId) const;                   \
+    template std::string World<R>::tag(BodyId) const;                    \
+    template BodyDef<R> World<R>::definition(BodyId) const;              \
+    template Motion World<R>::motion(BodyId) const;                      \
+    template Vec3<R> World<R>::position(BodyId) const;                   \
+    template Quat<R> World<R>::rotation(BodyId) const;                   \
+    template Vec3<R> World<R>::centerOfMass(BodyId) const;               \
+    template Vec3<R> World<R>::velocity(BodyId) const;                   \
+    template Vec3<R> World<R>::angularVelocity(BodyId) const;            \
+    template Vec3<R> World<R>::velocityAt(BodyId, const Vec3<R>&) const; \
+    template R World<R>::mass(BodyId) const;                             \
+    template Vec3<R> World<R>::inertia(BodyId) const;                    \
+    template bool World<R>::isAsleep(BodyId) const;                      \
+    template std::uint64_t World<R>::userValue(BodyId) const;            \
+    template std::span<const Event<R>> World<R>::events() const;
+SAMESTEP_INSTANTIATE(Fixed)
+SAMESTEP_INSTANTIATE(Float)
+
+}  // namespace samestep

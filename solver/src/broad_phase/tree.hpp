@@ -1,0 +1,81 @@
+// A balanced tree of boxes with eight children to a node, tested at once in lanes: Guttman's R-tree.
+// A change costs one walk from leaf to root, and nothing is ever rebuilt.
+#pragma once
+
+#include "solver/src/broad_phase/int_box.hpp"
+
+#include <vector>
+
+namespace samestep::solver {
+
+inline constexpr std::uint32_t none = 0xffffffff;
+
+struct alignas(32) TreeNode {
+    static constexpr int capacity = 8;
+    using Row = std::array<std::int32_t, capacity>;
+
+    /// By axis, then child. Unused children have empty boxes.
+    std::array<Row, 3> lower, upper;
+    /// Items in a leaf, nodes elsewhere.
+    std::array<std::uint32_t, capacity> children;
+    int count = 0;
+    bool isLeaf = true;
+
+    IntBox box(int child) const {
+        return {{lower[0][child], lower[1][child], lower[2][child]},
+                {upper[0][child], upper[1][child], upper[2][child]}};
+    }
+};
+
+/// The routines that have a version for each instruction set.
+struct TreeKernels {
+    /// Appends the items whose boxes overlap `box`.
+    void (*collect)(const TreeNode* nodes, std::uint32_t root, const IntBox& box, std::vector<std::uint32_t>& items);
+    /// The child whose box would grow least by taking in `box`.
+    int (*chooseChild)(const TreeNode& node, const IntBox& box);
+};
+
+class Tree {
+public:
+    /// No path from the root is longer: each further level takes three times the insertions.
+    static constexpr int maxDepth = 40;
+
+    Tree();
+
+    /// Items are small numbers, such as slots.
+    void insert(std::uint32_t item, const IntBox& box, const TreeKernels& kernels);
+    void move(std::uint32_t item, const IntBox& box, const TreeKernels& kernels);
+    void remove(std::uint32_t item);
+
+    /// Appends to `items`, in no particular order.
+    void collect(const IntBox& box, std::vector<std::uint32_t>& items, const TreeKernels& kernels) const {
+        kernels.collect(nodes_.data(), root_, box, items);
+    }
+    std::uint32_t root() const { return root_; }
+    const TreeNode& node(std::uint32_t index) const { return nodes_[index]; }
+
+private:
+    struct Place {
+        std::uint32_t node = none;
+        int child = 0;
+    };
+    struct Entry {
+        IntBox box;
+        std::uint32_t child;
+    };
+
+    std::uint32_t makeNode(bool isLeaf);
+    IntBox boxOf(std::uint32_t node) const;
+    void setBox(Place place, const IntBox& box);
+    void put(Place place, const Entry& entry);
+    void append(std::uint32_t node, const Entry& entry);
+    void split(std::uint32_t node, const Entry& extra);
+    void erase(Place place);
+
+    std::vector<TreeNode> nodes_;
+    std::vector<Place> nodePlaces_, itemPlaces_;
+    std::vector<std::uint32_t> freeNodes_;
+    std::uint32_t root_;
+};
+
+}  // namespace samestep::solver

@@ -1,0 +1,144 @@
+// The pieces that a contact's rows are made of. With `Two` false, body B is not dynamic and its terms fall away.
+#if defined(SAMESTEP_CONTACT_ROWS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SAMESTEP_CONTACT_ROWS_INL_H
+#undef SAMESTEP_CONTACT_ROWS_INL_H
+#else
+#define SAMESTEP_CONTACT_ROWS_INL_H
+#endif
+
+#include "solver/src/dynamics/motion-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace samestep::solver::HWY_NAMESPACE {
+
+/// The angular part of a row, whose rate is  direction · (vB - vA) + b · uB - a · uA.
+template <class P>
+struct Levers {
+    Ratio3<P> a, b;
+};
+
+/// The motions that a manifold's rows read, and the changes that they add up before anything is rounded.
+template <class P, bool Two>
+struct Pair {
+    Speed3<P> linear, rimA, rimB;
+
+    HWY_INLINE Pair(const Motion<P>& a, const Motion<P>& b)
+        : linear(Two ? b.linear - a.linear : -a.linear), rimA(a.rim), rimB(b.rim) {}
+
+    /// `sum`, plus the angular part of a row's rate.
+    HWY_INLINE Wide<P, 48> rate(const Wide<P, 48>& sum, const Levers<P>& levers) const {
+        if constexpr (Two)
+            return sum + (dot(levers.b, rimB) - dot(levers.a, rimA));
+        else
+            return sum - dot(levers.a, rimA);
+    }
+    HWY_INLINE Wide<P, 48> rate(const Ratio3<P>& direction, const Levers<P>& levers) const {
+        return rate(dot(direction, linear), levers);
+    }
+    HWY_INLINE Wide<P, 48> rate(const Levers<P>& levers) const { return rate(Wide<P, 48>::zero(), levers); }
+};
+
+/// An impulse as the two bodies feel it. The parts add up exactly, so momentum is kept.
+template <class P, bool Two>
+struct Shared {
+    Speed<P> a, b;
+
+    HWY_INLINE Shared(Speed<P> impulse, Fine<P> shareA)
+        : a(Two ? Speed<P>(impulse * shareA) : impulse), b(impulse - a) {}
+};
+
+/// What several rows do to the two bodies, summed before it is rounded.
+template <class P, bool Two>
+struct Push {
+    Wide3<P, 48> linearA = Wide3<P, 48>::zero(), rimA = Wide3<P, 48>::zero();
+    Wide3<P, 48> linearB = Wide3<P, 48>::zero(), rimB = Wide3<P, 48>::zero();
+
+    HWY_INLINE Push() {}  // NOLINT(modernize-use-equals-default): a defaulted one would not get the SIMD target
+
+    HWY_INLINE void along(const Ratio3<P>& direction, const Shared<P, Two>& impulse) {
+        linearA += direction * impulse.a;
+        if constexpr (Two) linearB += direction * impulse.b;
+    }
+    HWY_INLINE void about(const Levers<P>& levers, const Shared<P, Two>& impulse) {
+        rimA += levers.a * impulse.a;
+        if constexpr (Two) rimB += levers.b * impulse.b;
+    }
+};
+
+/// What decides how the two bodies of a manifold yield.
+template <class P, bool Two>
+struct PairMass {
+    const LaneFrame<P>& a;
+    const LaneFrame<P>& b;
+    Fine<P> shareA, shareB;
+    bool anyLocked;
+
+    /// The levers of a torque about `axisA` and `axisB`, which are in units of each body's L.
+    HWY_INLINE Levers<P> levers(const Ratio3<P>& axisA, const Ratio3<P>& axisB) const {
+        if constexpr (Two)
+            return {a.mobility * axisA, b.mobility * axisB};
+        else
+            return {a.mobility * axisA, Ratio3<P>::zero()};
+    }
+    HWY_INLINE Levers<P> leversOfForce(const Ratio3<P>& armA, const Ratio3<P>& armB, const Ratio3<P>& direction) const {
+        return levers(cross(armA, direction), cross(armB, direction));
+    }
+
+    /// A row's levers times the shares: what a unit impulse on it does to the rim velocities.
+    HWY_INLINE Levers<P> response(const Levers<P>& row) const {
+        if constexpr (Two)
+            return {row.a * shareA, row.b * shareB};
+        else
+            return row;
+    }
+    /// How the rate of `row` changes by the angular `response` of another.
+    static HWY_INLINE Lane<P, 17> coupling(const Levers<P>& row, const Levers<P>& response) {
+        if constexpr (Two)
+            return dot(row.a, response.a) + dot(row.b, response.b);
+        else
+            return dot(row.a, response.a);
+    }
+    /// The same for the linear part of a row and itself: one, but for locks.
+    HWY_INLINE Lane<P, 17> linearCoupling(const Ratio3<P>& direction) const {
+        const Lane<P, 17> one = Lane<P, 17>::of(1);
+        if (!anyLocked) return one;
+        const Ratio3<P> heldA = direction - unlocked(a.flags, direction);
+        const Lane<P, 17> lostA = Ratio<P>(dot(heldA, heldA)) * shareA;
+        if constexpr (!Two) return one - lostA;
+        const Ratio3<P> heldB = direction - unlocked(b.flags, direction);
+        return one - lostA - Lane<P, 17>(Ratio<P>(dot(heldB, heldB)) * shareB);
+    }
+};
+
+/// 1 / `stiffness`, but at most `most`. A mass that is too small only makes its row converge more slowly.
+template <class P>
+HWY_INLINE Ratio<P> effectiveMass(Lane<P, 17> stiffness, double most) {
+    return divide<24>(Lane<P, 17>::of(1), max(stiffness, Lane<P, 17>::of(1 / most)));
+}
+
+/// Two unit vectors at right angles to a third and to each other, without a root (Duff and others, 2017).
+template <class P>
+HWY_INLINE void makeTangents(const Ratio3<P>& n, Ratio3<P> (&tangents)[2]) {
+    const Ratio<P> one = Ratio<P>::of(1);
+    const Mask<P> below = isNegative(n.z);
+    const Ratio<P> scale = divide<24>(one, one + abs(n.z));
+    const Ratio<P> x = n.x * scale, y = n.y * scale, xy = x * n.y;
+    tangents[0] = {one - Ratio<P>(x * n.x), -xy, select(below, n.x, -n.x)};
+    tangents[1] = {-xy, one - Ratio<P>(y * n.y), select(below, n.y, -n.y)};
+}
+
+/// Shortens the vector (x, y) to `limit` where it is longer.
+template <class P>
+HWY_INLINE void limitToDisc(Speed<P>& x, Speed<P>& y, Speed<P> limit) {
+    const Mask<P> mayExceed = abs(x) + abs(y) > limit;
+    if (!any(mayExceed)) return;
+    const Speed<P> size = max(sqrt(x * x + y * y), tiny<P, 24>());
+    const Fine<P> scale = select(mayExceed, divide<30>(min(limit, size), size), Fine<P>::of(1));
+    x = x * scale;
+    y = y * scale;
+}
+
+}  // namespace samestep::solver::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

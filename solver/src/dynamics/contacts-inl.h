@@ -1,0 +1,459 @@
+// The soft step of Erin Catto's Box2D and Box3D, for a batch of manifolds that share no dynamic body.
+//
+// Each lane computes what it would alone: work is skipped only where it would change no lane.
+#if defined(SAMESTEP_CONTACTS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SAMESTEP_CONTACTS_INL_H
+#undef SAMESTEP_CONTACTS_INL_H
+#else
+#define SAMESTEP_CONTACTS_INL_H
+#endif
+
+#include "solver/src/dynamics/contact_rows-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace samestep::solver::HWY_NAMESPACE {
+
+/// m/s. Overlap is pushed out no faster, so that it does not throw bodies apart.
+inline constexpr double pushSpeed = 3;
+/// m/s. A slower impact does not bounce, so that bouncing ends.
+inline constexpr double bounceSpeed = 1;
+/// m/s. Static friction holds below this.
+inline constexpr double slipSpeed = 0.02;
+
+template <class P>
+class ContactBatch {
+    using R = typename P::R;
+    using Record = Manifold<R>;
+
+public:
+    void prepare(const Group<R>& group, std::uint32_t batch) {
+        // A colour has either only pairs of dynamic bodies or none.
+        two_ = group.contacts[batch * P::width]->b != none;
+        two_ ? prepareRows<true>(group, batch) : prepareRows<false>(group, batch);
+    }
+    /// For the first sub-step. See BodyBatch::accelerate for the others.
+    void warmStart(const Group<R>& /*group*/, std::uint32_t /*batch*/) {
+        two_ ? applyStored<true>() : applyStored<false>();
+    }
+    /// Stops bodies from sinking in further, and pushes them apart like a stiff, overdamped spring.
+    void solve(const Group<R>& group, std::uint32_t /*batch*/) {
+        two_ ? solveSoft<true>(group.tuning->contact) : solveSoft<false>(group.tuning->staticContact);
+    }
+    /// After the move: takes away the speed that the pushing added, and applies friction.
+    void relax(const Group<R>& /*group*/, std::uint32_t /*batch*/) { two_ ? solveRigid<true>() : solveRigid<false>(); }
+    void bounce(const Group<R>& /*group*/, std::uint32_t /*batch*/) {
+        if (bounces_) two_ ? restitute<true>() : restitute<false>();
+    }
+
+    void store(const Group<R>& group, std::uint32_t batch) const {
+        Impulses<R> spare;
+        Records<P, Impulses<R>> records;
+        for (int i = 0; i < P::width; ++i) {
+            const ActiveContact<R>* contact = group.contacts[batch * P::width + i];
+            records.each[i] = contact != nullptr ? contact->impulses : &spare;
+        }
+        Quads<P> normal;
+        for (int i = 0; i < 4; ++i)
+            normal.words[i] = (i < count_ ? settled(points_[i].impulse) : Speed<P>::zero()).bits().raw;
+        const Speed3<P> friction = tangents_[0] * slide_.impulses[0] + tangents_[1] * slide_.impulses[1];
+        Wide3<P, 48> angular = twists_ ? normal_ * twist_.impulse : Wide3<P, 48>::zero();
+        if (rolls_) angular += tangents_[0] * roll_.impulses[0] + tangents_[1] * roll_.impulses[1];
+        records.store(offsetof(Impulses<R>, normal), normal);
+        records.store(offsetof(Impulses<R>, friction), settled(friction), drop_);
+        records.store(offsetof(Impulses<R>, angular), settled(Speed3<P>(angular)), settled(mean_).bits());
+    }
+
+private:
+    struct Point {
+        Levers<P> levers;
+        Ratio<P> mass;
+        /// As a distance per sub-step.
+        Speed<P> separation;
+        Speed<P> impulse;
+        /// This row's mass times its coupling to each earlier one, which lets all be solved from one reading.
+        Ratio<P> couplings[3];
+        Ratio<P> lever;
+    };
+    /// Two rows with one mass and one round limit, so that the impulse opposes the slip whatever its direction.
+    struct Disc {
+        Levers<P> levers[2];
+        Ratio<P> mass, coefficient;
+        Speed<P> impulses[2];
+    };
+    struct Twist {
+        Levers<P> levers;
+        Ratio<P> mass, couplings[2];
+        Speed<P> impulse;
+    };
+    struct Sources {
+        Records<P, const Record> manifolds;
+        Records<P, const Impulses<R>> impulses;
+        Records<P, const PairRotations<R>> rotations;
+        FrameRecords<P> framesA, framesB;
+        Word<R> parting[P::width];
+    };
+
+    template <bool Two>
+    HWY_INLINE Sources findSources(const Group<R>& group, std::uint32_t batch) {
+        static const Record spareManifold{};
+        static const Impulses<R> spareImpulses{};
+        static const PairRotations<R> spareRotations{};
+        const ActiveContact<R> spare{&spareManifold, nullptr, &spareRotations, none, none, none, 0, 0, 0};
+        Sources sources;
+        count_ = 0;
+        driven_ = false;
+        for (int i = 0; i < P::width; ++i) {
+            const ActiveContact<R>* given = group.contacts[batch * P::width + i];
+            const ActiveContact<R>& contact = given != nullptr ? *given : spare;
+            const std::uint32_t a = given != nullptr ? group.placeOfBody[contact.a] : group.spareBody;
+            const std::uint32_t b = given != nullptr && Two ? group.placeOfBody[contact.b] : group.spareBody;
+            a_.each[i] = group.velocities + a;
+            b_.each[i] = group.velocities + b;
+            sources.framesA.each[i] = group.frames + a;
+            sources.framesB.each[i] = group.frames + b;
+            sources.manifolds.each[i] = contact.manifold;
+            sources.impulses.each[i] = given != nullptr ? contact.impulses : &spareImpulses;
+            sources.rotations.each[i] = contact.rotations;
+            sources.parting[i] = contact.parting;
+            count_ = std::max<int>(count_, contact.count);
+            driven_ |= contact.drive != none;
+        }
+        return sources;
+    }
+
+    template <bool Two>
+    void prepareRows(const Group<R>& group, std::uint32_t batch) {
+        const Sources sources = findSources<Two>(group, batch);
+        const LaneFrame<P> frameA(sources.framesA), frameB(Two ? LaneFrame<P>(sources.framesB) : frameA);
+        const Quads<P> head = sources.manifolds.load(offsetof(Record, normal));
+        normal_ = convert<24>(head.template vector<30>());
+        share_ = head.template last<30>();
+        drop_ = frameA.drop;
+        flagsA_ = frameA.flags;
+        flagsB_ = frameB.flags;
+        locked_ = any(hasLockedTranslation(flagsA_) | hasLockedTranslation(flagsB_));
+        pushSpeed_ = metresPerSecond(pushSpeed, drop_);
+        mean_ = Speed<P>::zero();
+        if (driven_) drive_ = loadDrives<P>(group, group.contacts + batch * P::width);
+
+        const PairMass<P, Two> mass{frameA, frameB, share_, Fine<P>::of(1) - share_, locked_};
+        const Quads<P> storedFriction = sources.impulses.load(offsetof(Impulses<R>, friction));
+        const Lane<P, 15> rescale = Lane<P, 15>::powerOfTwo(storedFriction.whole(3) - drop_);
+        const Quads<P> surface = sources.manifolds.load(offsetof(Record, friction));
+        preparePoints(sources, mass, rescale, perMetre(drop_, *group.tuning));
+        prepareFriction(sources, mass, surface, storedFriction.template vector<24>() * rescale, rescale);
+        prepareSpeeds<Two>(surface);
+    }
+
+    /// What a body's turn since the manifold was made adds to a point's travel along the normal, for each unit of arm.
+    HWY_INLINE Fine3<P> travelPerArm(const Rotation<P>& now, const Rotation<P>& then, Lane<P, 23> turnLength) const {
+        const Fine3<P> halfTurn = (now.v * then.w - then.v * now.w) + cross(then.v, now.v);
+        return cross(normal_, Fine3<P>(halfTurn * turnLength));
+    }
+
+    // A manifold may be some ticks old (Box3D's contact recycling): it keeps its arms, and only the separations follow
+    // the bodies, to first order.
+    template <bool Two>
+    HWY_INLINE void preparePoints(const Sources& sources, const PairMass<P, Two>& mass, Lane<P, 15> rescale,
+                                  Lane<P, 18> toSpeed) {
+        const Quads<P> turns = sources.manifolds.load(offsetof(Record, turnA));
+        const Quads<P> stored = sources.impulses.load(offsetof(Impulses<R>, normal));
+        const Fine3<P> turnA =
+            travelPerArm(mass.a.rotation, sources.rotations.load(0).rotation(), turns.template lane<23>(0));
+        const Fine3<P> turnB =
+            Two ? travelPerArm(mass.b.rotation, sources.rotations.load(16).rotation(), turns.template lane<23>(1))
+                : turnA;
+        const Ratio<P> parting = Ratio<P>::ofWords(sources.parting);
+        const Lane<P, 17> linear = mass.linearCoupling(normal_);
+        for (int i = 0; i < count_; ++i) {
+            const std::size_t offset = offsetof(Record, points) + i * sizeof(typename Record::Point);
+            const Quads<P> first = sources.manifolds.load(offset), second = sources.manifolds.load(offset + 16);
+            const Ratio3<P> armA = first.template vector<24>(), armB = second.template vector<24>();
+            Point& point = points_[i];
+            const Ratio<P> turned = Two ? dot(turnB, armB) - dot(turnA, armA) : Wide<P, 54>::zero() - dot(turnA, armA);
+            point.separation = (first.template last<24>() + parting + turned) * toSpeed;
+            point.lever = second.template last<24>();
+            point.impulse = stored.template lane<24>(i) * rescale;
+            point.levers = mass.leversOfForce(armA, armB, normal_);
+            const Levers<P> response = mass.response(point.levers);
+            point.mass = onlyIf(turns.whole(2) > i, effectiveMass(linear + mass.coupling(point.levers, response), 2));
+            for (int j = 0; j < i; ++j)
+                point.couplings[j] = point.mass * (linear + mass.coupling(points_[j].levers, response));
+        }
+    }
+
+    template <bool Two>
+    HWY_INLINE void prepareDisc(Disc& disc, const PairMass<P, Two>& mass, Lane<P, 17> linear, double mostMass,
+                                const Speed3<P>& stored) const {
+        const Levers<P> first = mass.response(disc.levers[0]), second = mass.response(disc.levers[1]);
+        // No less than the larger eigenvalue of the two rows' matrix.
+        const Lane<P, 17> stiffness = max(mass.coupling(disc.levers[0], first), mass.coupling(disc.levers[1], second)) +
+                                      abs(mass.coupling(disc.levers[1], first));
+        disc.mass = effectiveMass(linear + stiffness, mostMass);
+        disc.impulses[0] = dot(tangents_[0], stored);
+        disc.impulses[1] = dot(tangents_[1], stored);
+    }
+
+    template <bool Two>
+    HWY_INLINE void prepareFriction(const Sources& sources, const PairMass<P, Two>& mass, const Quads<P>& surface,
+                                    const Speed3<P>& stored, Lane<P, 15> rescale) {
+        const Quads<P> a = sources.manifolds.load(offsetof(Record, centerA)),
+                       b = sources.manifolds.load(offsetof(Record, centerB));
+        makeTangents(normal_, tangents_);
+        for (int i = 0; i < 2; ++i)
+            slide_.levers[i] = mass.leversOfForce(a.template vector<24>(), b.template vector<24>(), tangents_[i]);
+        prepareDisc(slide_, mass, Lane<P, 17>::of(1), 1, stored);
+
+        const Ratio<P> radiusA = a.template last<24>(), radiusB = b.template last<24>();
+        roll_.coefficient = surface.template last<24>();
+        twists_ = any(isPositive(radiusA));
+        rolls_ = any(isPositive(roll_.coefficient));
+        if (!twists_) return;
+        const Speed3<P> storedAngular =
+            sources.impulses.load(offsetof(Impulses<R>, angular)).template vector<24>() * rescale;
+        twist_.levers = mass.levers(normal_ * radiusA, normal_ * radiusB);
+        const Levers<P> response = mass.response(twist_.levers);
+        twist_.mass = effectiveMass(mass.coupling(twist_.levers, response), 16);
+        for (int i = 0; i < 2; ++i)
+            twist_.couplings[i] = guardedTo<30, 24>(twist_.mass * mass.coupling(slide_.levers[i], response));
+        twist_.impulse = dot(normal_, storedAngular);
+        if (!rolls_) return;
+        for (int i = 0; i < 2; ++i) roll_.levers[i] = mass.levers(tangents_[i] * radiusA, tangents_[i] * radiusB);
+        prepareDisc(roll_, mass, Lane<P, 17>::zero(), 16, onlyIf(isPositive(roll_.coefficient), storedAngular));
+    }
+
+    /// Restitution and static friction depend on how the bodies move as the tick begins.
+    template <bool Two>
+    HWY_INLINE void prepareSpeeds(const Quads<P>& surface) {
+        const Ratio<P> sliding = surface.template lane<24>(0), holding = surface.template lane<24>(1),
+                       restitution = surface.template lane<24>(2);
+        slide_.coefficient = sliding;
+        bounces_ = any(isPositive(restitution));
+        if (!bounces_ && !any((sliding < holding) | (holding < sliding))) return;
+        const Pair<P, Two> pair = read<Two>(loadMotion(a_), loadB<Two>(CurrentMotion));
+        const Speed<P> slip = abs(Speed<P>(pair.rate(tangents_[0], slide_.levers[0]))) +
+                              abs(Speed<P>(pair.rate(tangents_[1], slide_.levers[1])));
+        slide_.coefficient = select(slip > metresPerSecond(slipSpeed, drop_), sliding, holding);
+        const Speed<P> threshold = metresPerSecond(bounceSpeed, drop_);
+        for (int i = 0; i < count_; ++i) {
+            const Speed<P> approach = -Speed<P>(pair.rate(normal_, points_[i].levers));
+            rebounds_[i] = onlyIf(approach > threshold, Speed<P>(approach * restitution));
+        }
+    }
+
+    template <bool Two>
+    HWY_INLINE Motion<P> loadB(MotionOffset offset) const {
+        return Two ? loadMotion(b_, offset) : Motion<P>::zero();
+    }
+    template <bool Two>
+    HWY_INLINE Pair<P, Two> read(const Motion<P>& a, const Motion<P>& b) const {
+        return {driven_ ? a - drive_ : a, b};
+    }
+    template <bool Two>
+    HWY_INLINE void write(const Motion<P>& a, const Motion<P>& b) const {
+        storeMotion(a_, a);
+        if constexpr (Two) storeMotion(b_, b);
+    }
+
+    template <bool Two>
+    HWY_INLINE void applyAngular(const Push<P, Two>& push, Motion<P>& a, Motion<P>& b) const {
+        a.rim -= push.rimA;
+        if constexpr (Two) b.rim += push.rimB;
+    }
+    template <bool Two>
+    HWY_INLINE void apply(const Push<P, Two>& push, Motion<P>& a, Motion<P>& b) const {
+        const Speed3<P> linearA = push.linearA, linearB = push.linearB;
+        a.linear -= locked_ ? unlocked(flagsA_, linearA) : linearA;
+        if constexpr (Two) b.linear += locked_ ? unlocked(flagsB_, linearB) : linearB;
+        applyAngular(push, a, b);
+    }
+    template <bool Two>
+    HWY_INLINE void applyNormal(const Speed<P>* impulses, Motion<P>& a, Motion<P>& b) const {
+        Push<P, Two> push;
+        Shared<P, Two> sum(impulses[0], share_);
+        push.about(points_[0].levers, sum);
+        for (int i = 1; i < count_; ++i) {
+            const Shared<P, Two> impulse(impulses[i], share_);
+            push.about(points_[i].levers, impulse);
+            sum.a += impulse.a;
+            sum.b += impulse.b;
+        }
+        push.along(normal_, sum);
+        apply(push, a, b);
+    }
+    template <bool Two>
+    HWY_INLINE void applyFriction(Speed<P> first, Speed<P> second, Speed<P> twist, Motion<P>& a, Motion<P>& b) const {
+        Push<P, Two> push;
+        const Shared<P, Two> x(first, share_), y(second, share_);
+        push.along(tangents_[0], x);
+        push.along(tangents_[1], y);
+        push.about(slide_.levers[0], x);
+        push.about(slide_.levers[1], y);
+        if (twists_) push.about(twist_.levers, {twist, share_});
+        apply(push, a, b);
+    }
+    template <bool Two>
+    HWY_INLINE void applyRolling(Speed<P> first, Speed<P> second, Motion<P>& a, Motion<P>& b) const {
+        Push<P, Two> push;
+        push.about(roll_.levers[0], {first, share_});
+        push.about(roll_.levers[1], {second, share_});
+        applyAngular(push, a, b);
+    }
+
+    template <bool Two>
+    void applyStored() const {
+        Motion<P> a = loadMotion(a_), b = loadB<Two>(CurrentMotion);
+        Speed<P> impulses[4];
+        for (int i = 0; i < 4; ++i) impulses[i] = i < count_ ? points_[i].impulse : Speed<P>::zero();
+        applyNormal<Two>(impulses, a, b);
+        applyFriction<Two>(slide_.impulses[0], slide_.impulses[1], twists_ ? twist_.impulse : Speed<P>::zero(), a, b);
+        if (rolls_) applyRolling<Two>(roll_.impulses[0], roll_.impulses[1], a, b);
+        write<Two>(a, b);
+    }
+
+    /// The impulse that would bring point `i` to a stop from `rate`, after the earlier points' `changes`.
+    HWY_INLINE Speed<P> excess(int i, Speed<P> rate, const Speed<P>* changes) const {
+        Wide<P, 48> sum = points_[i].mass * rate;
+        for (int j = 0; j < i; ++j) sum = sum + points_[i].couplings[j] * changes[j];
+        return sum;
+    }
+    /// Contacts only push. Returns the change.
+    static HWY_INLINE Speed<P> accumulate(Speed<P>& impulse, Speed<P> wanted) {
+        const Speed<P> before = impulse;
+        impulse = capped<speedGuard>(max(wanted, Speed<P>::zero()));
+        return impulse - before;
+    }
+
+    template <bool Two>
+    void solveSoft(const Softness<R>& softness) {
+        const Fine<P> bias = Fine<P>::ofWord(toWord(softness.bias, 30)),
+                      keep = Fine<P>::ofWord(toWord(softness.keep, 30));
+        Motion<P> a = loadMotion(a_), b = loadB<Two>(CurrentMotion);
+        const Pair<P, Two> pair = read<Two>(a, b);
+        const Wide<P, 48> linear = dot(normal_, pair.linear);
+        Speed<P> changes[4];
+        for (int i = 0; i < count_; ++i) {
+            Point& point = points_[i];
+            // Across a gap the bodies may close in by just that much.
+            const Mask<P> apart = isPositive(point.separation);
+            const Speed<P> allowance =
+                select(apart, point.separation, max(Speed<P>(point.separation * bias), -pushSpeed_));
+            const Speed<P> rigid =
+                point.impulse - excess(i, Speed<P>(pair.rate(linear, point.levers)) + allowance, changes);
+            changes[i] = accumulate(point.impulse, select(apart, rigid, Speed<P>(rigid * keep)));
+        }
+        applyNormal<Two>(changes, a, b);
+        write<Two>(a, b);
+    }
+
+    template <bool Two>
+    void solveRigid() {
+        const Pair<P, Two> moved = read<Two>(loadMotion(a_, MovedMotion), loadB<Two>(MovedMotion));
+        const Wide<P, 48> travel = dot(normal_, moved.linear);
+        for (int i = 0; i < count_; ++i) points_[i].separation += moved.rate(travel, points_[i].levers);
+
+        Motion<P> a = loadMotion(a_), b = loadB<Two>(CurrentMotion);
+        const Pair<P, Two> pair = read<Two>(a, b);
+        const Wide<P, 48> linear = dot(normal_, pair.linear);
+        Speed<P> changes[4], load = Speed<P>::zero();
+        for (int i = 0; i < count_; ++i) {
+            Point& point = points_[i];
+            const Speed<P> rate = Speed<P>(pair.rate(linear, point.levers)) + max(point.separation, Speed<P>::zero());
+            changes[i] = accumulate(point.impulse, point.impulse - excess(i, rate, changes));
+            load += point.impulse;
+        }
+        mean_ += load * Fine<P>::of(1. / subSteps);
+        applyNormal<Two>(changes, a, b);
+        solveFriction<Two>(load, a, b);
+        if (rolls_) solveRolling<Two>(load, a, b);
+        write<Two>(a, b);
+    }
+
+    /// Leaves the changes in `x` and `y`, which come in as the rows' rates.
+    static HWY_INLINE void solveDisc(Disc& disc, Speed<P> load, Speed<P>& x, Speed<P>& y) {
+        Speed<P> first = guarded<speedGuard + 1>(disc.impulses[0] - Speed<P>(disc.mass * x));
+        Speed<P> second = guarded<speedGuard + 1>(disc.impulses[1] - Speed<P>(disc.mass * y));
+        limitToDisc(first, second, guardedTo<speedGuard, 24>(disc.coefficient * load));
+        x = first - disc.impulses[0];
+        y = second - disc.impulses[1];
+        disc.impulses[0] = first;
+        disc.impulses[1] = second;
+    }
+
+    template <bool Two>
+    HWY_INLINE void solveFriction(Speed<P> load, Motion<P>& a, Motion<P>& b) {
+        const Pair<P, Two> pair = read<Two>(a, b);
+        Speed<P> x = pair.rate(tangents_[0], slide_.levers[0]), y = pair.rate(tangents_[1], slide_.levers[1]),
+                 twist = Speed<P>::zero();
+        solveDisc(slide_, load, x, y);
+        if (twists_) {
+            Wide<P, 48> moment = points_[0].lever * points_[0].impulse;
+            for (int i = 1; i < count_; ++i) moment = moment + points_[i].lever * points_[i].impulse;
+            const Speed<P> limit =
+                guardedTo<speedGuard, 24>(slide_.coefficient * guardedTo<30, 24>(moment) + roll_.coefficient * load);
+            const Speed<P> rate = pair.rate(twist_.levers), before = twist_.impulse;
+            twist_.impulse =
+                within(before - guardedTo<speedGuard + 1, 24>(twist_.mass * rate + twist_.couplings[0] * x +
+                                                              twist_.couplings[1] * y),
+                       limit);
+            twist = twist_.impulse - before;
+        }
+        applyFriction<Two>(x, y, twist, a, b);
+    }
+
+    template <bool Two>
+    void solveRolling(Speed<P> load, Motion<P>& a, Motion<P>& b) {
+        const Pair<P, Two> pair = read<Two>(a, b);
+        Speed<P> x = pair.rate(roll_.levers[0]), y = pair.rate(roll_.levers[1]);
+        solveDisc(roll_, load, x, y);
+        applyRolling<Two>(x, y, a, b);
+    }
+
+    /// The impulses of a bounce are not kept: the next tick should not start from them.
+    template <bool Two>
+    void restitute() {
+        Speed<P> impulses[4], changes[4];
+        Mask<P> bouncing[4], anyPoint = isPositive(Speed<P>::zero());
+        for (int i = 0; i < count_; ++i) {
+            impulses[i] = Speed<P>::zero();
+            bouncing[i] =
+                isPositive(rebounds_[i]) & isPositive(mean_) & !(points_[i].separation > rebounds_[i] + pushSpeed_);
+            anyPoint = anyPoint | bouncing[i];
+        }
+        if (!any(anyPoint)) return;
+        Motion<P> a = loadMotion(a_), b = loadB<Two>(CurrentMotion);
+        // A box that lands flat would leave spinning after one round.
+        for (int round = 0; round < 4; ++round) {
+            const Pair<P, Two> pair = read<Two>(a, b);
+            for (int i = 0; i < count_; ++i) {
+                const Speed<P> rate = Speed<P>(pair.rate(normal_, points_[i].levers)) - rebounds_[i];
+                changes[i] = accumulate(impulses[i], onlyIf(bouncing[i], impulses[i] - excess(i, rate, changes)));
+            }
+            applyNormal<Two>(changes, a, b);
+        }
+        for (int i = 0; i < count_; ++i) mean_ += impulses[i] * Fine<P>::of(1. / subSteps);
+        write<Two>(a, b);
+    }
+
+    VelocityRecords<P> a_, b_;
+    /// The most points in any lane, and whether any lane has a use for each optional part.
+    int count_;
+    bool two_, driven_, locked_, twists_, rolls_, bounces_;
+    Ratio3<P> normal_;
+    Fine<P> share_;
+    Speed<P> pushSpeed_, mean_;
+    Ratio3<P> tangents_[2];
+    Disc slide_;
+    Twist twist_;
+    Point points_[4];
+    Whole<P> drop_, flagsA_, flagsB_;
+    Motion<P> drive_;
+    Disc roll_;
+    /// The speed at which each point should leave.
+    Speed<P> rebounds_[4];
+};
+
+}  // namespace samestep::solver::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

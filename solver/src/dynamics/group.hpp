@@ -1,0 +1,100 @@
+// A group of islands as the kernels see it. Its bodies are numbered from zero and all its data stays in the cache.
+//
+// Lanes hold a body's angular velocity w as its rim velocity u = K w, where K² is the inertia divided by the mass.
+// Its energy is then m (v² + u²) / 2, and a row uses one vector both to read u and to change it.
+#pragma once
+
+#include "solver/src/dynamics/problem.hpp"
+#include "solver/src/dynamics/softness.hpp"
+
+namespace samestep::solver {
+
+/// What constraints read and change.
+template <Number R>
+struct alignas(64) Velocities {
+    Quad<R> linear{}, rim{};
+    /// Those with which the last sub-step moved the body.
+    Quad<R> movedLinear{}, movedRim{};
+};
+
+/// What constraints make their rows from.
+template <Number R>
+struct Frame {
+    Quad<R> rotation{};
+    /// The symmetric matrix L K⁻¹, along the world's axes: xx, yy, zz, and then yz, zx, xy. 30 bits.
+    Triple<R> diagonal{};
+    std::uint32_t flags = 0;
+    Triple<R> offDiagonal{};
+    std::int32_t drop = 0;
+};
+
+/// A body on its way into lanes and out of them. Speeds have 24 - `drop` bits.
+template <Number R>
+struct BodyWords {
+    Triple<R> velocity{};
+    /// What one sub-step leaves of a speed. 30 bits.
+    Word<R> linearKeep = 0;
+    /// The angular velocity times L.
+    Triple<R> spin{};
+    Word<R> angularKeep = 0;
+    Quad<R> rotation = toWords(Quat<R>{});
+    /// In: the velocity gained in each sub-step. Out: the sum of the sub-steps' velocities.
+    Triple<R> gain{};
+    std::int32_t drop = 0;
+    Triple<R> spinGain{};
+    Word<R> spinLimit = 0;
+};
+
+/// A `Drive` in lanes' terms.
+template <Number R>
+struct DriveWords {
+    Quad<R> linear{}, rim{};
+};
+
+/// What follows from the settings.
+template <Number R>
+struct Tuning {
+    Settings<R> settings;
+    int subStepRate;
+    R subStep;
+    /// Half of that, with 36 bits.
+    Word<R> halfStep;
+    Softness<R> contact, staticContact;
+};
+
+template <Number R>
+struct Group {
+    const Problem<R>* problem;
+    const Tuning<R>* tuning;
+
+    /// The group's bodies as places in the problem, and the other way round.
+    std::span<const std::uint32_t> bodies;
+    const std::uint32_t* placeOfBody;
+    /// By place in the group.
+    const std::uint8_t* drops;
+    Velocities<R>* velocities;
+    Frame<R>* frames;
+    /// The place of a body at rest, for lanes that have no constraint.
+    std::uint32_t spareBody;
+
+    /// Lane by lane, by colour. Null fills up each colour's last batch.
+    const ActiveContact<R>* const* contacts;
+
+    void* bodyBatches;
+    void* contactBatches;
+};
+
+/// The drop that a body needs for its own motion.
+template <Number R>
+int dropFor(const ActiveBody<R>& body, const Tuning<R>& tuning);
+template <Number R>
+int dropFor(const Drive<R>& drive, const Dynamics<R>& dynamics);
+
+template <Number R>
+void loadBody(const ActiveBody<R>& body, int drop, const Tuning<R>& tuning, BodyWords<R>& words);
+template <Number R>
+void storeBody(const BodyWords<R>& words, const Tuning<R>& tuning, const ActiveBody<R>& body);
+template <Number R>
+DriveWords<R> loadDrive(const Drive<R>& drive, const ActiveBody<R>& body, int drop);
+
+}  // namespace samestep::solver

@@ -1,0 +1,37 @@
+// From a body's distribution of mass to the form that the solver uses, and back.
+#pragma once
+
+#include "solver/src/dynamics/records.hpp"
+
+namespace samestep::solver {
+
+/// Spreads, which are inertia divided by mass, are in square centimetres: that keeps their bits for small shapes.
+inline constexpr int spreadPerSquareMetre = 10'000;
+
+/// Fills in the rotational part of `dynamics`, whose `reach` must be set. `locked` is about the body's own axes.
+template <Number R>
+void setInertia(Dynamics<R>& dynamics, const Mat3<R>& spread, const std::array<bool, 3>& locked);
+
+/// The change of angular velocity from an angular impulse that has been divided by the mass. Saturates.
+template <Number R>
+Vec3<R> spinFrom(const Dynamics<R>& dynamics, const Quat<R>& rotation, const Vec3<R>& impulsePerMass);
+
+/// The solver's measure of an angular velocity: each principal component times its radius of gyration.
+template <Number R>
+Vec3<R> rimVelocity(const Dynamics<R>& dynamics, const Quat<R>& rotation, const Vec3<R>& angularVelocity);
+
+template <Number R>
+Vec3<R> withoutLockedTranslation(const Dynamics<R>& dynamics, const Vec3<R>& v) {
+    return {(dynamics.flags & Dynamics<R>::LockedX) != 0 ? 0 : v.x,
+            (dynamics.flags & Dynamics<R>::LockedY) != 0 ? 0 : v.y,
+            (dynamics.flags & Dynamics<R>::LockedZ) != 0 ? 0 : v.z};
+}
+
+/// `v`, shortened if it is longer than `limit`.
+template <Number R>
+Vec3<R> limited(const Vec3<R>& v, Same<R> limit) {
+    if (maxComponent(abs(v)) <= limit && wideDot(v, v) <= wideProduct(limit, limit)) return v;
+    return normalized(v) * limit;
+}
+
+}  // namespace samestep::solver

@@ -1,0 +1,224 @@
+#include "solver/src/dynamics/solver.hpp"
+
+#include <utility>
+
+namespace samestep::solver {
+namespace {
+
+/// Fewer lanes than this are not worth handing to another thread.
+constexpr std::uint32_t lanesPerWorker = 96;
+/// Nor is a lighter group worth splitting.
+constexpr std::uint32_t splitWeight = 2000;
+
+template <Number R>
+Tuning<R> tuningFor(const Settings<R>& settings) {
+    // Contacts are springs of 30 Hz, or as near as a slow tick rate allows, and twice that against what cannot yield.
+    constexpr int frequency = 30, damping = 10;
+    const int rate = settings.tickRate * subSteps;
+    const R cycles = min(R(frequency) / rate, R(0.125));
+    // 36 fraction bits, of which Fixed has only 32.
+    const Word<R> halfStep = std::same_as<R, Fixed> ? toWord(R(8) / rate, 32) : toWord(R(0.5) / rate, 0);
+    return {settings, rate, R(1) / rate, halfStep, softness(cycles, damping), softness(cycles + cycles, damping)};
+}
+
+/// Memory for batches, whose types only the kernels know.
+class BatchMemory {
+public:
+    void* reserve(std::size_t bytes) {
+        const std::size_t lines = bytes / sizeof(Line) + 1;
+        if (lines > lines_.size()) lines_ = std::vector<Line>(lines + lines / 2);
+        return lines_.data();
+    }
+
+private:
+    struct alignas(64) Line {
+        std::byte bytes[64];
+    };
+    std::vector<Line> lines_;
+};
+
+/// Constraints laid out in batches, so that no colour shares a batch with another.
+template <class Constraint>
+struct Batches {
+    std::vector<const Constraint*> lanes;
+    /// The batch after each colour's last.
+    std::vector<std::uint32_t> colourEnds;
+
+    std::uint32_t count() const { return colourEnds.empty() ? 0 : colourEnds.back(); }
+    void clear() {
+        lanes.clear();
+        colourEnds.clear();
+    }
+    void endColour(std::uint32_t width) {
+        lanes.resize((lanes.size() + width - 1) / width * width);
+        if (lanes.size() > std::size_t{count()} * width)
+            colourEnds.push_back(static_cast<std::uint32_t>(lanes.size() / width));
+    }
+};
+
+}  // namespace
+
+/// Solves one group at a time.
+template <Number R>
+class Solver<R>::Workspace {
+public:
+    struct Task {
+        const Problem<R>& problem;
+        const Islands& islands;
+        const Kernels<R>& kernels;
+        const Tuning<R>& tuning;
+        std::uint32_t* placeOfBody;
+        std::uint8_t* dropOfIsland;
+    };
+
+    void solve(const Task& task, std::uint32_t index, const Workers& workers) {
+        const Group<R> group = layOut(task, index);
+        const std::uint32_t grain = lanesPerWorker / task.kernels.width;
+        const auto run = [&](typename Kernels<R>::Stage stage, std::uint32_t first, std::uint32_t end) {
+            workers.split(end - first, grain,
+                          [&](std::uint32_t from, std::uint32_t to) { stage(group, first + from, first + to); });
+        };
+        const auto byColour = [&](typename Kernels<R>::Stage stage, const auto& batches) {
+            if (workers.count == 1) return stage(group, 0, batches.count());
+            std::uint32_t first = 0;
+            for (const std::uint32_t end : batches.colourEnds) run(stage, std::exchange(first, end), end);
+        };
+        const auto& bodies = task.kernels.bodies;
+        const auto& contacts = task.kernels.contacts;
+        const std::uint32_t bodyBatches = group.spareBody / task.kernels.width;
+
+        run(bodies.load, 0, bodyBatches);
+        run(contacts.prepare, 0, contacts_.count());
+        for (int subStep = 0; subStep < subSteps; ++subStep) {
+            if (subStep == 0)
+                byColour(contacts.warmStart, contacts_);
+            else
+                run(bodies.accelerate, 0, bodyBatches);
+            byColour(contacts.solve, contacts_);
+            run(bodies.move, 0, bodyBatches);
+            byColour(contacts.relax, contacts_);
+        }
+        byColour(contacts.bounce, contacts_);
+        run(contacts.store, 0, contacts_.count());
+        run(bodies.store, 0, bodyBatches);
+    }
+
+private:
+    Group<R> layOut(const Task& task, std::uint32_t index) {
+        const std::uint32_t width = task.kernels.width;
+        const std::span<const std::uint32_t> bodies = task.islands.bodiesOf(index);
+        const auto bodyBatches = static_cast<std::uint32_t>((bodies.size() + width - 1) / width),
+                   spare = bodyBatches * width;
+        for (std::uint32_t place = 0; place < bodies.size(); ++place) task.placeOfBody[bodies[place]] = place;
+        velocities_.resize(std::max<std::size_t>(velocities_.size(), spare + 1));
+        frames_.resize(velocities_.size());
+        velocities_[spare] = {};
+        frames_[spare] = {};
+        chooseDrops(task, index);
+        colourContacts(task, index);
+        return {&task.problem,
+                &task.tuning,
+                bodies,
+                task.placeOfBody,
+                drops_.data(),
+                velocities_.data(),
+                frames_.data(),
+                spare,
+                contacts_.lanes.data(),
+                bodyMemory_.reserve(bodyBatches * task.kernels.bodies.batchBytes),
+                contactMemory_.reserve(contacts_.count() * task.kernels.contacts.batchBytes)};
+    }
+
+    /// All speeds in an island have one scale: that which its largest needs.
+    void chooseDrops(const Task& task, std::uint32_t index) {
+        const Problem<R>& problem = task.problem;
+        const std::span<const std::uint32_t> bodies = task.islands.bodiesOf(index);
+        drops_.assign(bodies.size(), 0);
+        if constexpr (std::same_as<R, Fixed>) {
+            const auto need = [&](std::uint32_t body, int drop) {
+                std::uint8_t& ofIsland = task.dropOfIsland[task.islands.islandOf(body)];
+                if (drop > ofIsland) ofIsland = static_cast<std::uint8_t>(drop);
+            };
+            for (const std::uint32_t body : bodies) need(body, dropFor(problem.bodies[body], task.tuning));
+            for (const std::uint32_t i : task.islands.contactsOf(index)) {
+                const ActiveContact<R>& contact = problem.contacts[i];
+                need(contact.a, contact.drop);
+                if (contact.drive != none)
+                    need(contact.a, dropFor(problem.drives[contact.drive], *problem.bodies[contact.a].dynamics));
+            }
+            for (std::size_t place = 0; place < bodies.size(); ++place)
+                drops_[place] = task.dropOfIsland[task.islands.islandOf(bodies[place])];
+        }
+    }
+
+    /// Contacts with what cannot yield have colours of their own and come last, so that they get their way.
+    /// Within a colour, those with as many points go together.
+    void colourContacts(const Task& task, std::uint32_t index) {
+        const std::span<const std::uint32_t> contacts = task.islands.contactsOf(index);
+        const auto count = static_cast<std::uint32_t>(contacts.size());
+        for (Palette& palette : palettes_) palette.reset(task.islands.bodiesOf(index).size());
+        keys_.resize(count);
+        std::uint32_t colours = 0;
+        for (std::uint32_t i = 0; i < count; ++i) {
+            const ActiveContact<R>& contact = task.problem.contacts[contacts[i]];
+            const std::uint32_t isStatic = contact.b == none ? 1 : 0;
+            const std::uint32_t colour = palettes_[isStatic].colour(
+                task.placeOfBody[contact.a], task.placeOfBody[isStatic != 0 ? contact.a : contact.b]);
+            colours = std::max(colours, colour + 1);
+            keys_[i] = (colour * 2 + isStatic) * maxPoints + contact.count - 1;
+        }
+        sorted_.fill(count, colours * 2 * maxPoints, [&](std::uint32_t i) { return keys_[i]; });
+        contacts_.clear();
+        for (std::uint32_t isStatic = 0; isStatic < 2; ++isStatic) {
+            for (std::uint32_t colour = 0; colour < colours; ++colour) {
+                const std::uint32_t key = (colour * 2 + isStatic) * maxPoints;
+                for (const std::uint32_t i : sorted_.range(key, key + maxPoints))
+                    contacts_.lanes.push_back(&task.problem.contacts[contacts[i]]);
+                contacts_.endColour(task.kernels.width);
+            }
+        }
+    }
+
+    static constexpr std::uint32_t maxPoints = 4;
+
+    std::vector<std::uint8_t> drops_;
+    std::vector<Velocities<R>> velocities_;
+    std::vector<Frame<R>> frames_;
+    std::array<Palette, 2> palettes_;
+    std::vector<std::uint32_t> keys_;
+    Buckets sorted_;
+    Batches<ActiveContact<R>> contacts_;
+    BatchMemory bodyMemory_, contactMemory_;
+};
+
+template <Number R>
+Solver<R>::Solver() = default;
+template <Number R>
+Solver<R>::~Solver() = default;
+
+template <Number R>
+void Solver<R>::solve(const Problem<R>& problem, const Islands& islands, const Kernels<R>& kernels,
+                      const Workers& workers) {
+    workspaces_.resize(std::max<std::size_t>(workspaces_.size(), workers.count));
+    placeOfBody_.resize(problem.bodies.size());
+    dropOfIsland_.assign(islands.count(), 0);
+    const Tuning<R> tuning = tuningFor(problem.settings);
+    const typename Workspace::Task task{problem, islands, kernels, tuning, placeOfBody_.data(), dropOfIsland_.data()};
+
+    // A group that would keep the other workers waiting is split among them, colour by colour.
+    const std::size_t fairShare = (problem.bodies.size() + problem.contacts.size()) / workers.count;
+    const auto isLarge = [&](std::uint32_t group) {
+        return islands.weightOf(group) > std::max<std::size_t>(fairShare / 2, splitWeight);
+    };
+    for (std::uint32_t group = 0; group < islands.groupCount(); ++group) {
+        if (isLarge(group)) workspaces_[0].solve(task, group, workers);
+    }
+    workers.share(islands.groupCount(), [&](std::uint32_t group, std::uint32_t worker) {
+        if (!isLarge(group)) workspaces_[worker].solve(task, group, {});
+    });
+}
+
+template class Solver<Fixed>;
+template class Solver<Float>;
+
+}  // namespace samestep::solver

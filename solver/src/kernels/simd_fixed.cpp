@@ -1,0 +1,2 @@
+#define SAMESTEP_NUMBER Fixed
+#include "solver/src/kernels/simd-inl.h"

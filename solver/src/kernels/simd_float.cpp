@@ -1,0 +1,2 @@
+#define SAMESTEP_NUMBER Float
+#include "solver/src/kernels/simd-inl.h"

@@ -139,7 +139,7 @@ def check_all(cases: list[Case], target: Build, host: Optional[Build], golden: P
             faults.append(f"{case.name}: {mismatch}")
     names = {case.name for case in cases}
     faults += [f"{path.stem}: its scene is missing" for path in sorted(golden.glob("*.txt")) if path.stem not in names]
-    print("\n".join(faults) or f"{target.folder}: {equal} hashes of {len(cases)} runs equal the golden ones")
+    print("\n".join(faults) or f"{equal} hashes of {len(cases)} runs equal the golden ones")
     return not faults
 
 
@@ -172,6 +172,7 @@ def main() -> int:
     if options.update:
         update(cases, target, options.golden)
         return 0
+    print("Lanes:", target.call("platform_probe", "float", "simd").strip())
     return 0 if check_all(cases, target, options.host and Build(options.host.resolve()), options.golden) else 1
 
 

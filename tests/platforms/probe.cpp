@@ -82,6 +82,8 @@ template <Number R>
 bool run(const std::vector<std::string>& words) {
     if (words.size() == 2 && words[1] == "numbers") {
         printNumbers<R>();
+    } else if (words.size() == 2 && words[1] == "simd") {
+        std::cout << World<R>().simdTarget() << '\n';
     } else if (words.size() == 4 && words[1] == "save") {
         save<R>(SceneFile::load(words[2]), words[3]);
     } else if (words.size() == 4 && words[1] == "resume") {
@@ -101,7 +103,7 @@ int main(int argc, char** argv) try {
     const std::vector<std::string> words(argv + 1, argv + argc);
     const std::string path = words.empty() ? "" : words[0];
     if ((path == "fixed" && run<Fixed>(words)) || (path == "float" && run<Float>(words))) return 0;
-    std::cerr << "Usage: platform_probe fixed|float (numbers | save SCENE STATE | resume SCENE STATE)\n";
+    std::cerr << "Usage: platform_probe fixed|float (numbers | simd | save SCENE STATE | resume SCENE STATE)\n";
     return 2;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -88,7 +88,7 @@ public:
             BodyRecord<R>& record = planned.record;
             record.generation = std::max(state.bodies[slot].generation + 1, std::uint32_t{1});
             record.serial = state.writeGlobals().nextSerial++;
-            record.batch = batch;
+            record.batch = record.instance == noInstance ? record.serial : batch;
             record.name = state.texts.add(planned.name);
             record.tag = state.texts.add(planned.def->tag);
             record.firstCollider = addColliders(*planned.def, slot, firstCollider);

@@ -17,6 +17,7 @@ namespace scene {
 template <Number R>
 struct Contents {
     explicit Contents(std::shared_ptr<const Document> parsed);
+    void readScript();
 
     std::shared_ptr<const Document> document;
     Outline outline;
@@ -35,8 +36,18 @@ Contents<R>::Contents(std::shared_ptr<const Document> parsed) : document(std::mo
     names.materials.define(outline.materials);
     names.layers = readLayers(outline.collisionLayers);
     for (const Value body : outline.bodies.list()) names.bodies.add(body, 0);
-    enrolSpawns(outline.commands, names.bodies);
+    try {
+        readScript();
+    } catch (const Error&) {
+        // A command's unknown body may be only the echo of a mistake in that body, such as a misspelt "name".
+        for (const Value body : outline.bodies.list()) static_cast<void>(BodyEntry<R>(body, names));
+        throw;
+    }
+}
 
+template <Number R>
+void Contents<R>::readScript() {
+    enrolSpawns(outline.commands, names.bodies);
     for (const Value value : outline.commands.list()) {
         Command<R> command = readCommand(value, names, warnings);
         commands.emplace(command.tick, std::move(command));
@@ -115,7 +126,10 @@ World<R> Scene<R>::makeWorld(const RunOptions& options) const {
     scene::addMaterialPairs(world, outline.materialPairs, names.materials);
     scene::addBodies(world, outline.bodies, names);
     scene::addPlayers(world, outline.players, names.bodies);
+    // A command warns when its tick comes, not in rehearsal as well.
+    world.setRunOptions({.simd = options.simd});
     scene::rehearse(world, *contents_);
+    world.setRunOptions(options);
     if (options.warn) std::for_each(contents_->warnings.begin(), contents_->warnings.end(), options.warn);
     return world;
 }

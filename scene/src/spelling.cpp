@@ -36,7 +36,7 @@ std::size_t slips(std::string_view word, std::string_view meant) {
     const std::string typed = lowerCase(word), right = lowerCase(meant);
     const std::size_t distance = editDistance(typed, right);
     const bool abbreviates = typed.size() >= 3 && right.starts_with(typed);
-    return abbreviates || distance <= (right.size() + 1) / 4 ? distance : unlike;
+    return abbreviates || distance <= right.size() / 3 ? distance : unlike;
 }
 
 }  // namespace

@@ -38,6 +38,8 @@ TEST(Mistakes, AtTheTopLevel) {
                        {R"({"bodies": {}})", "bodies: must be a list, not an object"},
                        {R"({"version": 2, "fluids": []})", "version: this release reads scenes of version 1, not 2"},
                    });
+    expectRefusals(R"({"commands": [{"type": "wake", "body": "b"}], "bodies": [@]})",
+                   {{R"({"nmae": "b"})", R"(did you mean "name"?)"}});
     std::string layers = R"("collisionLayers": {"layers": [)";
     for (int i = 0; i < 33; ++i) layers += '"' + std::to_string(i) + "\",";
     expectRefusals(

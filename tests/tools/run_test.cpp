@@ -17,9 +17,7 @@ protected:
                        {"name": "ball", "position": [0, 2, 0], "contactEvents": true, "userValue": 7, "colliders": [{"shape": "ball"}]},
                        {"name": "hero", "position": [9, 0.5, 0], "mass": 5, "colliders": [{"shape": "ball"}]}],
             "players": [{"body": "hero", "force": 40}],
-            "commands": [{"tick": 45, "type": "spawn", "body": {"name": "late", "position": [-9, 9, 0], "colliders": [{"shape": "ball"}]}}],
-            "queries": [{"name": "down", "type": "ray", "origin": [0, 5, 0], "direction": [0, -1, 0]},
-                        {"name": "early", "tick": 45, "type": "point", "position": [-9, 9, 0]}]})");
+            "commands": [{"tick": 45, "type": "spawn", "body": {"name": "late", "position": [-9, 9, 0], "colliders": [{"shape": "ball"}]}}]})");
     }
 
     static std::string hashOf(const std::string& flags) {
@@ -75,20 +73,35 @@ TEST_F(RunCommand, TracesTheFirstTickEveryNthAndTheLast) {
     EXPECT_EQ(ticks, (std::vector{0, 20, 40, 50}));
 }
 
-TEST_F(RunCommand, TracesBodiesEventsAndQueries) {
+TEST_F(RunCommand, TracesTheNamedBodiesBeforeTheTicksCommands) {
     samestep("run scene.json --trace trace");
     const std::vector<std::string> trace = lines("trace");
     ASSERT_EQ(trace.size(), 51U);
     EXPECT_TRUE(says(trace[0], R"("bodies":{"ball":{"position":[0,2,0],"rotation":[0,0,0,1],"velocity":[0,0,0],)"
                                R"("angularVelocity":[0,0,0],"asleep":false},"hero":)"));
-    EXPECT_TRUE(
-        says(trace[0], R"("down":[{"body":"ball","userValue":7,"distance":2.5,"point":[0,2.5,0],"normal":[0,1,0]}])"));
-    // A fall of 1.5 m takes 33 ticks.
-    EXPECT_TRUE(says(trace[33] + trace[34] + trace[35],
-                     R"({"type":"contactEnter","a":"#0","b":"ball","userValueB":7,"point":)"));
-    EXPECT_TRUE(says(trace[45], R"("queries":{"early":[]})"));
     EXPECT_FALSE(says(trace[45], "\"late\""));
     EXPECT_TRUE(says(trace[46], "\"late\""));
+}
+
+TEST_F(RunCommand, TracesEvents) {
+    samestep("run scene.json --trace trace");
+    const std::vector<std::string> trace = lines("trace");
+    // A fall of 1.5 m takes 33 ticks.
+    EXPECT_TRUE(says(trace.at(33) + trace.at(34) + trace.at(35),
+                     R"({"type":"contactEnter","a":"#0","b":"ball","userValueB":7,"point":)"));
+}
+
+TEST_F(RunCommand, TracesQueries) {
+    write("queries.json", R"({"ticks": 1,
+        "bodies": [{"name": "a", "userValue": 7, "colliders": [{"shape": {"type": "box", "size": [1, 1, 1]}}]}],
+        "queries": [{"name": "down", "type": "ray", "origin": [0, 5, 0], "direction": [0, -1, 0]},
+                    {"name": "in", "tick": 1, "type": "point", "position": [0, 0, 0]},
+                    {"name": "out", "tick": 1, "type": "point", "position": [9, 0, 0]}]})");
+    samestep("run queries.json --trace trace");
+    const std::vector<std::string> trace = lines("trace");
+    EXPECT_TRUE(
+        says(trace.at(0), R"("down":[{"body":"a","userValue":7,"distance":4.5,"point":[0,0.5,0],"normal":[0,1,0]}])"));
+    EXPECT_TRUE(says(trace.at(1), R"("queries":{"in":[{"body":"a","userValue":7}],"out":[]})"));
 }
 
 TEST_F(RunCommand, NamesStayText) {
@@ -143,7 +156,8 @@ TEST_F(Usage, MistakesAreExplained) {
         {"run", "SCENE is required"},
         {"run a.json b.json", R"(one argument too many: "b.json")"},
         {"run a.json --tikcs 5", R"(did you mean "--ticks"?)"},
-        {"run a.json --ticks", "--ticks"},
+        {"run a.json --ticks", "--ticks needs a value"},
+        {"--json run a.json", "has to come after the command"},
         {"run a.json --ticks -1", R"(--ticks takes a whole number from 0 to 2147483647, not "-1")"},
         {"run a.json --threads 0", "--threads takes a whole number from 1"},
         {"run a.json --trace-every 1x", "--trace-every takes"},

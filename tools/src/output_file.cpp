@@ -48,22 +48,26 @@ void requireDistinct(const std::vector<std::string>& inputs, const std::vector<s
     }
 }
 
-OutputFile::OutputFile(std::string path) : path_(std::move(path)), created_(!isThere(path_)) {
-    file_ = std::fopen(path_.c_str(), "ab");
-    if (file_ == nullptr) fail();
+OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
+    const bool wasThere = isThere(path_);
+    open("ab");
+    if (!isStored(path_)) return;
+    close();
+    std::error_code ignored;
+    if (!wasThere) fs::remove(resolved(path_), ignored);
 }
 
 OutputFile::~OutputFile() {
     if (file_ != nullptr) static_cast<void>(std::fclose(file_));
-    std::error_code ignored;
-    if (created_ && !written_) fs::remove(resolved(path_), ignored);
+}
+
+void OutputFile::open(const char* mode) {
+    file_ = std::fopen(path_.c_str(), mode);
+    if (file_ == nullptr) fail();
 }
 
 void OutputFile::write(std::string_view text) {
-    if (!std::exchange(written_, true) && isStored(path_)) {
-        file_ = std::freopen(path_.c_str(), "wb", file_);
-        if (file_ == nullptr) fail();
-    }
+    if (file_ == nullptr) open("wb");
     if (!text.empty() && std::fwrite(text.data(), 1, text.size(), file_) != text.size()) fail();
 }
 
@@ -85,7 +89,6 @@ void OutputFile::replaceWith(ByteSpan bytes) {
         close();
         return;
     }
-    close();
     const fs::path target = resolved(path_);
     std::string draftPath = target.string() + ".part";
     while (isThere(draftPath)) draftPath += "~";
@@ -95,14 +98,13 @@ void OutputFile::replaceWith(ByteSpan bytes) {
         OutputFile draft(draftPath);
         draft.write(bytes);
         draft.close();
-        fs::permissions(draftPath, fs::status(target, failure).permissions(), failure);
+        if (isThere(path_)) fs::permissions(draftPath, fs::status(target, failure).permissions(), failure);
         fs::rename(draftPath, target, failure);
         if (failure) throw Error(ErrorCode::Io, "cannot be replaced: " + failure.message());
     } catch (const Error& error) {
         fs::remove(draftPath, failure);
         throw Error(ErrorCode::Io, path_, error.cause());
     }
-    written_ = true;
 }
 
 void OutputFile::fail() const {

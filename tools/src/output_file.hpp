@@ -33,11 +33,11 @@ public:
     void replaceWith(ByteSpan bytes);
 
 private:
+    void open(const char* mode);
     [[noreturn]] void fail() const;
 
     std::string path_;
     std::FILE* file_ = nullptr;
-    bool created_ = false, written_ = false;
 };
 
 }  // namespace samestep::tools

@@ -92,6 +92,15 @@ public:
         }
     }
 
+    /// Calls `visit` with the direction of each straight edge of a capsule, box or cylinder.
+    template <class Visit>
+    void forEachAxis(Visit visit) const {
+        if (kind_ >= ShapeKind::Capsule && kind_ <= ShapeKind::Cylinder) visit(turned({0, 1, 0}));
+        if (kind_ != ShapeKind::Box) return;
+        visit(turned({1, 0, 0}));
+        visit(turned({0, 0, 1}));
+    }
+
 private:
     Vec3<R> turned(const Vec3<R>& direction) const { return pose_ ? pose_->axes * direction : direction; }
     Vec3<R> placed(const Vec3<R>& point) const { return pose_ ? pose_->position + pose_->axes * point : point; }

@@ -180,6 +180,12 @@ Proximity<R> proximityOf(const Convex<R>& a, const Convex<R>& b, const Vec3<R>& 
         };
         a.forEachNormal(b.center(), consider);
         b.forEachNormal(a.center(), [&](const Vec3<R>& normal) { consider(-normal); });
+        a.forEachAxis([&](const Vec3<R>& first) {
+            b.forEachAxis([&](const Vec3<R>& second) {
+                const Vec3<R> normal = unit(cross(first, second), best.normal);
+                consider(withSignOf(dot(normal, b.center() - a.center()), 1) * normal);
+            });
+        });
         if (best.separation > result.separation) result = descend(a, b, best.normal, limit + radii);
     }
     result.separation -= radii;

@@ -30,9 +30,10 @@ bool touchCores(const ShapePair<R>& pair, const Vec3<R>& from, const Vec3<R>& be
 }
 
 /// Widens the one point that a capsule has, `nearest` along its axis, to the stretch of it from `low` to `high`.
-/// `between(along)` is the vector from a place on the axis to the other core.
+/// `between(along)` is the vector from a place on the axis to the other core, in the same frame as `normal`.
 template <Number R, class Between>
-void layCapsule(const ShapePair<R>& pair, R nearest, R low, R high, R radii, Between between, Patch<R>& patch) {
+void layCapsule(const ShapePair<R>& pair, R nearest, R low, R high, R radii, Between between, const Vec3<R>& normal,
+                Patch<R>& patch) {
     if (high - low < R(leastSpan)) return;
     const PatchPoint<R> deepest = patch.points[0];
     bool covered = false;
@@ -41,8 +42,11 @@ void layCapsule(const ShapePair<R>& pair, R nearest, R low, R high, R radii, Bet
         patch.points[static_cast<std::size_t>(patch.count++)] = point;
     };
     for (const R along : {low, high}) {
-        const Wide<R> square = squared(between(along));
-        if (square > squared(radii + pair.margin)) continue;
+        const Vec3<R> offset = between(along);
+        const Wide<R> square = squared(offset);
+        // An end that hangs over an edge is near the other shape, but not along this normal.
+        if (square > squared(radii + pair.margin) || square > squared(dot(offset, normal) * R(1.02) + R(leastSpan)))
+            continue;
         const R separation = along == nearest ? deepest.separation : sqrt(square) - radii;
         keep({deepest.position + pair.axesA.y * (along - nearest), separation});
         covered = covered || separation <= deepest.separation + R(leastSpan / 8) || abs(along - nearest) < R(leastSpan);
@@ -139,7 +143,8 @@ void collideCapsules(const ShapePair<R>& pair, Collision<R>& result) {
         const Vec3<R> offset = pair.offset - axisA * along;
         return offset - axisB * clamp(dot(offset, axisB), -reachB, reachB);
     };
-    layCapsule(pair, nearest[0], max(-reachA, middle - shadow), min(reachA, middle + shadow), radii, between, patch);
+    layCapsule(pair, nearest[0], max(-reachA, middle - shadow), min(reachA, middle + shadow), radii, between,
+               patch.normal, patch);
 }
 
 template <Number R>
@@ -172,7 +177,7 @@ void collideCapsuleBox(const ShapePair<R>& pair, Collision<R>& result) {
         if (start + speed * low < -extent[i]) low = (-side - middle[i]) / axis[i];
         if (start + speed * high > extent[i]) high = (side - middle[i]) / axis[i];
     }
-    layCapsule(pair, nearest, low, high, radius, between, result.patches[0]);
+    layCapsule(pair, nearest, low, high, radius, between, local, result.patches[0]);
 }
 
 #define SAMESTEP_INSTANTIATE(R)                                             \

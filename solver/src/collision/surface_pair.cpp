@@ -63,11 +63,20 @@ private:
         return shallowest;
     }
 
+    /// Keeps the deepest point and the outermost in eight directions, which include all corners of any rectangle.
     static void thin(Group& group) {
-        Patch<R> patch;
-        choosePoints<R>(group.points, group.normal, patch);
-        group.points.truncate(0);
-        for (const PatchPoint<R>& point : pointsOf(patch)) group.points.push(point);
+        const Vec3<R> u = perpendicular(group.normal), v = cross(group.normal, u);
+        int kept = 0;
+        const auto keepBest = [&](auto score) {
+            const auto isWorse = [&](const PatchPoint<R>& a, const PatchPoint<R>& b) { return score(a) < score(b); };
+            PatchPoint<R>* best = std::max_element(group.points.begin(), group.points.end(), isWorse);
+            if (best >= &group.points[kept]) std::swap(*best, group.points[kept++]);
+        };
+        keepBest([](const PatchPoint<R>& point) { return -point.separation; });
+        for (const Vec3<R>& direction : {u, u + v, v, v - u, -u, -u - v, -v, u - v}) {
+            keepBest([&](const PatchPoint<R>& point) { return wideDot(point.position, direction); });
+        }
+        group.points.truncate(kept);
     }
 
     ShortList<Group, maxPatches> groups_;
@@ -118,13 +127,14 @@ private:
         Proximity<R> proximity = proximityOf(convex_, triangle, guess, pair_.margin);
         if (proximity.separation > pair_.margin) return;
         const R squareness = dot(proximity.normal, down);
-        if (squareness > R(faceNormal)) {
-            proximity.normal = down;
-        } else if (squareness < R(-0.9) ||
-                   risesPast(*pair_.b.cooked, original, pose_.position + pose_.axes * proximity.onB,
-                             pose_.axes * -proximity.normal)) {
+        const auto isGhost = [&] {
+            return risesPast(*pair_.b.cooked, original, pose_.position + pose_.axes * proximity.onB,
+                             pose_.axes * -proximity.normal);
+        };
+        if (squareness < R(-0.9) || (squareness < R(1 - 0x1p-28) && isGhost())) {
             return touchFaceOnly(triangle, {down, {lowest + down * convex_.radius(), height}}, proximity.separation);
         }
+        if (squareness > R(faceNormal)) proximity.normal = down;
         addContactPoints(convex_, triangle, proximity, pair_.margin, points);
         patches_.add(proximity.normal, points);
     }

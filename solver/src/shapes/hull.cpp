@@ -28,6 +28,23 @@ Steps normalOf(const HullGrid& grid, const Triangle& triangle) {
     return exactNormal(grid.points[triangle[0]], grid.points[triangle[1]], grid.points[triangle[2]]);
 }
 
+/// A point in the midst of an edge or face becomes a corner if rounding has lifted it and it is met early.
+void dropBluntCorners(HullGrid& grid, const std::vector<Triangle>& triangles, std::int64_t slack) {
+    std::vector<Steps> outward(grid.points.size());
+    for (const Triangle& triangle : triangles) {
+        for (const std::uint32_t corner : triangle) outward[corner] += normalized(normalOf(grid, triangle));
+    }
+    for (std::size_t i = grid.points.size(); i-- > 0;) {
+        const Steps direction = normalized(outward[i]);
+        const auto isAsFarOut = [&](const GridPoint& other) {
+            return other != grid.points[i] && dot(direction, stepsBetween(other, grid.points[i])).raw() <= slack;
+        };
+        if (std::any_of(grid.points.begin(), grid.points.end(), isAsFarOut)) {
+            grid.points.erase(grid.points.begin() + static_cast<std::ptrdiff_t>(i));
+        }
+    }
+}
+
 template <Number R>
 Vec3<R> toUnit(const Steps& direction) {
     const Steps exact = normalized(direction);
@@ -199,8 +216,9 @@ HullGrid findCorners(std::span<const Vec3<R>> points) {
         };
         grid.points.push_back({part(0), part(1), part(2)});
     }
-    // What sticks out by a millionth of the size is rounding, not a corner.
-    wrap(grid, toSteps(size, grid.bits) >> 20);
+    // What sticks out by a millionth of the size, and by under 8 micrometres, is rounding and not a corner.
+    const std::int64_t slack = std::max<std::int64_t>(toSteps(min(size, 8), grid.bits) >> 20, 4);
+    dropBluntCorners(grid, wrap(grid, slack), slack);
     return grid;
 }
 

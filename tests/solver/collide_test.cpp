@@ -74,9 +74,15 @@ void expectAgreement(const Contacts& found, const Solid& a, const Solid& b, doub
     if (expected < 0) {
         EXPECT_LE(deepest.separation, expected + slack + spread);
     }
+    // Both ends of a lying capsule share one normal, which may be 6 degrees from an end's own.
+    const auto radiusOf = [](const Solid& solid) {
+        return solid.kind == ShapeKind::Capsule ? solid.extent.x.toDouble() : 0;
+    };
+    const double askew =
+        found.all.size() > 1 && radiusOf(a) + radiusOf(b) > 0 ? (radiusOf(a) + radiusOf(b)) / 200 + margin / 10 : 0;
     for (const Contact& contact : found.all) {
         EXPECT_LE(contact.separation, margin + noise);
-        const double astray = slack + (contact.separation - expected) / 2 + std::max(-expected, 0.0) / 2;
+        const double astray = slack + askew + (contact.separation - expected) / 2 + std::max(-expected, 0.0) / 2;
         EXPECT_NEAR(a.distanceTo(contact.point), 0, astray);
         EXPECT_NEAR(b.distanceTo(contact.point + contact.normal * Float(contact.separation)), 0, astray);
     }

@@ -45,13 +45,13 @@ void layCapsule(const ShapePair<R>& pair, R nearest, R low, R high, R radii, Bet
         const Vec3<R> offset = between(along);
         const Wide<R> square = squared(offset);
         // An end that hangs over an edge is near the other shape, but not along this normal.
-        if (square > squared(radii + pair.margin) || square > squared(dot(offset, normal) * R(1.02) + R(leastSpan)))
-            continue;
+        if (square > squared(radii + pair.margin) || square > squared(dot(offset, normal) * R(1.005))) continue;
         const R separation = along == nearest ? deepest.separation : sqrt(square) - radii;
         keep({deepest.position + pair.axesA.y * (along - nearest), separation});
         covered = covered || separation <= deepest.separation + R(leastSpan / 8) || abs(along - nearest) < R(leastSpan);
     }
-    if (!covered) keep(deepest);
+    if (covered && patch.count == 1) patch.count = 0;
+    if (!covered || patch.count == 0) keep(deepest);
 }
 
 /// Where on the segment `middle + axis * t`, for t within `reach`, the distance to a box is least. Half the

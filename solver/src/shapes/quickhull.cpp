@@ -40,8 +40,8 @@ public:
     }
 
     bool grow(std::int64_t slack) {
-        const Face& face = *std::max_element(faces_.begin(), faces_.end(),
-                                             [](const Face& a, const Face& b) { return a.reach < b.reach; });
+        if (mostOvergrown().reach <= slack) claimAnew(slack);
+        const Face& face = mostOvergrown();
         if (face.reach <= slack) return false;
         const auto above = [&](std::uint32_t i) { return height(face, i); };
         Indices contenders;
@@ -75,12 +75,28 @@ private:
         return wideDot(face.normal, stepsBetween(points_[face.corners[0]], points_[point]));
     }
 
-    void addFaces(const std::vector<Triangle>& triangles, Indices unclaimed) {
+    const Face& mostOvergrown() const {
+        return *std::max_element(faces_.begin(), faces_.end(),
+                                 [](const Face& a, const Face& b) { return a.reach < b.reach; });
+    }
+
+    /// A point that is barely above the face that claimed it may be far above another.
+    void claimAnew(std::int64_t slack) {
+        Indices unclaimed;
+        for (const Face& face : faces_) unclaimed.insert(unclaimed.end(), face.outside.begin(), face.outside.end());
+        const std::vector<Triangle> all = triangles();
+        faces_.clear();
+        addFaces(all, std::move(unclaimed), slack);
+    }
+
+    /// Each face claims the points that are more than `least` steps above it. The rest are inside.
+    void addFaces(const std::vector<Triangle>& triangles, Indices unclaimed, std::int64_t least = 0) {
         for (const Triangle& corners : triangles) {
             Face face = makeFace(corners);
             const auto above = [&](std::uint32_t i) { return height(face, i); };
+            const Fixed::Wide level = wideProduct(length(face.normal), Fixed::fromRaw(least));
             const auto claimed =
-                std::partition(unclaimed.begin(), unclaimed.end(), [&](std::uint32_t i) { return above(i).raw <= 0; });
+                std::partition(unclaimed.begin(), unclaimed.end(), [&](std::uint32_t i) { return above(i) <= level; });
             face.outside.assign(claimed, unclaimed.end());
             unclaimed.erase(claimed, unclaimed.end());
             if (!face.outside.empty()) face.reach = (above(farthest(face.outside, above)) / length(face.normal)).raw();

@@ -35,7 +35,7 @@ Shape<R> rock() {
 
 /// A bumpy bowl, 128 m across.
 template <Number R>
-Shape<R> terrain() {
+CookedShape<R> terrain() {
     std::vector<R> heights;
     for (int z = -64; z <= 64; ++z) {
         for (int x = -64; x <= 64; ++x)
@@ -46,10 +46,15 @@ Shape<R> terrain() {
 
 template <Number R>
 const Shape<R>& shapeNamed(const std::string& name) {
+    static const CookedShape<R> field = terrain<R>();
     static const std::map<std::string, Shape<R>> shapes{
-        {"sphere", Sphere<R>{}}, {"capsule", Capsule<R>{R(0.3), R(0.6)}},
-        {"box", Box<R>{}},       {"cylinder", Cylinder<R>{}},
-        {"hull", rock<R>()},     {"terrain", terrain<R>()}};
+        {"sphere", Sphere<R>{}},
+        {"capsule", Capsule<R>{R(0.3), R(0.6)}},
+        {"box", Box<R>{}},
+        {"cylinder", Cylinder<R>{}},
+        {"hull", rock<R>()},
+        {"field", field},
+        {"mesh", CookedShape<R>::mesh(field.vertices(), field.triangles())}};
     return shapes.at(name);
 }
 
@@ -62,7 +67,7 @@ Vec3<R> overTerrain(Random& random) {
 template <Number R>
 void timePairs(benchmark::State& state, const std::string& first, const std::string& second, R separation) {
     const Geometry<R> a = toGeometry(shapeNamed<R>(first)), b = toGeometry(shapeNamed<R>(second));
-    const bool onTerrain = b.kind == ShapeKind::Heightfield;
+    const bool onTerrain = b.kind >= ShapeKind::Mesh;
     struct Case {
         Pose<R> a, b;
         std::uint32_t hint;
@@ -92,8 +97,7 @@ void timePairs(benchmark::State& state, const std::string& first, const std::str
 /// From above the terrain, in any downward direction. Without a shape they are rays.
 template <Number R>
 void timeCasts(benchmark::State& state, const Shape<R>* shape) {
-    const Geometry<R> ground = toGeometry(shapeNamed<R>("terrain")),
-                      moving = shape ? toGeometry(*shape) : Geometry<R>{};
+    const Geometry<R> ground = toGeometry(shapeNamed<R>("mesh")), moving = shape ? toGeometry(*shape) : Geometry<R>{};
     std::vector<std::array<Vec3<R>, 2>> lines;
     for (Random random; lines.size() < caseCount;) {
         const Vec3<R> direction = randomDirection<R>(random);
@@ -118,15 +122,15 @@ bool addAll(const std::string& path) {
         benchmark::RegisterBenchmark((name + '/' + first + '-' + second + '/' + path).c_str(), timePairs<R>, first,
                                      second, separation);
     };
-    const std::array<std::string, 6> names{"sphere", "capsule", "box", "cylinder", "hull", "terrain"};
-    for (std::size_t i = 0; i + 1 < names.size(); ++i) {
+    const std::array<std::string, 7> names{"sphere", "capsule", "box", "cylinder", "hull", "field", "mesh"};
+    for (std::size_t i = 0; i + 2 < names.size(); ++i) {
         for (std::size_t k = i; k < names.size(); ++k) addPair("touching", names[i], names[k], R(-0.002));
     }
     addPair("apart", "box", "box", R(0.1));
     addPair("apart", "hull", "hull", R(0.1));
-    benchmark::RegisterBenchmark(("cast/ray-terrain/" + path).c_str(),
+    benchmark::RegisterBenchmark(("cast/ray-mesh/" + path).c_str(),
                                  [](benchmark::State& state) { timeCasts<R>(state, nullptr); });
-    benchmark::RegisterBenchmark(("cast/capsule-terrain/" + path).c_str(),
+    benchmark::RegisterBenchmark(("cast/capsule-mesh/" + path).c_str(),
                                  [](benchmark::State& state) { timeCasts<R>(state, &shapeNamed<R>("capsule")); });
     return true;
 }

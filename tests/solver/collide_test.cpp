@@ -79,7 +79,7 @@ void expectAgreement(const Contacts& found, const Solid& a, const Solid& b, doub
         return solid.kind == ShapeKind::Capsule ? solid.extent.x.toDouble() : 0;
     };
     const double askew =
-        found.all.size() > 1 && radiusOf(a) + radiusOf(b) > 0 ? (radiusOf(a) + radiusOf(b)) / 200 + margin / 10 : 0;
+        found.all.size() > 1 && radiusOf(a) + radiusOf(b) > 0 ? (radiusOf(a) + radiusOf(b) + margin) / 10 : 0;
     for (const Contact& contact : found.all) {
         EXPECT_LE(contact.separation, margin + noise);
         const double astray = slack + askew + (contact.separation - expected) / 2 + std::max(-expected, 0.0) / 2;
@@ -270,6 +270,27 @@ TYPED_TEST(Collide, EveryConvexShapeOnRoughGroundAgreesWithTheReference) {
             EXPECT_NEAR(solid.distanceTo(contact.point), -inside, 0.002 + inside);
             EXPECT_NEAR(ground.distanceTo(contact.point + contact.normal * Float(contact.separation)), 0, 0.002);
         }
+    }
+}
+
+TYPED_TEST(Collide, AHeightfieldGivesTheSameDepthAsItsMesh) {
+    using R = TypeParam;
+    const Solid ground = terrain(9, 0.7, [](double x, double z) { return 0.2 * std::sin(2 * x + z); });
+    std::vector<R> heights;
+    for (const Vector& vertex : ground.vertices) heights.push_back(as<R>(vertex).y);
+    const Placed<R> mesh(ground);
+    Placed<R> field = mesh;
+    field.shape = CookedShape<R>::heightfield(heights, 10, R(0.7));
+    field.geometry = toGeometry(field.shape);
+    Random random{5};
+    for (int round = 0; round < 500; ++round) {
+        const double radius = randomSize(random, 0.05, 3);
+        const Placed<R> ball(reference::round(ShapeKind::Sphere, radius, 0,
+                                              {between(random, -4, 4), radius + 0.1, between(random, -4, 4)}));
+        const Contacts expected = contactsOf(ball, mesh), found = contactsOf(ball, field);
+        ASSERT_EQ(found.all.empty(), expected.all.empty());
+        if (found.all.empty()) continue;
+        EXPECT_NEAR(found.deepest().separation, expected.deepest().separation, 0.001);
     }
 }
 

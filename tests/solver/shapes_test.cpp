@@ -2,6 +2,7 @@
 #include <samestep/fit.hpp>
 
 #include "solver/src/collision/ray.hpp"
+#include "solver/src/shapes/arithmetic.hpp"
 #include "solver/src/shapes/cooked.hpp"
 #include "tests/solver/reference.hpp"
 
@@ -232,6 +233,15 @@ TYPED_TEST(Shapes, BadInputIsRefusedWithItsPlaceAndCause) {
     expectRefusal([] { Cooker::heightfield(std::vector<R>(4), 2, 0); }, "spacing", "1 cm");
     expectRefusal([] { stretched<R>(Box<R>{}, {{1, 0, 0}, {}, {0, 0, 1}}); }, "scale", "zero");
     expectRefusal([] { fitBox<R>({}); }, "points", "no point");
+}
+
+TEST(Arithmetic, AUnitVectorIsRightToTheLastBitAtAnyLength) {
+    Random random{7};
+    for (int round = 0; round < 20'000; ++round) {
+        const Vec3<Fixed> v = as<Fixed>(randomAxes(random).x * Float(randomSize(random, 1e-9, 2e9)));
+        ASSERT_LT(distance(unit(v), normalized(plain(v))), 0x1p-31);
+    }
+    EXPECT_TRUE((unit(Vec3<Fixed>{0, Fixed(-0.7), 0}) == Vec3<Fixed>{0, -1, 0}));
 }
 
 template <Number R, class Primitive>

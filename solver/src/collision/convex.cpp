@@ -34,20 +34,42 @@ void Convex<R>::cylinderFeature(const Vec3<R>& direction, Feature<R>& feature) c
 
 // Going by way of the flattest edge finds a face that holds the whole edge on which the hull may be lying.
 template <Number R>
-void Convex<R>::hullFeature(const Vec3<R>& direction, Feature<R>& feature) const {
+auto Convex<R>::flattestAt(std::size_t vertex, const Vec3<R>& direction) const
+    -> std::pair<const typename Hull<R>::Spoke*, const typename Hull<R>::Face*> {
     const Hull<R>& hull = cooked_->hull;
-    const std::size_t vertex = cooked_->supportVertex(direction);
-    std::size_t flattest = hull.firstSpoke[vertex];
-    R highest = -2;
-    for (std::size_t i = flattest; i < hull.firstSpoke[vertex + 1]; ++i) {
-        const R rise = dot(hull.spokes[i].direction, direction);
-        flattest = rise > highest ? i : flattest;
-        highest = max(highest, rise);
+    // As in `supportVertex`, the index rides along so that there is no branch to mispredict.
+    std::int64_t best = std::numeric_limits<std::int64_t>::min();
+    for (std::size_t i = hull.firstSpoke[vertex]; i < hull.firstSpoke[vertex + 1]; ++i) {
+        best =
+            std::max(best, roughSteps(dot(hull.spokes[i].direction, direction)) << 16 | static_cast<std::int64_t>(i));
     }
-    const auto &left = hull.faces[hull.spokes[flattest].faces[0]], &right = hull.faces[hull.spokes[flattest].faces[1]];
-    const auto& face = dot(left.normal - right.normal, direction) >= 0 ? left : right;
+    const auto& spoke = hull.spokes[static_cast<std::size_t>(best & 0xffff)];
+    const bool right =
+        wideDot(hull.faces[spoke.faces[0]].normal - hull.faces[spoke.faces[1]].normal, direction) < Wide<R>{};
+    return {&spoke, &hull.faces[spoke.faces[right ? 1 : 0]]};
+}
+
+template <Number R>
+void Convex<R>::hullFeature(const Vec3<R>& direction, Feature<R>& feature) const {
+    const auto& face = *flattestAt(cooked_->supportVertex(direction), direction).second;
     feature.normal = face.normal;
-    for (std::size_t i = 0; i < face.count; ++i) feature.corners.push(cooked_->vertices[hull.corners[face.first + i]]);
+    for (std::size_t i = 0; i < face.count; ++i)
+        feature.corners.push(cooked_->vertices[cooked_->hull.corners[face.first + i]]);
+}
+
+template <Number R>
+Stance<R> Convex<R>::stance(const Vec3<R>& direction, std::uint8_t index) const {
+    if (kind_ == ShapeKind::Sphere) return {0, 1};
+    if (facet_) return {abs(dot(facet_->normal, direction)), 0};
+    const Vec3<R> local = pose_ ? transposeTimes(pose_->axes, direction) : direction, size = abs(local);
+    if (cooked_) {
+        const auto [spoke, face] = flattestAt(index, local);
+        return {dot(face->normal, local), -dot(spoke->direction, local), turned(spoke->direction)};
+    }
+    if (kind_ == ShapeKind::Box)
+        return {maxComponent(size), minComponent(size), turned(alongAxis(largestAxis(-size), R(1)))};
+    if (isCylinder() && size.y > R(0.7)) return {size.y, max(size.x, size.z) / 4};
+    return {0, size.y, pose_ ? pose_->axes.y : Vec3<R>{0, 1, 0}};
 }
 
 template <Number R>

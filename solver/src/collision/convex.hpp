@@ -35,6 +35,22 @@ struct Feature {
     bool isFlat() const { return corners.size() > 2; }
 };
 
+template <Number R>
+struct Corner {
+    Vec3<R> point;
+    /// Which of a polytope's corners it is.
+    std::uint8_t index = 0;
+};
+
+/// How a core meets a plane that supports it.
+template <Number R>
+struct Stance {
+    /// Of the angles between the plane and the flattest face and edge at the lowest point.
+    R faceCosine, edgeSine;
+    /// That edge's direction; zero if it is not known.
+    Vec3<R> edge;
+};
+
 /// It refers to what it was made from.
 template <Number R>
 class Convex {
@@ -66,9 +82,22 @@ public:
     }
 
     /// The point of the core that is farthest along a unit vector.
-    Vec3<R> support(const Vec3<R>& direction) const {
-        return pose_ ? placed(localSupport(transposeTimes(pose_->axes, direction))) : localSupport(direction);
+    SAMESTEP_INLINE Corner<R> farthest(const Vec3<R>& direction) const {
+        if (!pose_) return localSupport(direction);
+        const Corner<R> local = localSupport(transposeTimes(pose_->axes, direction));
+        return {placed(local.point), local.index};
     }
+    Vec3<R> support(const Vec3<R>& direction) const { return farthest(direction).point; }
+
+    /// Zero for a cylinder or a triangle, whose corners cannot be asked for.
+    std::size_t cornerCount() const {
+        if (cooked_) return cooked_->vertices.size();
+        return kind_ == ShapeKind::Box ? 8 : kind_ <= ShapeKind::Capsule ? static_cast<std::size_t>(kind_) + 1 : 0;
+    }
+    Vec3<R> corner(std::uint8_t index) const { return placed(localCorner(index)); }
+
+    /// `index` is that of the corner farthest along the unit vector `direction`.
+    Stance<R> stance(const Vec3<R>& direction, std::uint8_t index) const;
     /// Fills an empty feature with the one that faces a unit vector. It holds the support point.
     void facing(const Vec3<R>& direction, Feature<R>& feature) const;
 
@@ -106,23 +135,32 @@ private:
     Vec3<R> placed(const Vec3<R>& point) const { return pose_ ? pose_->position + pose_->axes * point : point; }
     static Vec3<R> radial(const Vec3<R>& v) { return unit(Vec3<R>{v.x, 0, v.z}, {1, 0, 0}); }
 
-    Vec3<R> localSupport(const Vec3<R>& direction) const {
-        switch (kind_) {
-            case ShapeKind::Sphere: return {};
-            case ShapeKind::Capsule: return {0, withSignOf(direction.y, extent_.y), 0};
-            case ShapeKind::Box:
-                return {withSignOf(direction.x, extent_.x), withSignOf(direction.y, extent_.y),
-                        withSignOf(direction.z, extent_.z)};
-            case ShapeKind::Cylinder:
-                return radial(direction) * extent_.x + Vec3<R>{0, withSignOf(direction.y, extent_.y), 0};
-            case ShapeKind::Hull: return cooked_->vertices[cooked_->supportVertex(direction)];
-            default: break;
-        }
-        const auto& corners = facet_->corners;
-        const R a = dot(corners[0], direction), b = dot(corners[1], direction), c = dot(corners[2], direction);
-        return corners[static_cast<std::size_t>(largestAxis(Vec3<R>{a, b, c}))];
+    /// For the primitives, each bit of the index is the sign of a coordinate.
+    SAMESTEP_INLINE Vec3<R> localCorner(std::uint8_t index) const {
+        if (cooked_) return cooked_->vertices[index];
+        const auto side = [&](int bit, R size) { return (index >> bit & 1) != 0 ? -size : size; };
+        if (kind_ == ShapeKind::Box) return {side(1, extent_.x), side(0, extent_.y), side(2, extent_.z)};
+        return {0, kind_ == ShapeKind::Sphere ? R{} : side(0, extent_.y), 0};
     }
 
+    SAMESTEP_INLINE Corner<R> localSupport(const Vec3<R>& direction) const {
+        if (facet_) {
+            const auto& corners = facet_->corners;
+            const Vec3<R> heights{dot(corners[0], direction), dot(corners[1], direction), dot(corners[2], direction)};
+            return {corners[static_cast<std::size_t>(largestAxis(heights))]};
+        }
+        if (isCylinder()) return {radial(direction) * extent_.x + Vec3<R>{0, withSignOf(direction.y, extent_.y), 0}};
+        const auto signs = [&] {
+            return (direction.y < 0 ? 1U : 0U) | (direction.x < 0 ? 2U : 0U) | (direction.z < 0 ? 4U : 0U);
+        };
+        const auto index =
+            static_cast<std::uint8_t>(cooked_ ? cooked_->supportVertex(direction) : signs() & (cornerCount() - 1));
+        return {localCorner(index), index};
+    }
+
+    /// The flattest edge at a hull's vertex, and the flatter of its faces.
+    std::pair<const typename Hull<R>::Spoke*, const typename Hull<R>::Face*> flattestAt(std::size_t vertex,
+                                                                                        const Vec3<R>& direction) const;
     void boxFeature(const Vec3<R>& direction, Feature<R>& feature) const;
     void cylinderFeature(const Vec3<R>& direction, Feature<R>& feature) const;
     void hullFeature(const Vec3<R>& direction, Feature<R>& feature) const;

@@ -5,8 +5,9 @@
 namespace samestep::solver {
 namespace {
 
-/// A hint is a direction on a cube: two bits for the axis, plus one so that it is never zero, one for the side, and
-/// two coordinates of 14 bits.
+// A hint is a direction on a cube: two bits for the axis plus one, one for the side, and two coordinates of 14 bits.
+// Or its first two bits are zero, and it is three pairs of corners, of 5 bits each.
+constexpr int cornerBits = 5;
 constexpr int coordinateBits = 14, coordinateZero = 1 << (coordinateBits - 1);
 
 template <Number R>
@@ -33,6 +34,32 @@ Vec3<R> fromHint(std::uint32_t hint) {
     return unit(direction);
 }
 
+template <Number R>
+std::uint32_t hintAfter(const Convex<R>& a, const Convex<R>& b, const Proximity<R>& proximity) {
+    const auto fits = [](const Convex<R>& convex) { return convex.cornerCount() - 1 < 1U << cornerBits; };
+    if (proximity.cornerCount != 3 || !fits(a) || !fits(b)) return toHint(proximity.normal);
+    std::uint32_t hint = 0;
+    for (const CornerPair& pair : proximity.corners) hint = (hint << cornerBits | pair[0]) << cornerBits | pair[1];
+    return hint << 2;
+}
+
+/// Leaves a direction that still separates the shapes as it is.
+template <Number R>
+Proximity<R> searchFrom(std::uint32_t& hint, const Convex<R>& a, const Convex<R>& b, R margin) {
+    const auto corner = [&](int place) {
+        return static_cast<std::uint8_t>(hint >> (2 + place * cornerBits) & ((1U << cornerBits) - 1));
+    };
+    const bool isDirection = (hint & 3) != 0;
+    const Vec3<R> guess = isDirection ? fromHint<R>(hint) : Vec3<R>{};
+    const Proximity<R> proximity =
+        isDirection ? proximityOf(a, b, guess, margin)
+        : hint == 0
+            ? proximityOf(a, b, margin)
+            : proximityFrom(a, b, {{{corner(5), corner(4)}, {corner(3), corner(2)}, {corner(1), corner(0)}}}, margin);
+    if (proximity.normal != guess) hint = hintAfter(a, b, proximity);
+    return proximity;
+}
+
 /// The search only closes in on a normal that involves a curved side. If a face's is as good, that one is exact.
 template <Number R>
 void preferFaces(const Convex<R>& a, const Convex<R>& b, Proximity<R>& proximity) {
@@ -56,9 +83,7 @@ template <Number R>
 void collideConvex(const ShapePair<R>& pair, Collision<R>& result) {
     const Pose<R> second = pair.secondInFirst();
     const Convex<R> a(pair.a), b(pair.b, &second);
-    const Vec3<R> guess = result.hint != 0 ? fromHint<R>(result.hint) : unit(b.center() - a.center(), {0, 1, 0});
-    Proximity<R> proximity = proximityOf(a, b, guess, pair.margin);
-    if (result.hint == 0 || proximity.normal != guess) result.hint = toHint(proximity.normal);
+    Proximity<R> proximity = searchFrom(result.hint, a, b, pair.margin);
     if (proximity.separation > pair.margin) {
         result.gap = proximity.separation;
         return;

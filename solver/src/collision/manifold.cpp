@@ -111,6 +111,18 @@ struct Overlay {
     }
 };
 
+/// Whether the shapes part so steeply all round their nearest points that any others would be of no use.
+template <Number R>
+bool touchAtOnePoint(const Convex<R>& a, const Convex<R>& b, const Proximity<R>& proximity) {
+    if (proximity.cornerCount == 0) return false;
+    const Stance<R> first = a.stance(proximity.normal, proximity.corners[0][0]);
+    if (first.edgeSine > R(steepEdge)) return true;
+    const Stance<R> second = b.stance(-proximity.normal, proximity.corners[0][1]);
+    if (second.edgeSine > R(steepEdge)) return true;
+    return max(first.faceCosine, second.faceCosine) < R(1 - steepEdge * steepEdge / 2) &&
+           squared(cross(first.edge, second.edge)) > squared(R(steepEdge));
+}
+
 template <Number R, class Score>
 const PatchPoint<R>& bestBy(std::span<const PatchPoint<R>> points, Score score) {
     const PatchPoint<R>* best = points.data();
@@ -155,7 +167,7 @@ template <Number R>
 void addContactPoints(const Convex<R>& a, const Convex<R>& b, const Proximity<R>& proximity, R margin,
                       Candidates<R>& points) {
     const int start = points.size();
-    addFacingPoints(a, b, proximity.normal, margin, points);
+    if (!touchAtOnePoint(a, b, proximity)) addFacingPoints(a, b, proximity.normal, margin, points);
     R deepest = R::max();
     for (int i = start; i < points.size(); ++i) deepest = min(deepest, points[i].separation);
     if (deepest <= proximity.separation + R(pointSpacing)) return;

@@ -9,11 +9,15 @@ namespace samestep::solver {
 template <Number R>
 using Candidates = ShortList<PatchPoint<R>, 2 * maxFaceCorners + 1>;
 
+/// The sine of 5 degrees. A corner whose edges all rise more steeply than this from a plane touches it alone.
+inline constexpr double steepEdge = 0.09;
+
 /// Adds the corners of the region in which the two shapes face each other along `normal`, where within `margin`.
 template <Number R>
 void addFacingPoints(const Convex<R>& a, const Convex<R>& b, const Vec3<R>& normal, R margin, Candidates<R>& points);
 
-/// The same for the normal of `proximity`, whose own point is added where the region misses it.
+/// The same for the normal of `proximity`, whose own point is added where the region misses it, and stands for all of
+/// it where a corner touches or edges cross.
 template <Number R>
 void addContactPoints(const Convex<R>& a, const Convex<R>& b, const Proximity<R>& proximity, R margin,
                       Candidates<R>& points);

@@ -15,9 +15,10 @@ class Simplex {
 public:
     struct Vertex {
         Vec3<R> onA, difference;
+        CornerPair corners{};
     };
 
-    explicit Simplex(const Vertex& first) { add(first); }
+    Simplex() {}  // Not defaulted: that would have the list zeroed.
 
     int size() const { return vertices_.size(); }
     const Vec3<R>& operator[](int index) const { return vertices_[index].difference; }
@@ -41,12 +42,12 @@ public:
         return crossDirection(crossDirection(edge, target - at(0)), edge);
     }
 
-    /// The point that the last `approach` found.
-    Vertex nearest() const {
-        Vertex result = vertices_[0];
+    /// Fills in the points that the last `approach` found.
+    void describe(Proximity<R>& result) const {
+        Vertex nearest = vertices_[0];
         const auto mix = [&](int index, R weight) {
-            result.onA += (vertices_[index].onA - vertices_[0].onA) * weight;
-            result.difference += (at(index) - at(0)) * weight;
+            nearest.onA += (vertices_[index].onA - vertices_[0].onA) * weight;
+            nearest.difference += (at(index) - at(0)) * weight;
         };
         if (size() == 2) mix(1, nearest_.fraction);
         if (size() == 3) {
@@ -54,7 +55,10 @@ public:
             mix(1, ratio(areas_[1], whole));
             mix(2, ratio(areas_[2], whole));
         }
-        return result;
+        result.onA = nearest.onA;
+        result.onB = nearest.onA - nearest.difference;
+        result.cornerCount = size();
+        for (int i = 0; i < size(); ++i) result.corners[static_cast<std::size_t>(i)] = vertices_[i].corners;
     }
 
 private:
@@ -124,21 +128,24 @@ private:
 
 template <Number R>
 typename Simplex<R>::Vertex supportOf(const Convex<R>& a, const Convex<R>& b, const Vec3<R>& direction) {
-    const Vec3<R> onA = a.support(direction);
-    return {onA, onA - b.support(-direction)};
+    const Corner<R> onA = a.farthest(direction), onB = b.farthest(-direction);
+    return {onA.point, onA.point - onB.point, {onA.index, onB.index}};
 }
 
-/// Works on the cores alone.
+/// Works on the cores alone. `simplex` is empty, or else a triangle whose normal is `guess`, the unit of `settled`.
 template <Number R>
-Proximity<R> descend(const Convex<R>& a, const Convex<R>& b, const Vec3<R>& guess, R limit) {
+Proximity<R> descend(const Convex<R>& a, const Convex<R>& b, const Vec3<R>& guess, R limit, Simplex<R>& simplex,
+                     Vec3<R> settled) {
     const auto first = supportOf(a, b, guess);
     Proximity<R> best{guess, -dot(guess, first.difference)};
     if (best.separation > limit) return best;
 
     const R tolerance = noiseAt(a.size() + b.size()), clearance = R(0x1p-13) + tolerance * 16;
     const auto isApart = [&] { return best.separation > timesPowerOfTwo(clearance, -3); };
-    Simplex<R> simplex(first);
-    Vec3<R> settled;
+    if (simplex.size() == 0 || dot(guess, first.difference - simplex[0]) > tolerance) {
+        simplex.add(first);
+        settled = {};
+    }
     for (int iteration = 1;; ++iteration) {
         const bool apart = isApart();
         const Vec3<R> direction = simplex.approach(apart ? Vec3<R>{} : best.normal * (clearance - best.separation));
@@ -153,10 +160,14 @@ Proximity<R> descend(const Convex<R>& a, const Convex<R>& b, const Vec3<R>& gues
         settled = arrived ? direction : Vec3<R>{};
         if (!arrived) simplex.add(vertex);
     }
-    const auto nearest = simplex.nearest();
-    best.onA = nearest.onA;
-    best.onB = nearest.onA - nearest.difference;
+    simplex.describe(best);
     return best;
+}
+
+template <Number R>
+Proximity<R> descend(const Convex<R>& a, const Convex<R>& b, const Vec3<R>& guess, R limit) {
+    Simplex<R> simplex;
+    return descend(a, b, guess, limit, simplex, {});
 }
 
 /// Only where shapes are sunk this far into each other can a way out be much shorter than all those around it.
@@ -166,12 +177,10 @@ bool isDeep(const Convex<R>& a, const Convex<R>& b, R separation) {
     return separation < -timesPowerOfTwo(first == 0 || second == 0 ? first + second : min(first, second), -1);
 }
 
-}  // namespace
-
+/// Takes the result for the cores, looks for a shorter way out if that is deep, and counts in the radii.
 template <Number R>
-Proximity<R> proximityOf(const Convex<R>& a, const Convex<R>& b, const Vec3<R>& guess, R limit) {
+Proximity<R> finish(const Convex<R>& a, const Convex<R>& b, Proximity<R> result) {
     const R radii = a.radius() + b.radius();
-    Proximity<R> result = descend(a, b, guess, limit + radii);
     if (result.separation < 0 && isDeep(a, b, result.separation - radii)) {
         Proximity<R> best = result;
         const auto consider = [&](const Vec3<R>& normal) {
@@ -186,10 +195,34 @@ Proximity<R> proximityOf(const Convex<R>& a, const Convex<R>& b, const Vec3<R>& 
                 consider(withSignOf(dot(normal, b.center() - a.center()), 1) * normal);
             });
         });
-        if (best.separation > result.separation) result = descend(a, b, best.normal, limit + radii);
+        if (best.separation > result.separation) result = descend(a, b, best.normal, R::max());
     }
     result.separation -= radii;
     return result;
+}
+
+}  // namespace
+
+template <Number R>
+Proximity<R> proximityOf(const Convex<R>& a, const Convex<R>& b, const Vec3<R>& guess, R limit) {
+    return finish(a, b, descend(a, b, guess, limit + a.radius() + b.radius()));
+}
+
+template <Number R>
+Proximity<R> proximityFrom(const Convex<R>& a, const Convex<R>& b, const std::array<CornerPair, 3>& corners, R limit) {
+    Simplex<R> simplex;
+    for (const CornerPair& pair : corners) {
+        if (pair[0] >= a.cornerCount() || pair[1] >= b.cornerCount()) return proximityOf(a, b, limit);
+        const Vec3<R> onA = a.corner(pair[0]);
+        simplex.add({onA, onA - b.corner(pair[1]), pair});
+    }
+    Vec3<R> direction = crossDirection(simplex[1] - simplex[0], simplex[2] - simplex[0]);
+    const Vec3<R> normal = unit(direction);
+    const R side = dot(normal, b.center() - a.center() + simplex[0]);
+    if (side == 0) return proximityOf(a, b, limit);
+    if (side < 0) direction = -direction;
+    return finish(a, b,
+                  descend(a, b, side < 0 ? -normal : normal, limit + a.radius() + b.radius(), simplex, direction));
 }
 
 template <Number R>
@@ -208,8 +241,9 @@ Vec3<R> nearestOnFacet(const Facet<R>& facet, const Vec3<R>& point) {
     return nearest;
 }
 
-#define SAMESTEP_INSTANTIATE(R)                                                               \
-    template Proximity<R> proximityOf(const Convex<R>&, const Convex<R>&, const Vec3<R>&, R); \
+#define SAMESTEP_INSTANTIATE(R)                                                                                   \
+    template Proximity<R> proximityOf(const Convex<R>&, const Convex<R>&, const Vec3<R>&, R);                     \
+    template Proximity<R> proximityFrom(const Convex<R>&, const Convex<R>&, const std::array<CornerPair, 3>&, R); \
     template Vec3<R> nearestOnFacet(const Facet<R>&, const Vec3<R>&);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)

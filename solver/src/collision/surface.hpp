@@ -16,24 +16,43 @@ Bounds<R> boundsOf(const Facet<R>& facet) {
     return {min(min(corners[0], corners[1]), corners[2]), max(max(corners[0], corners[1]), corners[2])};
 }
 
-/// Calls `visit(facet)` for the triangles whose bounds meet `bounds`, until it returns true. Says if it did.
+/// Calls `visit(index)` for at least the triangles whose bounds meet `bounds`, until it returns true. Says if it did.
+template <Number R, class Visit>
+bool anyTriangleIn(const Cooked<R>& surface, const Bounds<R>& bounds, Visit visit) {
+    if (surface.kind == ShapeKind::Heightfield) {
+        // A few cells are quicker to find by their coordinates than through the tree.
+        constexpr std::int64_t fewCells = 16;
+        const auto columns = static_cast<std::int64_t>(surface.columns - 1);
+        const auto rows = static_cast<std::int64_t>(surface.cellTriangles.size() / 2) / columns;
+        const auto cell = [&](R offset) { return floorToInt(clamp(offset, -1, 20'000) * surface.cellsPerMetre); };
+        // The rounding of `cellsPerMetre` adds up across the field.
+        const Bounds<R> local = widened<R>({bounds.lower - surface.bounds.lower, bounds.upper - surface.bounds.lower},
+                                           timesPowerOfTwo(surface.spacing, -16));
+        const std::int64_t left = std::max<std::int64_t>(cell(local.lower.x), 0),
+                           right = std::min(cell(local.upper.x), columns - 1);
+        const std::int64_t back = std::max<std::int64_t>(cell(local.lower.z), 0),
+                           front = std::min(cell(local.upper.z), rows - 1);
+        if (left > right || back > front) return false;
+        if ((right - left + 1) * (front - back + 1) <= fewCells) {
+            for (std::int64_t row = back; row <= front; ++row) {
+                for (std::int64_t i = 2 * (row * columns + left); i < 2 * (row * columns + right + 1); ++i) {
+                    if (visit(surface.cellTriangles[static_cast<std::size_t>(i)])) return true;
+                }
+            }
+            return false;
+        }
+    }
+    return surface.tree.any(GridBox::around(bounds), visit);
+}
+
+/// The same for `visit(facet)`, and for no more than those.
 template <Number R, class Visit>
 bool anyFacetIn(const Cooked<R>& surface, const Bounds<R>& bounds, Visit visit) {
-    return surface.tree.any(GridBox::around(bounds), [&](std::uint32_t index) {
+    return anyTriangleIn(surface, bounds, [&](std::uint32_t index) {
         const Facet<R> facet = surface.facet(index);
         const Bounds<R> own = boundsOf(facet);
         return maxComponent(max(own.lower - bounds.upper, bounds.lower - own.upper)) <= 0 && visit(facet);
     });
-}
-
-/// Whether `point` is straight above or below the triangle.
-template <Number R>
-bool isOver(const Facet<R>& facet, const Vec3<R>& point) {
-    for (std::size_t i = 0, last = 2; i < 3; last = i++) {
-        const Vec3<R> edge = facet.corners[i] - facet.corners[last];
-        if (wideDot(cross(facet.normal, edge), point - facet.corners[i]) < Wide<R>{}) return false;
-    }
-    return true;
 }
 
 /// Whether the surface, at a point on an edge or corner of `facet`, goes on rising along the unit vector `outward`.

@@ -91,11 +91,14 @@ public:
           pose_(pair.firstInSecond()),
           convex_(pair.a),
           center_(pose_.position + pose_.axes * convex_.center()),
+          spine_(pair.a.kind == ShapeKind::Capsule ? pose_.axes.y * pair.a.extent.y : Vec3<R>{}),
+          girth_(girthOf(pair.a) + pair.margin),
           shallow_(min(R(0.02), half(convex_.innerRadius()))) {}
 
     void collide(Collision<R>& result) {
-        anyFacetIn(*pair_.b.cooked, widened(boundsOf(pair_.a, pose_), pair_.margin), [&](const Facet<R>& facet) {
-            touch(facet);
+        const Cooked<R>& surface = *pair_.b.cooked;
+        anyTriangleIn(surface, widened(boundsOf(pair_.a, pose_), pair_.margin), [&](std::uint32_t index) {
+            touch(surface.facet(index));
             return false;
         });
         if (lastResort_ && patches_.deepest() >= 0) patches_.add(lastResort_->normal, {&lastResort_->point, 1});
@@ -107,22 +110,60 @@ private:
         Vec3<R> normal;
         PatchPoint<R> point;
     };
+    /// For each edge, the vector in the triangle's plane that is as long and points inward.
+    using Fences = std::array<Vec3<R>, 3>;
 
-    void touch(const Facet<R>& original) {
-        if (dot(original.normal, center_ - original.corners[0]) < 0) return;
-        const Vec3<R> down = transposeTimes(pose_.axes, -original.normal), lowest = convex_.support(down);
-        const R height =
-            dot(original.normal, pose_.position - original.corners[0]) - dot(down, lowest) - convex_.radius();
+    static R girthOf(const Geometry<R>& geometry) {
+        if (geometry.cooked) return geometry.cooked->hull.outerRadius;
+        return geometry.kind <= ShapeKind::Capsule ? geometry.extent.x : length(geometry.extent);
+    }
+
+    /// Whether the bounding capsule, where it cuts the triangle's plane, is wholly beyond one of the fences.
+    bool isFencedOut(const Facet<R>& facet, const Fences& fences, R clearance) const {
+        const R cut = sqrt(squared(girth_) - squared(clearance));
+        bool out = false;
+        for (std::size_t i = 0; i < 3; ++i) {
+            const Vec3<R> size = abs(fences[i]);
+            const R overLength = half(maxComponent(size) + size.x + size.y + size.z);
+            const Wide<R> lean = wideDot(fences[i], spine_);
+            out |=
+                wideDot(fences[i], center_ - facet.corners[i]) + std::max(lean, -lean) + wideProduct(cut, overLength) <
+                Wide<R>{};
+        }
+        return out;
+    }
+
+    void touch(const Facet<R>& facet) {
+        const R centerHeight = dot(facet.normal, center_ - facet.corners[0]);
+        const R clearance = max(centerHeight - abs(dot(facet.normal, spine_)), 0);
+        if (centerHeight < 0 || clearance > girth_) return;
+        const auto fence = [&](std::size_t from, std::size_t to) {
+            return cross(facet.normal, facet.corners[to] - facet.corners[from]);
+        };
+        const Fences fences{fence(0, 1), fence(1, 2), fence(2, 0)};
+        if (isFencedOut(facet, fences, clearance)) return;
+
+        const Vec3<R> down = transposeTimes(pose_.axes, -facet.normal);
+        const Corner<R> lowest = convex_.farthest(down);
+        const Vec3<R> foot = pose_.position + pose_.axes * lowest.point;
+        const R height = dot(facet.normal, foot - facet.corners[0]) - convex_.radius();
         if (height > pair_.margin) return;
+        const Push push{down, {lowest.point + down * convex_.radius(), height}};
+        const auto isInside = [&](std::size_t i) { return wideDot(fences[i], foot - facet.corners[i]) >= Wide<R>{}; };
+        const bool steep = convex_.stance(down, lowest.index).edgeSine > R(steepEdge);
+        if (height <= -shallow_ || !isInside(0) || !isInside(1) || !isInside(2)) return touchBorder(facet, push, steep);
+        if (steep) return patches_.add(down, {&push.point, 1});
+        const Facet<R> local = relativeTo(pose_, facet);
+        Candidates<R> points;
+        addContactPoints(convex_, Convex<R>(local), {down, height, lowest.point}, pair_.margin, points);
+        patches_.add(down, points);
+    }
 
+    /// For a shape whose lowest point is not over the triangle, or is deep under it. `push` is at that point.
+    void touchBorder(const Facet<R>& original, const Push& push, bool steep) {
         const Facet<R> facet = relativeTo(pose_, original);
         const Convex<R> triangle(facet);
-        Candidates<R> points;
-        if (height > -shallow_ && isOver(facet, lowest)) {
-            addContactPoints(convex_, triangle, {down, height, lowest}, pair_.margin, points);
-            return patches_.add(down, points);
-        }
-
+        const Vec3<R>& down = push.normal;
         const Vec3<R> guess = unit(nearestOnFacet(facet, convex_.center()) - convex_.center(), down);
         Proximity<R> proximity = proximityOf(convex_, triangle, guess, pair_.margin);
         if (proximity.separation > pair_.margin) return;
@@ -132,9 +173,12 @@ private:
                              pose_.axes * -proximity.normal);
         };
         if (squareness < R(-0.9) || (squareness < R(1 - 0x1p-28) && isGhost())) {
-            return touchFaceOnly(triangle, {down, {lowest + down * convex_.radius(), height}}, proximity.separation);
+            // A lone corner that is over another triangle is that one's business.
+            if (!steep || push.point.separation <= -shallow_) touchFaceOnly(triangle, push, proximity.separation);
+            return;
         }
         if (squareness > R(faceNormal)) proximity.normal = down;
+        Candidates<R> points;
         addContactPoints(convex_, triangle, proximity, pair_.margin, points);
         patches_.add(proximity.normal, points);
     }
@@ -156,6 +200,9 @@ private:
     Pose<R> pose_;
     Convex<R> convex_;
     Vec3<R> center_;
+    /// A capsule that holds the shape and the margin: from its centre to an end of its axis, and its radius.
+    Vec3<R> spine_;
+    R girth_;
     /// In metres: a depth that resting contact may reach.
     R shallow_;
     PatchGatherer<R> patches_;

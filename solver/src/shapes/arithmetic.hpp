@@ -79,18 +79,8 @@ SAMESTEP_INLINE Vec3<R> crossDirection(const Vec3<R>& a, const Vec3<R>& b) {
                        wideProduct(a.x, b.y) - wideProduct(a.y, b.x));
 }
 
-/// Like `normalized` but for the last bit or two, with one division. `fallback` stands in for zero.
-inline Vec3<Fixed> unit(const Vec3<Fixed>& v, const Vec3<Fixed>& fallback = {}) {
-    const Fixed largest = Fixed::fromRaw(abs(v.x).raw() | abs(v.y).raw() | abs(v.z).raw());
-    if (largest == 0) return fallback;
-    // A length near 2^8 and its inverse times 2^16 both have bits to spare.
-    const int exponent = 8 - floorLog2(largest);
-    const Vec3<Fixed> sized{timesPowerOfTwo(v.x, exponent), timesPowerOfTwo(v.y, exponent),
-                            timesPowerOfTwo(v.z, exponent)};
-    const Fixed inverse = Fixed(1 << 16) / length(sized);
-    const auto part = [&](Fixed value) { return narrow(Fixed::Wide{wideProduct(value, inverse).raw >> 16}); };
-    return {part(sized.x), part(sized.y), part(sized.z)};
-}
+/// Like `normalized` but for the last bit, and with no root or division. `fallback` stands in for zero.
+Vec3<Fixed> unit(const Vec3<Fixed>& v, const Vec3<Fixed>& fallback = {});
 inline Vec3<Float> unit(const Vec3<Float>& v, const Vec3<Float>& fallback = {}) {
     const Float square = dot(v, v);
     return square < 1e-200 ? fallback : v * (1 / sqrt(square));

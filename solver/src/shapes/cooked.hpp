@@ -73,7 +73,9 @@ struct Cooked : std::enable_shared_from_this<Cooked<R>> {
 
     // Heightfields, whose vertices are their samples in order.
     std::uint32_t columns = 0;
-    R spacing;
+    R spacing, cellsPerMetre;
+    /// Two for each cell, row by row.
+    std::vector<std::uint32_t> cellTriangles;
 
     Facet<R> facet(std::uint32_t index) const {
         const Triangle& triangle = triangles[index];
@@ -82,8 +84,7 @@ struct Cooked : std::enable_shared_from_this<Cooked<R>> {
 
     /// The index of a hull's vertex that is farthest along a unit vector.
     std::size_t supportVertex(const Vec3<R>& direction) const {
-        const std::int64_t x = toDirectionSteps(direction.x), y = toDirectionSteps(direction.y),
-                           z = toDirectionSteps(direction.z);
+        const std::int64_t x = roughSteps(direction.x), y = roughSteps(direction.y), z = roughSteps(direction.z);
         // The index rides in the low byte of the height, so that the loop is a plain maximum with no branch.
         std::int64_t best = std::numeric_limits<std::int64_t>::min(), index = 0;
         for (const GridPoint& point : hull.grid.points) {
@@ -91,10 +92,6 @@ struct Cooked : std::enable_shared_from_this<Cooked<R>> {
         }
         return static_cast<std::size_t>(best & 0xff);
     }
-
-private:
-    static std::int64_t toDirectionSteps(Fixed value) { return value.raw(); }
-    static std::int64_t toDirectionSteps(Float value) { return static_cast<std::int64_t>((value * 0x1p32).toDouble()); }
 };
 
 }  // namespace samestep::solver

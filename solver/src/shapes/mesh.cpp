@@ -87,6 +87,8 @@ void finishSurface(Cooked<R>& cooked, const char* place) {
     cooked.triangles.reserve(unordered.size());
     cooked.normals.reserve(unordered.size());
     for (const std::uint32_t index : cooked.tree.build(boxes)) {
+        if (cooked.kind == ShapeKind::Heightfield)
+            cooked.cellTriangles[index] = static_cast<std::uint32_t>(cooked.triangles.size());
         const Triangle& triangle = cooked.triangles.emplace_back(unordered[index]);
         const Vec3<R>& first = vertices[triangle[0]];
         cooked.normals.push_back(
@@ -142,6 +144,7 @@ Cooked<R> cookHeightfield(std::span<const R> heights, std::uint32_t columns, R s
     cooked.kind = ShapeKind::Heightfield;
     cooked.columns = columns;
     cooked.spacing = spacing;
+    cooked.cellsPerMetre = 1 / spacing;
     cooked.vertices.reserve(heights.size());
     const auto coordinate = [&](std::uint32_t index, std::uint32_t count) {
         return (R(index) - half(R(count - 1))) * spacing;
@@ -157,6 +160,7 @@ Cooked<R> cookHeightfield(std::span<const R> heights, std::uint32_t columns, R s
         cooked.triangles.push_back({i, i + columns, i + 1});
         cooked.triangles.push_back({i + 1, i + columns, i + columns + 1});
     }
+    cooked.cellTriangles.resize(cooked.triangles.size());
     finishSurface(cooked, "heights");
     return cooked;
 }

@@ -144,8 +144,10 @@ void addFacingPoints(const Convex<R>& a, const Convex<R>& b, const Vec3<R>& norm
     a.facing(normal, first);
     b.facing(-normal, second);
     const R squareA = dot(first.normal, normal), squareB = -dot(second.normal, normal);
-    // A disc's true rim is used only if it is the reference, which the wider of two has more need of.
-    const bool onA = first.discRadius != second.discRadius ? first.discRadius > second.discRadius : squareA > squareB;
+    // Only the reference keeps its true rim, and only the other's points are exactly on it. So of two discs or two
+    // segments, the reference is the larger.
+    const bool onA = first.discRadius != second.discRadius ? first.discRadius > second.discRadius
+                     : first.isFlat() || second.isFlat() ? squareA > squareB : a.size() > b.size();
     const Overlay<R> overlay{onA ? first : second,
                              onA ? second : first,
                              onA ? normal : -normal,

@@ -147,7 +147,8 @@ void addFacingPoints(const Convex<R>& a, const Convex<R>& b, const Vec3<R>& norm
     // Only the reference keeps its true rim, and only the other's points are exactly on it. So of two discs or two
     // segments, the reference is the larger.
     const bool onA = first.discRadius != second.discRadius ? first.discRadius > second.discRadius
-                     : first.isFlat() || second.isFlat() ? squareA > squareB : a.size() > b.size();
+                     : first.isFlat() || second.isFlat()   ? squareA > squareB
+                                                           : a.size() > b.size();
     const Overlay<R> overlay{onA ? first : second,
                              onA ? second : first,
                              onA ? normal : -normal,

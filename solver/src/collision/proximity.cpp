@@ -182,7 +182,7 @@ template <Number R>
 Proximity<R> finish(const Convex<R>& a, const Convex<R>& b, Proximity<R> result) {
     const R radii = a.radius() + b.radius();
     if (result.separation < 0 && isDeep(a, b, result.separation - radii)) {
-        Proximity<R> best = result;
+        Proximity<R> best{result.normal, -R::max()};
         const auto consider = [&](const Vec3<R>& normal) {
             const R separation = -dot(normal, supportOf(a, b, normal).difference);
             if (separation > best.separation) best = {normal, separation};
@@ -195,7 +195,8 @@ Proximity<R> finish(const Convex<R>& a, const Convex<R>& b, Proximity<R> result)
                 consider(withSignOf(dot(normal, b.center() - a.center()), 1) * normal);
             });
         });
-        if (best.separation > result.separation) result = descend(a, b, best.normal, R::max());
+        best = descend(a, b, best.normal, R::max());
+        if (best.separation > result.separation) result = best;
     }
     result.separation -= radii;
     return result;

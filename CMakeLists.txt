@@ -9,6 +9,7 @@ cmake_dependent_option(SAMESTEP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} 
 cmake_dependent_option(SAMESTEP_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL} SAMESTEP_TOOLS OFF)
 option(SAMESTEP_THREADS "Let the built-in pool start threads" ON)
 option(SAMESTEP_SYSTEM_LIBRARIES "Use installed libraries before fetching their sources" ON)
+option(SAMESTEP_UNITY "Compile each module as one unit, which is much quicker from cold" OFF)
 option(SAMESTEP_WERROR "Treat warnings as errors" OFF)
 set(SAMESTEP_ONLY_TESTS "" CACHE STRING "Build only the files that have a test with this in its name")
 
@@ -34,6 +35,10 @@ if(SAMESTEP_REPLAY)
 endif()
 if(SAMESTEP_TOOLS)
     add_subdirectory(tools)
+    if(SAMESTEP_UNITY AND NOT MSVC)
+        # Its commands share names, so it cannot be one unit. It computes nothing, so it saves its time this way.
+        target_compile_options(samestep_tools PRIVATE -O0)
+    endif()
 endif()
 if(SAMESTEP_TESTS)
     enable_testing()

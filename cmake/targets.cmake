@@ -23,6 +23,14 @@ function(samestep_module name)
     target_include_directories(samestep_${name}
         PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
         PRIVATE ${PROJECT_SOURCE_DIR})
+    if(SAMESTEP_UNITY)
+        set_target_properties(samestep_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+            UNITY_BUILD_CODE_AFTER_INCLUDE "#undef SAMESTEP_INSTANTIATE")
+        target_compile_options(samestep_${name} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Wno-shadow>)
+        # Highway's macros differ from one kernel file to the next.
+        list(FILTER arg_SOURCES INCLUDE REGEX "/kernels/")
+        set_source_files_properties(${arg_SOURCES} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
     list(TRANSFORM arg_USES PREPEND samestep::)
     target_link_libraries(samestep_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LIBRARIES})
 endfunction()

@@ -115,7 +115,7 @@ auto* named(Parts& parts, const std::string& name) {
 
 bool equal(ByteSpan a, ByteSpan b) { return std::equal(a.begin(), a.end(), b.begin(), b.end()); }
 
-struct Differ {
+struct FieldDiffer {
     std::size_t most;
     std::vector<Difference> found;
 
@@ -317,7 +317,7 @@ void GameState::importState(ByteSpan state) {
 
 std::vector<Difference> diffGameStates(ByteSpan first, ByteSpan second, std::size_t most) {
     const std::vector<StoredPart> a = readParts(first), b = readParts(second);
-    Differ differ{most, {}};
+    FieldDiffer differ{most, {}};
     for (const StoredPart& part : a) {
         if (const StoredPart* other = named(b, part.name)) {
             differ.parts(part, *other);

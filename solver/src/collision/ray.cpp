@@ -6,7 +6,7 @@ namespace samestep::solver {
 namespace {
 
 template <Number R>
-using MaybeHit = std::optional<RayHit<R>>;
+using MaybeRayHit = std::optional<RayHit<R>>;
 
 /// The stretch of a path that is inside all the parts of a convex shape given so far.
 template <Number R>
@@ -39,7 +39,7 @@ public:
     }
 
     bool isEmpty() const { return leave_ < 0; }
-    MaybeHit<R> hit() const { return entry_ && entry_->distance <= leave_ ? entry_ : std::nullopt; }
+    MaybeRayHit<R> hit() const { return entry_ && entry_->distance <= leave_ ? entry_ : std::nullopt; }
 
 private:
     void enterAt(R distance, const Vec3<R>& normal) {
@@ -57,7 +57,7 @@ private:
     }
 
     const Path<R>& path_;
-    MaybeHit<R> entry_;
+    MaybeRayHit<R> entry_;
     R leave_;
 };
 
@@ -79,7 +79,7 @@ bool convexContains(const Geometry<R>& shape, const Vec3<R>& point) {
 }
 
 template <Number R>
-MaybeHit<R> hitConvex(const Geometry<R>& shape, const Path<R>& path) {
+MaybeRayHit<R> hitConvex(const Geometry<R>& shape, const Path<R>& path) {
     Passage<R> passage(path);
     const auto inSlab = [&](int axis) {
         passage.behind(alongAxis(axis, R(1)), shape.extent[axis]);
@@ -102,18 +102,18 @@ MaybeHit<R> hitConvex(const Geometry<R>& shape, const Path<R>& path) {
 }
 
 template <Number R>
-MaybeHit<R> hitCapsule(const Vec3<R>& extent, const Path<R>& path) {
+MaybeRayHit<R> hitCapsule(const Vec3<R>& extent, const Path<R>& path) {
     const Vec3<R>& origin = path.origin;
     if (squared(Vec3<R>{origin.x, max(abs(origin.y) - extent.y, 0), origin.z}) < squared(extent.x)) return std::nullopt;
     Passage<R> shaft(path);
     shaft.inTube(extent.x);
-    MaybeHit<R> nearest = shaft.hit();
+    MaybeRayHit<R> nearest = shaft.hit();
     if (nearest && abs(origin.y + path.direction.y * nearest->distance) <= extent.y) return nearest;
     nearest.reset();
     for (const R end : {-extent.y, extent.y}) {
         Passage<R> cap(path);
         cap.inBall({0, end, 0}, extent.x);
-        if (const MaybeHit<R> hit = cap.hit(); hit && (!nearest || hit->distance < nearest->distance)) nearest = hit;
+        if (const MaybeRayHit<R> hit = cap.hit(); hit && (!nearest || hit->distance < nearest->distance)) nearest = hit;
     }
     return nearest;
 }
@@ -121,7 +121,7 @@ MaybeHit<R> hitCapsule(const Vec3<R>& extent, const Path<R>& path) {
 /// Woop, Benthin and Wald's watertight test: corners are sheared so that the ray runs along an axis. Two triangles
 /// compute the same product for the edge that they share, with opposite signs, so one of them takes the ray.
 template <Number R>
-MaybeHit<R> hitSurface(const Cooked<R>& surface, const Path<R>& path, bool backsToo) {
+MaybeRayHit<R> hitSurface(const Cooked<R>& surface, const Path<R>& path, bool backsToo) {
     const int z = largestAxis(abs(path.direction)), x = (z + 1) % 3, y = (z + 2) % 3;
     const R pace = 1 / path.direction[z], shearX = path.direction[x] * pace, shearY = path.direction[y] * pace;
     const auto sheared = [&](std::uint32_t vertex) {
@@ -130,7 +130,7 @@ MaybeHit<R> hitSurface(const Cooked<R>& surface, const Path<R>& path, bool backs
     };
     const auto area = [](const Vec3<R>& p, const Vec3<R>& q) { return wideProduct(p.x, q.y) - wideProduct(p.y, q.x); };
 
-    MaybeHit<R> nearest;
+    MaybeRayHit<R> nearest;
     R limit = path.length;
     walkAlong<R>(surface.tree, path, {}, [&](std::uint32_t index) {
         const Triangle& triangle = surface.triangles[index];
@@ -161,9 +161,9 @@ std::optional<RayHit<R>> castRay(const Geometry<R>& target, const Pose<R>& pose,
     }
     const auto path = Path<R>::toward(pose, roughReachOf(target), origin, direction, maxDistance);
     if (!path) return std::nullopt;
-    const MaybeHit<R> hit = target.kind >= ShapeKind::Mesh      ? hitSurface(*target.cooked, *path, false)
-                            : target.kind == ShapeKind::Capsule ? hitCapsule(target.extent, *path)
-                                                                : hitConvex(target, *path);
+    const MaybeRayHit<R> hit = target.kind >= ShapeKind::Mesh      ? hitSurface(*target.cooked, *path, false)
+                               : target.kind == ShapeKind::Capsule ? hitCapsule(target.extent, *path)
+                                                                   : hitConvex(target, *path);
     if (!hit) return std::nullopt;
     return RayHit<R>{path->skipped + hit->distance, pose.axes * hit->normal};
 }
@@ -176,7 +176,7 @@ bool contains(const Geometry<R>& target, const Pose<R>& pose, const Vec3<R>& poi
     if (!surface.closed || min(max(local, surface.bounds.lower), surface.bounds.upper) != local) return false;
     // From inside, the first triangle in any direction shows its back. This one is unlikely to run along an edge.
     const Vec3<R> direction = unit(Vec3<R>{R(0.2837), R(0.9011), R(0.3279)});
-    const MaybeHit<R> hit = hitSurface<R>(surface, {local, direction, roughReachOf(target) * 2}, true);
+    const MaybeRayHit<R> hit = hitSurface<R>(surface, {local, direction, roughReachOf(target) * 2}, true);
     return hit && (hit->distance == 0 || dot(hit->normal, direction) > 0);
 }
 

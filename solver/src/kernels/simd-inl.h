@@ -7,6 +7,14 @@
 #ifndef HWY_DISABLED_TARGETS
 #define HWY_DISABLED_TARGETS (~(HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_WASM | HWY_EMU128 | HWY_SCALAR))
 #endif
+// Every 64-bit Arm has NEON. Choosing it at run time would ask for AES too, through attributes that GCC leaves off
+// implicit constructors.
+#if defined(__aarch64__) && !defined(HWY_COMPILE_ONLY_STATIC)
+#define HWY_COMPILE_ONLY_STATIC
+#include <hwy/detect_targets.h>
+#undef HWY_HAVE_RUNTIME_DISPATCH
+#define HWY_HAVE_RUNTIME_DISPATCH 0
+#endif
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "solver/src/kernels/simd-inl.h"
 #include <hwy/foreach_target.h>

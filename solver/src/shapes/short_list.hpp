@@ -34,6 +34,8 @@ public:
     T& operator[](int index) { return items[index]; }
     const T& operator[](int index) const { return items[index]; }
     const T& back() const { return items[size_ - 1]; }
+    T* data() { return items; }
+    const T* data() const { return items; }
     T* begin() { return items; }
     T* end() { return items + size_; }
     const T* begin() const { return items; }

@@ -47,6 +47,16 @@ Contacts contactsOf(const Solid& a, const Solid& b) {
     return contactsOf(Placed<R>(a), Placed<R>(b));
 }
 
+/// A sharp edge that has sunk in has a way out on each side, and the search may find the longer.
+void expectNoBetterNormalNearby(const Solid& a, const Solid& b, const Vector& normal, double noise) {
+    Random random;
+    for (int i = 0; i < 200; ++i) {
+        ASSERT_LE(gapAlong(a, b, normalized(normal + randomDirection(random) * Float(0.001))),
+                  gapAlong(a, b, normal) + noise);
+    }
+    EXPECT_GT(gapAlong(a, b, normal), -std::min(a.size(), b.size()) / 20);
+}
+
 /// `expected` is their true separation, and `size` that of the smaller.
 void expectAgreement(const Contacts& found, const Solid& a, const Solid& b, double expected, double size) {
     const bool searched = a.kind == ShapeKind::Cylinder || b.kind == ShapeKind::Cylinder;
@@ -67,7 +77,7 @@ void expectAgreement(const Contacts& found, const Solid& a, const Solid& b, doub
     const double spread = found.all.size() > 1 ? size / 500 : 0;
     if (a.kind != ShapeKind::Plane && b.kind != ShapeKind::Plane) {
         const double along = gapAlong(a, b, deepest.normal);
-        EXPECT_GE(along, std::min(expected, 0.0) * 1.5 - slack);
+        if (along < std::min(expected, 0.0) - slack) expectNoBetterNormalNearby(a, b, deepest.normal, noise);
         EXPECT_GE(deepest.separation, along - slack);
         if (searched) expected = std::max(expected, along);
     }
@@ -82,7 +92,8 @@ void expectAgreement(const Contacts& found, const Solid& a, const Solid& b, doub
         found.all.size() > 1 && radiusOf(a) + radiusOf(b) > 0 ? (radiusOf(a) + radiusOf(b) + margin) / 10 : 0;
     for (const Contact& contact : found.all) {
         EXPECT_LE(contact.separation, margin + noise);
-        const double astray = slack + askew + (contact.separation - expected) / 2 + std::max(-expected, 0.0) / 2;
+        const double astray =
+            slack + askew + std::abs(contact.separation - expected) / 2 + std::max(-deepest.separation, 0.0);
         EXPECT_NEAR(a.distanceTo(contact.point), 0, astray);
         EXPECT_NEAR(b.distanceTo(contact.point + contact.normal * Float(contact.separation)), 0, astray);
     }

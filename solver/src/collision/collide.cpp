@@ -17,6 +17,7 @@ void collideInOrder(const ShapePair<R>& pair, Collision<R>& result) {
             if (first == ShapeKind::Sphere) return collideSphereBox(pair, result);
             return first == ShapeKind::Capsule ? collideCapsuleBox(pair, result) : collideBoxes(pair, result);
         case ShapeKind::Cylinder:
+            return first == ShapeKind::Sphere ? collideSphereCylinder(pair, result) : collideConvex(pair, result);
         case ShapeKind::Hull: return collideConvex(pair, result);
         case ShapeKind::Plane: return collideConvexPlane(pair, result);
         case ShapeKind::Mesh:

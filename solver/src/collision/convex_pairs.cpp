@@ -81,6 +81,12 @@ void preferFaces(const Convex<R>& a, const Convex<R>& b, Proximity<R>& proximity
 
 template <Number R>
 void collideConvex(const ShapePair<R>& pair, Collision<R>& result) {
+    if (pair.a.cooked) {
+        // Two hulls: boxes around them overlap long before the balls do.
+        const Hull<R>&hullA = pair.a.cooked->hull, &hullB = pair.b.cooked->hull;
+        const Vec3<R> between = pair.offset + pair.axesB * hullB.mass.center - pair.axesA * hullA.mass.center;
+        if (!isNear(between, hullA.outerRadius + hullB.outerRadius, pair.margin, result)) return;
+    }
     const Pose<R> second = pair.secondInFirst();
     const Convex<R> a(pair.a), b(pair.b, &second);
     Proximity<R> proximity = searchFrom(result.hint, a, b, pair.margin);

@@ -28,6 +28,15 @@ void addOnePoint(const Vec3<R>& normal, const PatchPoint<R>& point, Collision<R>
     patch.points[0] = point;
 }
 
+/// Says whether cores `between` apart are within the margin, and records the gap if not.
+template <Number R>
+bool isNear(const Vec3<R>& between, R radii, R margin, Collision<R>& result) {
+    const Wide<R> square = squared(between);
+    if (square <= squared(radii + margin)) return true;
+    result.gap = sqrt(square) - radii;
+    return false;
+}
+
 /// How far along two segments their nearest points are. Each is given by a unit axis and half its length; `offset`
 /// runs from the middle of the first to the middle of the second.
 template <Number R>
@@ -47,6 +56,8 @@ template <Number R>
 void collideSphereCapsule(const ShapePair<R>& pair, Collision<R>& result);
 template <Number R>
 void collideSphereBox(const ShapePair<R>& pair, Collision<R>& result);
+template <Number R>
+void collideSphereCylinder(const ShapePair<R>& pair, Collision<R>& result);
 template <Number R>
 void collideCapsules(const ShapePair<R>& pair, Collision<R>& result);
 template <Number R>

@@ -1,4 +1,4 @@
-// Spheres and capsules, against each other and against boxes.
+// Spheres and capsules, against each other and against the simplest of the rest.
 #include "solver/src/collision/pairs.hpp"
 
 namespace samestep::solver {
@@ -9,13 +9,10 @@ constexpr double touchingCores = 0x1p-16;
 /// A second point must be this far from the first, in metres, to be worth solving.
 constexpr double leastSpan = 0.001;
 
-/// Says whether cores `between` apart are within the margin, and records the gap if not.
 template <Number R>
-bool isNear(const Vec3<R>& between, R radii, R margin, Collision<R>& result) {
-    const Wide<R> square = squared(between);
-    if (square <= squared(radii + margin)) return true;
-    result.gap = sqrt(square) - radii;
-    return false;
+void addIfNear(const Vec3<R>& normal, const PatchPoint<R>& point, R margin, Collision<R>& result) {
+    if (point.separation <= margin) return addOnePoint(normal, point, result);
+    result.gap = point.separation;
 }
 
 /// The contact of the first shape's core at `from` with a core `between` away. `fallback` gives the normal if they
@@ -109,18 +106,26 @@ void collideSphereBox(const ShapePair<R>& pair, Collision<R>& result) {
     const Vec3<R> center = transposeTimes(pair.axesB, -pair.offset), beyond = abs(center) - pair.b.extent;
     const int axis = largestAxis(beyond);
     if (beyond[axis] <= R(touchingCores) || (beyond[(axis + 1) % 3] <= 0 && beyond[(axis + 2) % 3] <= 0)) {
-        const R separation = beyond[axis] - radius;
-        if (separation > pair.margin) {
-            result.gap = separation;
-            return;
-        }
         const Vec3<R> normal = center[axis] < 0 ? pair.axesB[axis] : -pair.axesB[axis];
-        return addOnePoint(normal, {normal * radius, separation}, result);
+        return addIfNear(normal, {normal * radius, beyond[axis] - radius}, pair.margin, result);
     }
     const Vec3<R> between = clampToBox(center, pair.b.extent) - center;
     if (!isNear(between, radius, pair.margin, result)) return;
     const Vec3<R> local = unit(between), normal = pair.axesB * local;
     addOnePoint(normal, {normal * radius, dot(between, local) - radius}, result);
+}
+
+template <Number R>
+void collideSphereCylinder(const ShapePair<R>& pair, Collision<R>& result) {
+    // In the plane through the axis and the sphere's centre, the cylinder is a rectangle.
+    const Vec3<R> center = transposeTimes(pair.axesB, -pair.offset),
+                  outward = unit(Vec3<R>{center.x, 0, center.z}, {1, 0, 0});
+    const R side = dot(center, outward) - pair.b.extent.x, cap = abs(center.y) - pair.b.extent.y,
+            radius = pair.a.extent.x;
+    const Vec3<R> face = side > cap ? Vec3<R>{1, 0, 0} : Vec3<R>{0, 1, 0};
+    const Vec3<R> away = side > 0 && cap > 0 ? unit(Vec3<R>{side, cap, 0}, face) : face;
+    const Vec3<R> normal = pair.axesB * -(outward * away.x + Vec3<R>{0, withSignOf(center.y, away.y), 0});
+    addIfNear(normal, {normal * radius, dot(away, Vec3<R>{side, cap, 0}) - radius}, pair.margin, result);
 }
 
 template <Number R>
@@ -169,7 +174,7 @@ void collideCapsuleBox(const ShapePair<R>& pair, Collision<R>& result) {
     addOnePoint(normal, {pair.axesA.y * nearest + normal * radius, dot(shortest, local) - radius}, result);
 
     // The capsule may be lying on the face or along the edge: find the stretch of it that is over that.
-    if (abs(dot(axis, local)) * reach > pair.margin + radius) return;
+    if (abs(dot(axis, local)) > R(0.25)) return;
     R low = -reach, high = reach;
     for (int i = 0; i < 3; ++i) {
         if (abs(local[i]) > R(0.3) || abs(axis[i]) < R(0x1p-12)) continue;
@@ -180,11 +185,12 @@ void collideCapsuleBox(const ShapePair<R>& pair, Collision<R>& result) {
     layCapsule(pair, nearest, low, high, radius, between, local, result.patches[0]);
 }
 
-#define SAMESTEP_INSTANTIATE(R)                                             \
-    template void collideSpheres(const ShapePair<R>&, Collision<R>&);       \
-    template void collideSphereCapsule(const ShapePair<R>&, Collision<R>&); \
-    template void collideSphereBox(const ShapePair<R>&, Collision<R>&);     \
-    template void collideCapsules(const ShapePair<R>&, Collision<R>&);      \
+#define SAMESTEP_INSTANTIATE(R)                                              \
+    template void collideSpheres(const ShapePair<R>&, Collision<R>&);        \
+    template void collideSphereCapsule(const ShapePair<R>&, Collision<R>&);  \
+    template void collideSphereBox(const ShapePair<R>&, Collision<R>&);      \
+    template void collideSphereCylinder(const ShapePair<R>&, Collision<R>&); \
+    template void collideCapsules(const ShapePair<R>&, Collision<R>&);       \
     template void collideCapsuleBox(const ShapePair<R>&, Collision<R>&);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)

@@ -24,6 +24,7 @@ public:
         deepest_ = min(deepest_, separation);
         Group* group = groupFor(normal, separation);
         if (!group) return;
+ if (group->points.empty()) group->founder = normal;
         if (separation < group->separation) {
             group->normal = normal;
             group->separation = separation;
@@ -45,7 +46,9 @@ private:
         // Not defaulted: that would have the list zeroed.
         Group() {}
 
-        /// Those of the deepest point.
+        /// The normal that others are compared with, which stays put so that the group cannot creep round a curve.
+ Vec3<R> founder;
+ /// Those of the deepest point.
         Vec3<R> normal;
         R separation = R::max();
         ShortList<PatchPoint<R>, 48> points;
@@ -54,7 +57,7 @@ private:
     Group* groupFor(const Vec3<R>& normal, R separation) {
         Group* shallowest = groups_.begin();
         for (Group& group : groups_) {
-            if (dot(group.normal, normal) > R(sameNormal)) return &group;
+            if (dot(group.founder, normal) > R(sameNormal)) return &group;
             if (group.separation > shallowest->separation) shallowest = &group;
         }
         if (!groups_.full()) return &groups_.grow();

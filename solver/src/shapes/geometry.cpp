@@ -51,14 +51,23 @@ Bounds<R> planeBounds(const Pose<R>& pose) {
 }
 
 template <Number R>
-Bounds<R> hullBounds(const Cooked<R>& hull, const Pose<R>& pose) {
+Bounds<R> hullBounds(const HullGrid& grid, const Pose<R>& pose) {
     const Mat3<R> rows = transposed(pose.axes);
-    Bounds<R> bounds{pose.position, pose.position};
-    for (int axis = 0; axis < 3; ++axis) {
-        bounds.lower[axis] += dot(rows[axis], hull.vertices[hull.supportVertex(-rows[axis])]);
-        bounds.upper[axis] += dot(rows[axis], hull.vertices[hull.supportVertex(rows[axis])]);
-    }
-    return bounds;
+    const auto length = [&](std::int64_t steps) { return fromSteps<R>(steps, grid.bits); };
+    const Vec3<R> origin =
+        pose.position + pose.axes * Vec3<R>{length(grid.origin[0]), length(grid.origin[1]), length(grid.origin[2])};
+    const auto range = [&](const Vec3<R>& row) {
+        const std::int64_t x = roughSteps(row.x), y = roughSteps(row.y), z = roughSteps(row.z);
+        std::int64_t least = std::numeric_limits<std::int64_t>::max(), most = -least;
+        for (const GridPoint& point : grid.points) {
+            const std::int64_t height = x * point[0] + y * point[1] + z * point[2];
+            least = std::min(least, height);
+            most = std::max(most, height);
+        }
+        return std::pair{length(least >> 32), -length(-most >> 32)};
+    };
+    const auto x = range(rows.x), y = range(rows.y), z = range(rows.z);
+    return {origin + Vec3<R>{x.first, y.first, z.first}, origin + Vec3<R>{x.second, y.second, z.second}};
 }
 
 template <Number R>
@@ -100,7 +109,7 @@ Bounds<R> boundsOf(const Geometry<R>& geometry, const Pose<R>& pose) {
             extent = abs(axes.y) * extent.y + Vec3<R>{rim(0), rim(1), rim(2)} * radius;
             break;
         }
-        case ShapeKind::Hull: return hullBounds(*geometry.cooked, pose);
+        case ShapeKind::Hull: return hullBounds(geometry.cooked->hull.grid, pose);
         case ShapeKind::Plane: return planeBounds(pose);
         default: {
             const Bounds<R>& local = geometry.cooked->bounds;

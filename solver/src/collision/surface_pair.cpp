@@ -24,7 +24,7 @@ public:
         deepest_ = min(deepest_, separation);
         Group* group = groupFor(normal, separation);
         if (!group) return;
- if (group->points.empty()) group->founder = normal;
+        if (group->points.empty()) group->founder = normal;
         if (separation < group->separation) {
             group->normal = normal;
             group->separation = separation;
@@ -47,8 +47,8 @@ private:
         Group() {}
 
         /// The normal that others are compared with, which stays put so that the group cannot creep round a curve.
- Vec3<R> founder;
- /// Those of the deepest point.
+        Vec3<R> founder;
+        /// Those of the deepest point.
         Vec3<R> normal;
         R separation = R::max();
         ShortList<PatchPoint<R>, 48> points;

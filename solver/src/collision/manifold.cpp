@@ -123,18 +123,39 @@ bool touchAtOnePoint(const Convex<R>& a, const Convex<R>& b, const Proximity<R>&
            squared(cross(first.edge, second.edge)) > squared(R(steepEdge));
 }
 
-template <Number R, class Score>
-const PatchPoint<R>& bestBy(std::span<const PatchPoint<R>> points, Score score) {
-    const PatchPoint<R>* best = points.data();
-    auto highest = score(*best);
-    for (const PatchPoint<R>& point : points.subspan(1)) {
-        const auto value = score(point);
-        if (value <= highest) continue;
-        highest = value;
-        best = &point;
+/// Finds the point that scores highest, where one that is still off the surface counts for less: a patch of only the
+/// outermost would leave out those that carry the load, and the body would rock for ever.
+template <Number R>
+class Contest {
+public:
+    Contest(std::span<const PatchPoint<R>> points, R deepest) : points_(points) {
+        // In metres: the gap at which a point counts for half.
+        constexpr R halfWeight = R(0.001);
+        for (const PatchPoint<R>& point : points) {
+            const R gap = point.separation - max(deepest, 0);
+            weights_.push(points.size() > maxPatchPoints && gap > 0 ? halfWeight / (halfWeight + gap) : 1);
+        }
     }
-    return *best;
-}
+
+    /// Nothing if no score is above `least`.
+    template <class Score>
+    const PatchPoint<R>* winner(Wide<R> least, Score score) const {
+        const PatchPoint<R>* best = nullptr;
+        Wide<R> highest{};
+        for (int i = 0; i < weights_.size(); ++i) {
+            const PatchPoint<R>& point = points_[static_cast<std::size_t>(i)];
+            const Wide<R> plain = score(point.position), weighted = wideProduct(narrow(plain), weights_[i]);
+            if (plain <= least || weighted <= highest) continue;
+            highest = weighted;
+            best = &point;
+        }
+        return best;
+    }
+
+private:
+    std::span<const PatchPoint<R>> points_;
+    ShortList<R, maxCandidates> weights_;
+};
 
 }  // namespace
 
@@ -179,43 +200,40 @@ void addContactPoints(const Convex<R>& a, const Convex<R>& b, const Proximity<R>
 
 template <Number R>
 void choosePoints(std::span<const PatchPoint<R>> points, const Vec3<R>& normal, Patch<R>& patch) {
-    using Point = PatchPoint<R>;
-    const auto keep = [&](const Point& point) { patch.points[static_cast<std::size_t>(patch.count++)] = point; };
-    patch.count = 0;
-    if (points.size() == 1) return keep(points[0]);
-
+    const auto keep = [&](const PatchPoint<R>* point) {
+        if (point) patch.points[static_cast<std::size_t>(patch.count++)] = *point;
+        return point != nullptr;
+    };
     // A slight slant keeps the choice among equally deep points from changing with every tremor.
-    constexpr Vec3<R> slant{R(0.00093), R(0.00057), R(0.00031)};
-    keep(bestBy(points, [&](const Point& point) { return dot(point.position, slant) - point.separation; }));
+    const auto depth = [](const PatchPoint<R>& point) {
+        return dot(point.position, Vec3<R>{R(0.00093), R(0.00057), R(0.00031)}) - point.separation;
+    };
+    patch.count = 0;
+    keep(&*std::max_element(points.begin(), points.end(), [&](const auto& a, const auto& b) { return depth(a) < depth(b); }));
+    if (points.size() == 1) return;
+
+    const Contest<R> contest(points, patch.points[0].separation);
     const Vec3<R> first = patch.points[0].position;
-    const Point& second = bestBy(points, [&](const Point& point) { return squared(point.position - first); });
-    const Vec3<R> diagonal = second.position - first;
-    if (squared(diagonal) < squared(R(pointSpacing))) return;
-    keep(second);
+    if (!keep(contest.winner(squared(R(pointSpacing)), [&](const Vec3<R>& p) { return squared(p - first); }))) return;
+    if (points.size() == 2) return;
 
     // Areas are doubled, and count only if they make the patch wider by the spacing.
+    const Vec3<R> diagonal = patch.points[1].position - first, across = cross(normal, diagonal);
     const Wide<R> least = wideProduct(maxComponent(abs(diagonal)), R(pointSpacing));
-    const Vec3<R> across = cross(normal, diagonal);
-    const auto area = [&](const Point& point) { return wideDot(across, point.position - first); };
-    const auto width = [&](const Point& point) { return std::max(area(point), -area(point)); };
-    const Point& third = bestBy(points, width);
-    if (width(third) <= least) {
-        const auto behind = [&](const Point& point) { return wideDot(diagonal, first - point.position); };
-        if (const Point& end = bestBy(points, behind); behind(end) > least) keep(end);
+    const auto area = [&](const Vec3<R>& p) { return wideDot(across, p - first); };
+    if (!keep(contest.winner(least, [&](const Vec3<R>& p) { return std::max(area(p), -area(p)); }))) {
+        keep(contest.winner(least, [&](const Vec3<R>& p) { return wideDot(diagonal, first - p); }));
+        keep(contest.winner(least, [&](const Vec3<R>& p) { return wideDot(diagonal, p - first - diagonal); }));
         return;
     }
-    keep(third);
     if (points.size() == 3) return;
 
-    const Vec3<R> up = area(third) > Wide<R>{} ? normal : -normal;
-    const std::array<Vec3<R>, 3> outward{cross(diagonal, up), cross(third.position - second.position, up),
-                                         cross(first - third.position, up)};
-    const auto added = [&](const Point& point) {
-        const Vec3<R> offset = point.position - first;
-        return std::max(
-            {wideDot(outward[0], offset), wideDot(outward[1], offset - diagonal), wideDot(outward[2], offset)});
-    };
-    if (const Point& fourth = bestBy(points, added); added(fourth) > least) keep(fourth);
+    const Vec3<R> third = patch.points[2].position - first, up = wideDot(across, third) > Wide<R>{} ? normal : -normal;
+    const std::array<Vec3<R>, 3> outward{cross(diagonal, up), cross(third - diagonal, up), cross(-third, up)};
+    keep(contest.winner(least, [&](const Vec3<R>& p) {
+        const Vec3<R> offset = p - first;
+        return std::max({wideDot(outward[0], offset), wideDot(outward[1], offset - diagonal), wideDot(outward[2], offset)});
+    }));
 }
 
 #define SAMESTEP_INSTANTIATE(R)                                                                                 \

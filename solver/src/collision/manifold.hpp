@@ -6,8 +6,10 @@
 
 namespace samestep::solver {
 
+inline constexpr int maxCandidates = 2 * maxFaceCorners + 1;
+
 template <Number R>
-using Candidates = ShortList<PatchPoint<R>, 2 * maxFaceCorners + 1>;
+using Candidates = ShortList<PatchPoint<R>, maxCandidates>;
 
 /// The sine of 5 degrees. A corner whose edges all rise more steeply than this from a plane touches it alone.
 inline constexpr double steepEdge = 0.09;

@@ -194,7 +194,7 @@ void addContactPoints(const Convex<R>& a, const Convex<R>& b, const Proximity<R>
     if (!touchAtOnePoint(a, b, proximity)) addFacingPoints(a, b, proximity.normal, margin, points);
     R deepest = R::max();
     for (int i = start; i < points.size(); ++i) deepest = min(deepest, points[i].separation);
-    if (deepest <= proximity.separation + R(pointSpacing)) return;
+    if (deepest <= proximity.separation + R(pointSpacing / 4)) return;
     points.push({proximity.onA + proximity.normal * a.radius(), proximity.separation});
 }
 

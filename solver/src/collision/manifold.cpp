@@ -209,7 +209,8 @@ void choosePoints(std::span<const PatchPoint<R>> points, const Vec3<R>& normal, 
         return dot(point.position, Vec3<R>{R(0.00093), R(0.00057), R(0.00031)}) - point.separation;
     };
     patch.count = 0;
-    keep(&*std::max_element(points.begin(), points.end(), [&](const auto& a, const auto& b) { return depth(a) < depth(b); }));
+    keep(&*std::max_element(points.begin(), points.end(),
+                            [&](const auto& a, const auto& b) { return depth(a) < depth(b); }));
     if (points.size() == 1) return;
 
     const Contest<R> contest(points, patch.points[0].separation);
@@ -232,7 +233,8 @@ void choosePoints(std::span<const PatchPoint<R>> points, const Vec3<R>& normal, 
     const std::array<Vec3<R>, 3> outward{cross(diagonal, up), cross(third - diagonal, up), cross(-third, up)};
     keep(contest.winner(least, [&](const Vec3<R>& p) {
         const Vec3<R> offset = p - first;
-        return std::max({wideDot(outward[0], offset), wideDot(outward[1], offset - diagonal), wideDot(outward[2], offset)});
+        return std::max(
+            {wideDot(outward[0], offset), wideDot(outward[1], offset - diagonal), wideDot(outward[2], offset)});
     }));
 }
 

@@ -326,6 +326,15 @@ TYPED_TEST(Collide, ATriangleCollidesOnlyFromItsFront) {
     EXPECT_EQ(contactsOf<TypeParam>(round(ShapeKind::Sphere, 0.5, 0, {0, -0.4, 0}), terrain(2, 1, flat)).patches, 0);
 }
 
+TYPED_TEST(Collide, ASpikeSunkInTheBottomOfAValleyIsHeld) {
+    const Solid valley = terrain(2, 2, [](double x, double /*z*/) { return std::abs(x) / 2; });
+    Solid spike = hull({{0, -0.5, 0}, {0.3, 0.5, 0}, {-0.2, 0.5, 0.3}, {-0.2, 0.5, -0.3}});
+    spike.pose.position = {0, 0.495, 0.7};
+    const Contacts found = contactsOf<TypeParam>(spike, valley);
+    ASSERT_EQ(found.patches, 2);
+    EXPECT_LT(found.deepest().separation, 0);
+}
+
 TYPED_TEST(Collide, ABallInAValleyTouchesBothSides) {
     const Solid valley = terrain(2, 2, [](double x, double /*z*/) { return std::abs(x); });
     EXPECT_EQ(contactsOf<TypeParam>(round(ShapeKind::Sphere, 0.5, 0, {0, 0.707, 0.3}), valley).patches, 2);

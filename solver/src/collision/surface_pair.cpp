@@ -10,7 +10,8 @@ namespace {
 
 /// The cosine of 2.5 degrees: normals that are closer share a patch.
 constexpr double sameNormal = 0.999;
-/// The cosine of 0.8 degrees: a normal this close to a triangle's is taken for it.
+/// The cosine of 0.8 degrees: the search only closes in on a cylinder's normal, so one this close to a triangle's is
+/// taken for it.
 constexpr double faceNormal = 0.9999;
 
 /// Gathers points by their normals. When there are too many normals, the shallowest gives way.
@@ -176,11 +177,11 @@ private:
                              pose_.axes * -proximity.normal);
         };
         if (squareness < R(-0.9) || (squareness < R(1 - 0x1p-28) && isGhost())) {
-            // A lone corner that is over another triangle is that one's business.
-            if (!steep || push.point.separation <= -shallow_) touchFaceOnly(triangle, push, proximity.separation);
+            // A lone corner is the business of the triangle it is over, until it sinks into a crease and is over none.
+            if (!steep || proximity.separation < 0) touchFaceOnly(triangle, push, proximity.separation);
             return;
         }
-        if (squareness > R(faceNormal)) proximity.normal = down;
+        if (convex_.isCylinder() && squareness > R(faceNormal)) proximity.normal = down;
         Candidates<R> points;
         addContactPoints(convex_, triangle, proximity, pair_.margin, points);
         patches_.add(proximity.normal, points);

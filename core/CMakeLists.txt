@@ -11,9 +11,13 @@ samestep_module(core
         src/commands/mass.cpp
         src/commands/move_body.cpp
         src/commands/settings.cpp
+        src/events/contacts.cpp
+        src/events/encounters.cpp
+        src/events/triggers.cpp
         src/game_state.cpp
         src/input.cpp
         src/material.cpp
+        src/query/queries.cpp
         src/state/differ.cpp
         src/state/layout.cpp
         src/state/page_store.cpp

@@ -5,6 +5,7 @@
 #include <samestep/profiler.hpp>
 
 #include "core/src/caches/caches.hpp"
+#include "core/src/events/meeting.hpp"
 #include "core/src/step/narrow_phase.hpp"
 #include "solver/src/dynamics/solver.hpp"
 
@@ -32,6 +33,10 @@ struct Simulation {
     solver::Problem<R> problem;
     /// The slots of `problem.bodies`.
     std::vector<std::uint32_t> solvedBodies;
+    /// The bodies that were awake in the step, in no particular order.
+    std::vector<std::uint32_t> movers;
+    /// The colliders that triggers and watched contacts have found together.
+    std::vector<Meeting<R>> meetings;
     solver::Islands islands;
     solver::Solver<R> solver;
     NarrowPhase<R> narrowPhase;

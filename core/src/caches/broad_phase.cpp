@@ -19,6 +19,12 @@ void BroadPhase::enqueue(std::uint32_t collider) {
     if (!std::exchange(histories_[collider].queued, true)) queue_.push_back(collider);
 }
 
+void BroadPhase::count(const Proxy& proxy, int change) {
+    if (proxy.isTrigger) census_.triggers += change;
+    if (proxy.watched) census_.watched += change;
+    if (proxy.ccd) census_.ccd += change;
+}
+
 void BroadPhase::add(std::uint32_t collider, const Proxy& proxy) {
     if (collider >= proxies_.size()) {
         proxies_.resize(collider + 1);
@@ -28,6 +34,8 @@ void BroadPhase::add(std::uint32_t collider, const Proxy& proxy) {
     own.awake = false;
     own.fat = own.isStatic ? own.tight : grown(own.tight, slack);
     treeOf(own).insert(collider, own.fat, *kernels);
+    if (own.isTrigger) triggers_.insert(collider, own.fat, *kernels);
+    count(own, 1);
     // Before the first update, whatever is awake is in the queue and will find this collider itself. So loading a
     // level makes no queries.
     histories_[collider].listed = anyListed_ ? IntBox{} : own.fat;
@@ -36,6 +44,8 @@ void BroadPhase::add(std::uint32_t collider, const Proxy& proxy) {
 
 void BroadPhase::remove(std::uint32_t collider) {
     treeOf(proxies_[collider]).remove(collider);
+    if (proxies_[collider].isTrigger) triggers_.remove(collider);
+    count(proxies_[collider], -1);
     proxies_[collider] = {};
 }
 
@@ -58,6 +68,7 @@ bool BroadPhase::place(std::uint32_t collider, const IntBox& tight, const std::a
 
 void BroadPhase::refit(std::uint32_t collider) {
     treeOf(proxies_[collider]).move(collider, proxies_[collider].fat, *kernels);
+    if (proxies_[collider].isTrigger) triggers_.move(collider, proxies_[collider].fat, *kernels);
     enqueue(collider);
 }
 

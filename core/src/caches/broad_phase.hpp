@@ -22,7 +22,14 @@ struct alignas(64) Proxy {
     /// `none` if the collider takes no part.
     std::uint32_t body = none;
     std::uint32_t serial = 0;
-    bool awake = false, isStatic = false;
+    bool awake = false, isStatic = false, isTrigger = false;
+    /// Whether an event or a message may follow from its contacts, and whether its body has `ccd`.
+    bool watched = false, ccd = false;
+};
+
+/// How many proxies have each flag, so that a step can skip what nothing asks for.
+struct Census {
+    int triggers = 0, watched = 0, ccd = 0;
 };
 
 struct Candidate {
@@ -74,6 +81,9 @@ public:
     }
     const solver::Tree& staticTree() const { return statics_; }
     const solver::Tree& movableTree() const { return movables_; }
+    /// Each trigger is also in one of the other two.
+    const solver::Tree& triggerTree() const { return triggers_; }
+    const Census& census() const { return census_; }
 
 private:
     struct History {
@@ -91,13 +101,15 @@ private:
     }
     solver::Tree& treeOf(const Proxy& proxy) { return proxy.isStatic ? statics_ : movables_; }
     Candidate candidateOf(std::uint32_t a, std::uint32_t b, std::uint32_t pair) const;
+    void count(const Proxy& proxy, int change);
     void enqueue(std::uint32_t collider);
     void findNeighbours(std::uint32_t collider, const Links& pairs, Finds& finds) const;
     void find(const Links& pairs, const solver::Workers& workers);
 
     std::vector<Proxy> proxies_;
     std::vector<History> histories_;
-    solver::Tree statics_, movables_;
+    solver::Tree statics_, movables_, triggers_;
+    Census census_;
     std::vector<std::uint32_t> queue_, notedPairs_;
     std::vector<bool> pairNoted_;
     bool anyListed_ = false;

@@ -115,10 +115,15 @@ void Caches<R>::bind(std::uint32_t body) {
     updatePose(body);
     if (!cache.present) return;
     state_.forEachCollider(body, [&](std::uint32_t at) {
+        const ColliderRecord<R>& collider = state_.colliders[at];
+        const bool watched = record.has(BodyRecord<R>::ContactEvents) || collider.messages != none;
         broadPhase.add(at, {.tight = tightBox(at),
                             .body = body,
-                            .serial = state_.colliders[at].serial,
-                            .isStatic = record.motion == Motion::Static});
+                            .serial = collider.serial,
+                            .isStatic = record.motion == Motion::Static,
+                            .isTrigger = collider.trigger != 0,
+                            .watched = watched && collider.trigger == 0,
+                            .ccd = record.has(BodyRecord<R>::Ccd) && record.motion != Motion::Static});
     });
     setAwake(body, (state_.kinetics[body].flags & Awake) != 0 && record.motion != Motion::Static);
 }
@@ -176,6 +181,12 @@ void Caches<R>::pairReplaced(std::uint32_t pair) {
 }
 
 template <Number R>
+void Caches<R>::encounterReplaced(std::uint32_t slot) {
+    const Encounter encounter = slot < state_.encounters.size() ? state_.encounters[slot] : Encounter{};
+    encounters.set(slot, {encounter.body, encounter.otherBody});
+}
+
+template <Number R>
 void Caches<R>::stateReplaced(std::vector<BodyId>& appeared, std::vector<BodyId>& vanished) {
     // A collider's slot may have passed from one body to another, so all let go before any takes hold.
     rebound_.clear();
@@ -201,6 +212,7 @@ void Caches<R>::stateReplaced(std::vector<BodyId>& appeared, std::vector<BodyId>
         if (body < bodies.size()) bodyMoved(body);
     });
     state_.pairs.forEachReplaced([this](std::uint32_t pair) { pairReplaced(pair); });
+    state_.encounters.forEachReplaced([this](std::uint32_t slot) { encounterReplaced(slot); });
     shapes.prune();
 
     const auto report = [](std::vector<Change>& changes, std::vector<BodyId>& ids) {
@@ -219,8 +231,10 @@ void Caches<R>::rebuild() {
     broadPhase = {};
     broadPhase.kernels = kernels;
     pairs = {};
+    encounters = {};
     for (std::uint32_t body = 0; body < state_.bodies.size(); ++body) bind(body);
     for (std::uint32_t pair = 0; pair < state_.pairs.size(); ++pair) pairReplaced(pair);
+    for (std::uint32_t slot = 0; slot < state_.encounters.size(); ++slot) encounterReplaced(slot);
 }
 
 template <Number R>

@@ -69,6 +69,8 @@ public:
     std::vector<std::uint32_t> awake;
     /// From colliders to their pairs.
     Links pairs;
+    /// From bodies to their encounters.
+    Links encounters;
     BroadPhase broadPhase;
     ShapeRegistry<R> shapes;
 
@@ -91,6 +93,7 @@ private:
     void updatePose(std::uint32_t body);
     IntBox tightBox(std::uint32_t collider) const;
     void pairReplaced(std::uint32_t pair);
+    void encounterReplaced(std::uint32_t slot);
 
     const State<R>& state_;
     std::vector<Identity> identities_;

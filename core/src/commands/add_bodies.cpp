@@ -1,6 +1,7 @@
 #include "core/src/commands/checks.hpp"
 #include "core/src/commands/colliders.hpp"
 #include "core/src/commands/commands.hpp"
+#include "core/src/commands/lifetime.hpp"
 #include "core/src/commands/mass.hpp"
 
 #include <set>
@@ -98,6 +99,7 @@ public:
             state.dynamics.writeOrGrow(slot) = planned.dynamics;
             ++state.writeGlobals().bodyCount;
             sim_.caches.bodyChanged(slot);
+            disturb(sim_, slot);
             ids.push_back(state.idOf(slot));
         }
         for (const BodyId id : ids) {

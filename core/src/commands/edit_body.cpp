@@ -59,6 +59,7 @@ public:
         auto edited = colliders_.begin();
         state.forEachCollider(slot_, [&](std::uint32_t collider) { state.colliders.write(collider) = *edited++; });
         sim_.caches.bodyChanged(slot_);
+        disturb(sim_, slot_);
         wakeBody(sim_, slot_);
         wakeNeighbours(sim_, slot_);
     }

@@ -24,9 +24,12 @@ void wakeNeighbours(Simulation<R>& sim, std::uint32_t body) {
         proxies.collectMovable(proxies[collider].tight, sim.scratch);
         for (const std::uint32_t other : sim.scratch) {
             const Proxy& proxy = proxies[other];
-            if (proxy.body != body && sim.caches.bodies[proxy.body].motion == Motion::Dynamic &&
-                overlap(proxy.tight, proxies[collider].tight))
-                wakeBody(sim, proxy.body);
+            if (proxy.body == body || proxy.isTrigger || sim.caches.bodies[proxy.body].motion != Motion::Dynamic ||
+                !overlap(proxy.tight, proxies[collider].tight))
+                continue;
+            wakeBody(sim, proxy.body);
+            // Its other contacts may have been smoothed over a seam with this body.
+            if (sim.caches.bodies[body].motion != Motion::Dynamic) refreshPairsOf(sim, proxy.body);
         }
     });
 }
@@ -39,6 +42,13 @@ void wakeAll(Simulation<R>& sim) {
         const BodyRecord<R>& record = sim.state.bodies[body];
         if (record.status == BodyStatus::Alive && record.motion == Motion::Dynamic) wakeBody(sim, body);
     }
+}
+
+template <Number R>
+void disturb(Simulation<R>& sim, std::uint32_t body) {
+    Table<Slot>& disturbed = sim.state.disturbed;
+    if (sim.caches.broadPhase.census().triggers == 0 && sim.state.encounters.isEmpty()) return;
+    if (disturbed.size() == 0 || disturbed[disturbed.size() - 1].index != body) disturbed.push({body});
 }
 
 template <Number R>
@@ -77,6 +87,7 @@ void removeBody(Simulation<R>& sim, BodyId id) {
     state.removed.push({body});
     --state.writeGlobals().bodyCount;
     sim.caches.bodyChanged(body);
+    disturb(sim, body);
 }
 
 template <Number R>
@@ -115,6 +126,7 @@ void setEnabled(Simulation<R>& sim, BodyId id, bool enabled) {
     endPairsOf(sim, body);
     sim.state.bodies.write(body).set(BodyRecord<R>::Enabled, enabled);
     sim.caches.bodyChanged(body);
+    disturb(sim, body);
     if (!enabled) return;
     wakeBody(sim, body);
     wakeNeighbours(sim, body);
@@ -138,6 +150,7 @@ void sleep(Simulation<R>& sim, BodyId id) {
     template void wakeBody(Simulation<R>&, std::uint32_t);       \
     template void wakeNeighbours(Simulation<R>&, std::uint32_t); \
     template void wakeAll(Simulation<R>&);                       \
+    template void disturb(Simulation<R>&, std::uint32_t);        \
     template void endPairsOf(Simulation<R>&, std::uint32_t);     \
     template void refreshPairsOf(Simulation<R>&, std::uint32_t); \
     template void forgetRemovedBodies(Simulation<R>&);           \

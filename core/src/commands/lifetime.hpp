@@ -14,6 +14,11 @@ void wakeNeighbours(Simulation<R>& sim, std::uint32_t body);
 template <Number R>
 void wakeAll(Simulation<R>& sim);
 
+/// To be called after a body has come, gone, jumped or changed: the next step looks at its triggers and contacts even
+/// if it is static or asleep.
+template <Number R>
+void disturb(Simulation<R>& sim, std::uint32_t body);
+
 /// Ends all its pairs. Those that should be will be made again in the next step.
 template <Number R>
 void endPairsOf(Simulation<R>& sim, std::uint32_t body);

@@ -149,6 +149,7 @@ void teleport(Simulation<R>& sim, BodyId id, const Vec3<R>& position, const Quat
     solver::Kinetics<R>& now = sim.state.kinetics.write(body);
     now = {pose.position, pose.rotation, {}, {}, 0, now.flags & Loaded};
     sim.caches.bodyMoved(body);
+    disturb(sim, body);
     wakeBody(sim, body);
     wakeNeighbours(sim, body);
 }

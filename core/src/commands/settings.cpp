@@ -76,6 +76,10 @@ void setLayers(Simulation<R>& sim, const Layers& layers) {
         if (pair.a != none && !filtersAgree(state, state.colliders[pair.a], state.colliders[pair.b]))
             endPair(sim, slot);
     }
+    for (const ColliderRecord<R>& collider : state.colliders.all()) {
+        if (collider.trigger != 0 && state.bodies[collider.body].status == BodyStatus::Alive)
+            disturb(sim, collider.body);
+    }
     wakeAll(sim);
 }
 

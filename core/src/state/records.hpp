@@ -186,4 +186,15 @@ struct ContactRecord {
     }
 };
 
+/// Two colliders whose meeting has been reported, and its end not yet. The first is a trigger that the other is in, or
+/// else the earlier of two that touch.
+struct Encounter {
+    std::uint32_t body = none, collider = none, otherBody = none, otherCollider = none;
+
+    friend bool operator==(const Encounter&, const Encounter&) = default;
+    constexpr void describe(auto& field) const {
+        field("body", body)("collider", collider)("otherBody", otherBody)("otherCollider", otherCollider);
+    }
+};
+
 }  // namespace samestep::core

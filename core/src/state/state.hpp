@@ -74,6 +74,10 @@ struct State : StateBase {
     Pool<solver::Manifold<R>> manifolds{"manifolds", "freeManifolds", *store_};
     /// By a manifold's slot.
     Table<solver::Impulses<R>> impulses{"impulses", *store_};
+
+    Pool<Encounter> encounters{"encounters", "freeEncounters", *store_};
+    /// The bodies whose encounters a command may have changed since the last step. One may be listed more than once.
+    Table<Slot> disturbed{"disturbedBodies", *store_};
 };
 
 }  // namespace samestep::core

@@ -129,6 +129,7 @@ public:
     Pool(const char* name, const char* freeName, PageStore& store)
         : Table<Record>(name, store), free(freeName, store) {}
 
+    bool isEmpty() const { return free.size() == this->size(); }
     /// The record keeps what `release` left in it.
     std::uint32_t allocate() {
         if (free.size() > 0) return free.pop().index;

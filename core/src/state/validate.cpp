@@ -81,6 +81,7 @@ public:
         checkWorld();
         checkBodies();
         checkPairs();
+        checkEncounters();
         for (const Ownership* ownership : {&texts_, &colliders_, &manifolds_}) ownership->finish();
     }
 
@@ -244,6 +245,32 @@ private:
                             state_.impulses, manifold, "friction");
                 }
             }
+        }
+    }
+
+    void checkEncounters() const {
+        std::set<std::uint32_t> disturbed;
+        for (const Slot& slot : state_.disturbed.all()) {
+            require(bodies_.inUse(slot.index), state_.disturbed, 0, "index");
+            disturbed.insert(slot.index);
+        }
+        // An encounter must end in the next step if one of its bodies is going.
+        const auto lasts = [&](std::uint32_t body, std::uint32_t collider) {
+            if (!colliders_.inUse(collider) || !bodies_.inUse(body) || state_.colliders[collider].body != body)
+                return false;
+            return enabledBodyOf(collider) != nullptr ||
+                   (disturbed.contains(body) && (state_.bodies[body].status == BodyStatus::Alive ||
+                                                 state_.bodies[body].removedAt >= state_.globals().tick));
+        };
+        const Ownership encounters(state_.encounters);
+        std::set<std::pair<std::uint32_t, std::uint32_t>> seen;
+        for (std::uint32_t slot = 0; slot < state_.encounters.size(); ++slot) {
+            const Encounter& own = state_.encounters[slot];
+            require(encounters.isFree(slot)
+                        ? own == Encounter{}
+                        : lasts(own.body, own.collider) && lasts(own.otherBody, own.otherCollider) &&
+                              own.body != own.otherBody && seen.emplace(own.collider, own.otherCollider).second,
+                    state_.encounters, slot, "collider");
         }
     }
 

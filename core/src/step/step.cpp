@@ -1,5 +1,6 @@
 #include "core/src/step/step.hpp"
 #include "core/src/commands/lifetime.hpp"
+#include "core/src/events/encounters.hpp"
 
 namespace samestep::core {
 
@@ -14,6 +15,7 @@ void step(Simulation<R>& sim, std::span<const Input> inputs) {
     moveKinematics(sim);
     confineBodies(sim);
     updateSleep(sim);
+    reportEncounters(sim);
     ++sim.state.writeGlobals().tick;
 }
 

@@ -46,7 +46,7 @@ void moveKinematics(Simulation<R>& sim);
 /// Stops the bodies that have reached the edge of the world.
 template <Number R>
 void confineBodies(Simulation<R>& sim);
-/// Also tells the caches of every body that has moved. Until then they hold the poses from before the step.
+/// Also lists `sim.movers` and tells the caches of them. Until then the caches hold the poses from before the step.
 template <Number R>
 void updateSleep(Simulation<R>& sim);
 

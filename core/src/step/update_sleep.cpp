@@ -53,8 +53,8 @@ template <Number R>
 void updateSleep(Simulation<R>& sim) {
     const PhaseScope phase(sim.profiler, Phase::Sleep);
     if (sim.state.globals().sleep != 0) putIslandsToSleep(sim);
-    sim.scratch = sim.caches.awake;
-    for (const std::uint32_t body : sim.scratch) {
+    sim.movers = sim.caches.awake;
+    for (const std::uint32_t body : sim.movers) {
         if ((sim.state.kinetics[body].flags & Loaded) != 0) {
             sim.state.kinetics.write(body).flags &= ~std::uint32_t{Loaded};
             sim.state.loads.write(body) = {};

@@ -17,7 +17,7 @@ constexpr double grazing = 0x1p-13;
 constexpr int maxSteps = 48;
 
 template <Number R>
-using MaybeHit = std::optional<CastHit<R>>;
+using MaybeCastHit = std::optional<CastHit<R>>;
 
 /// Works in the target's frame, and with distances along the path.
 template <Number R>
@@ -26,9 +26,9 @@ public:
     Cast(const Geometry<R>& moving, const Mat3<R>& axes, const Path<R>& path, const Sweep<R>& sweep)
         : moving_(moving), axes_(axes), path_(path), sweep_(sweep) {}
 
-    MaybeHit<R> onConvex(const Geometry<R>& geometry) const {
+    MaybeCastHit<R> onConvex(const Geometry<R>& geometry) const {
         const Convex<R> target(geometry);
-        MaybeHit<R> hit = advance(target, unit(target.center() - path_.origin, path_.direction), 0, path_.length);
+        MaybeCastHit<R> hit = advance(target, unit(target.center() - path_.origin, path_.direction), 0, path_.length);
         if (!hit || slidesPast(*hit)) return std::nullopt;
         R opposition = -2;
         target.forEachNormal(hit->point, [&](const Vec3<R>& normal) {
@@ -40,13 +40,13 @@ public:
         return hit;
     }
 
-    MaybeHit<R> onSurface(const Cooked<R>& surface) const {
+    MaybeCastHit<R> onSurface(const Cooked<R>& surface) const {
         const Bounds<R> bounds = widened(boundsOf(moving_, poseAt(0)), max(sweep_.separation, 0) + R(sameHit));
         const Path<R> middle{half(bounds.lower + bounds.upper), path_.direction, path_.length};
-        MaybeHit<R> best;
+        MaybeCastHit<R> best;
         R limit = path_.length;
         walkAlong(surface.tree, middle, half(bounds.upper - bounds.lower), [&](std::uint32_t index) {
-            const MaybeHit<R> hit = onFacet(surface, surface.facet(index), limit);
+            const MaybeCastHit<R> hit = onFacet(surface, surface.facet(index), limit);
             if (hit) best = best ? combined(*best, *hit) : *hit;
             if (best) limit = min(path_.length, best->distance + R(sameHit));
             return limit;
@@ -61,7 +61,7 @@ private:
         return (sweep_.slides || hit.distance > 0) && !isClosing(hit.normal);
     }
 
-    MaybeHit<R> advance(const Convex<R>& target, Vec3<R> guess, R distance, R limit) const {
+    MaybeCastHit<R> advance(const Convex<R>& target, Vec3<R> guess, R distance, R limit) const {
         for (int step = 1;; ++step) {
             const Pose<R> pose = poseAt(distance);
             const Convex<R> moving(moving_, &pose);
@@ -79,7 +79,7 @@ private:
         }
     }
 
-    MaybeHit<R> onFacet(const Cooked<R>& surface, const Facet<R>& facet, R limit) const {
+    MaybeCastHit<R> onFacet(const Cooked<R>& surface, const Facet<R>& facet, R limit) const {
         // Nothing happens before the shape reaches the triangle's plane.
         const Pose<R> start = poseAt(0);
         const Convex<R> moving(moving_, &start);
@@ -89,7 +89,7 @@ private:
         if (room > max(speed * limit, 0) + R(arrival)) return std::nullopt;
         const R earliest = room > R(arrival) ? min(room / speed, limit) : R{};
 
-        MaybeHit<R> hit = advance(Convex<R>(facet), -facet.normal, earliest, limit);
+        MaybeCastHit<R> hit = advance(Convex<R>(facet), -facet.normal, earliest, limit);
         if (!hit || heightOf(moving.center()) < speed * hit->distance) return std::nullopt;
         hit->faceNormal = facet.normal;
         if (hit->normal != facet.normal && risesPast(surface, facet, hit->point, hit->normal))
@@ -113,8 +113,8 @@ private:
 };
 
 template <Number R>
-MaybeHit<R> castOnPlane(const Geometry<R>& geometry, const Pose<R>& start, const Sweep<R>& sweep,
-                        const Pose<R>& plane) {
+MaybeCastHit<R> castOnPlane(const Geometry<R>& geometry, const Pose<R>& start, const Sweep<R>& sweep,
+                            const Pose<R>& plane) {
     const Convex<R> moving(geometry, &start);
     const Vec3<R>& normal = plane.axes.y;
     const Vec3<R> lowest = moving.support(-normal);
@@ -138,7 +138,7 @@ std::optional<CastHit<R>> castShape(const Geometry<R>& moving, const Pose<R>& st
     const auto path = Path<R>::toward(pose, reach, start.position, sweep.direction, sweep.maxDistance);
     if (!path) return std::nullopt;
     const Cast<R> cast(moving, transposeTimes(pose.axes, start.axes), *path, sweep);
-    const MaybeHit<R> hit = isSurface(target.kind) ? cast.onSurface(*target.cooked) : cast.onConvex(target);
+    const MaybeCastHit<R> hit = isSurface(target.kind) ? cast.onSurface(*target.cooked) : cast.onConvex(target);
     if (!hit) return std::nullopt;
     return CastHit<R>{path->skipped + hit->distance,
                       pose.position + pose.axes * hit->point,

@@ -157,10 +157,32 @@ private:
         const bool steep = convex_.stance(down, lowest.index).edgeSine > R(steepEdge);
         if (height <= -shallow_ || !isInside(0) || !isInside(1) || !isInside(2)) return touchBorder(facet, push, steep);
         if (steep) return patches_.add(down, {&push.point, 1});
+        if (pair_.a.kind == ShapeKind::Capsule && laySpine(facet, fences, down)) return;
         const Facet<R> local = relativeTo(pose_, facet);
         Candidates<R> points;
         addContactPoints(convex_, Convex<R>(local), {down, height, lowest.point}, pair_.margin, points);
         patches_.add(down, points);
+    }
+
+    /// Adds the ends of the stretch of a capsule that is over the triangle, and says whether there is one.
+    bool laySpine(const Facet<R>& facet, const Fences& fences, const Vec3<R>& down) {
+        R low = -1, high = 1;
+        for (std::size_t i = 0; i < 3; ++i) {
+            const Wide<R> inside = wideDot(fences[i], center_ - facet.corners[i]), lean = wideDot(fences[i], spine_);
+            if (inside < lean && inside < -lean) return false;
+            if (inside < lean) low = max(low, ratio(-inside, lean));
+            if (inside < -lean) high = min(high, ratio(-inside, lean));
+        }
+        if (low > high) return false;
+        const R radius = convex_.radius(), middle = dot(facet.normal, center_ - facet.corners[0]) - radius;
+        ShortList<PatchPoint<R>, 2> points;
+        for (const R along : {low, high}) {
+            const R separation = middle + dot(facet.normal, spine_) * along;
+            if (separation <= pair_.margin)
+                points.push({down * radius + Vec3<R>{0, pair_.a.extent.y * along, 0}, separation});
+        }
+        patches_.add(down, points);
+        return true;
     }
 
     /// For a shape whose lowest point is not over the triangle, or is deep under it. `push` is at that point.
@@ -168,7 +190,9 @@ private:
         const Facet<R> facet = relativeTo(pose_, original);
         const Convex<R> triangle(facet);
         const Vec3<R>& down = push.normal;
-        const Vec3<R> guess = unit(nearestOnFacet(facet, convex_.center()) - convex_.center(), down);
+        // From the part of the shape that is likeliest to touch, the first look often shows that nothing does.
+        const Vec3<R> from = convex_.radius() > 0 ? push.point.position - down * convex_.radius() : convex_.center();
+        const Vec3<R> guess = unit(nearestOnFacet(facet, from) - from, down);
         Proximity<R> proximity = proximityOf(convex_, triangle, guess, pair_.margin);
         if (proximity.separation > pair_.margin) return;
         const R squareness = dot(proximity.normal, down);

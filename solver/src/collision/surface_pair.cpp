@@ -122,19 +122,17 @@ private:
         return geometry.kind <= ShapeKind::Capsule ? geometry.extent.x : length(geometry.extent);
     }
 
-    /// Whether the bounding capsule, where it cuts the triangle's plane, is wholly beyond one of the fences.
-    bool isFencedOut(const Facet<R>& facet, const Fences& fences, R clearance) const {
-        const R cut = sqrt(squared(girth_) - squared(clearance));
-        bool out = false;
-        for (std::size_t i = 0; i < 3; ++i) {
+    /// Whether all within `reach` of a segment, seen from above, is beyond one of the fences.
+    SAMESTEP_INLINE static bool isFencedOut(const Facet<R>& facet, const Fences& fences, const Vec3<R>& middle,
+                                            const Vec3<R>& toEnd, R reach) {
+        const auto room = [&](std::size_t i) {
             const Vec3<R> size = abs(fences[i]);
             const R overLength = half(maxComponent(size) + size.x + size.y + size.z);
-            const Wide<R> lean = wideDot(fences[i], spine_);
-            out |=
-                wideDot(fences[i], center_ - facet.corners[i]) + std::max(lean, -lean) + wideProduct(cut, overLength) <
-                Wide<R>{};
-        }
-        return out;
+            const Wide<R> lean = wideDot(fences[i], toEnd);
+            return wideDot(fences[i], middle - facet.corners[i]) + std::max(lean, -lean) +
+                   wideProduct(reach, overLength);
+        };
+        return std::min({room(0), room(1), room(2)}) < Wide<R>{};
     }
 
     void touch(const Facet<R>& facet) {
@@ -145,7 +143,9 @@ private:
             return cross(facet.normal, facet.corners[to] - facet.corners[from]);
         };
         const Fences fences{fence(0, 1), fence(1, 2), fence(2, 0)};
-        if (isFencedOut(facet, fences, clearance)) return;
+        // The radius of the bounding capsule where it cuts the plane.
+        const R cut = sqrt(squared(girth_) - squared(clearance));
+        if (isFencedOut(facet, fences, center_, spine_, cut)) return;
 
         const Vec3<R> down = transposeTimes(pose_.axes, -facet.normal);
         const Corner<R> lowest = convex_.farthest(down);
@@ -154,8 +154,17 @@ private:
         if (height > pair_.margin) return;
         const Push push{down, {lowest.point + down * convex_.radius(), height}};
         const auto isInside = [&](std::size_t i) { return wideDot(fences[i], foot - facet.corners[i]) >= Wide<R>{}; };
-        const bool steep = convex_.stance(down, lowest.index).edgeSine > R(steepEdge);
-        if (height <= -shallow_ || !isInside(0) || !isInside(1) || !isInside(2)) return touchBorder(facet, push, steep);
+        const R slope = convex_.stance(down, lowest.index).edgeSine;
+        const bool steep = slope > R(steepEdge);
+        if (height <= -shallow_ || !isInside(0) || !isInside(1) || !isInside(2)) {
+            // A core with straight edges rises at least this steeply on all sides, so only so much of it is near the
+            // plane.
+            const R rim = convex_.radius() > 0 ? cut : pair_.margin;
+            if (steep && !convex_.isCylinder() &&
+                isFencedOut(facet, fences, foot, {}, rim + (pair_.margin - height) / slope))
+                return;
+            return touchBorder(facet, push, steep);
+        }
         if (steep) return patches_.add(down, {&push.point, 1});
         if (pair_.a.kind == ShapeKind::Capsule && laySpine(facet, fences, down)) return;
         const Facet<R> local = relativeTo(pose_, facet);

@@ -28,10 +28,14 @@ samestep_module(core
         src/state/validate.cpp
         src/step/apply_inputs.cpp
         src/step/confine_bodies.cpp
+        src/step/continuous.cpp
         src/step/find_contacts.cpp
+        src/step/impact.cpp
         src/step/kinematics.cpp
         src/step/narrow_phase.cpp
         src/step/pair_rules.cpp
+        src/step/seams.cpp
+        src/step/sift_patches.cpp
         src/step/solve_islands.cpp
         src/step/step.cpp
         src/step/update_sleep.cpp

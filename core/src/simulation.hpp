@@ -6,6 +6,7 @@
 
 #include "core/src/caches/caches.hpp"
 #include "core/src/events/meeting.hpp"
+#include "core/src/step/continuous.hpp"
 #include "core/src/step/narrow_phase.hpp"
 #include "solver/src/dynamics/solver.hpp"
 
@@ -40,6 +41,7 @@ struct Simulation {
     solver::Islands islands;
     solver::Solver<R> solver;
     NarrowPhase<R> narrowPhase;
+    Continuous<R> continuous;
     std::vector<std::uint8_t> islandFlags;
     /// For any function's own short use.
     std::vector<std::uint32_t> scratch;

@@ -20,6 +20,7 @@ void BroadPhase::enqueue(std::uint32_t collider) {
 }
 
 void BroadPhase::count(const Proxy& proxy, int change) {
+    if (proxy.isKinematic) census_.kinematic += change;
     if (proxy.isTrigger) census_.triggers += change;
     if (proxy.watched) census_.watched += change;
     if (proxy.ccd) census_.ccd += change;

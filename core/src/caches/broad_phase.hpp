@@ -22,14 +22,14 @@ struct alignas(64) Proxy {
     /// `none` if the collider takes no part.
     std::uint32_t body = none;
     std::uint32_t serial = 0;
-    bool awake = false, isStatic = false, isTrigger = false;
+    bool awake = false, isStatic = false, isKinematic = false, isTrigger = false;
     /// Whether an event or a message may follow from its contacts, and whether its body has `ccd`.
     bool watched = false, ccd = false;
 };
 
 /// How many proxies have each flag, so that a step can skip what nothing asks for.
 struct Census {
-    int triggers = 0, watched = 0, ccd = 0;
+    int kinematic = 0, triggers = 0, watched = 0, ccd = 0;
 };
 
 struct Candidate {

@@ -121,6 +121,7 @@ void Caches<R>::bind(std::uint32_t body) {
                             .body = body,
                             .serial = collider.serial,
                             .isStatic = record.motion == Motion::Static,
+                            .isKinematic = record.motion == Motion::Kinematic,
                             .isTrigger = collider.trigger != 0,
                             .watched = watched && collider.trigger == 0,
                             .ccd = record.has(BodyRecord<R>::Ccd) && record.motion != Motion::Static});

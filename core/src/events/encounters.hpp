@@ -16,5 +16,8 @@ void findTouching(Simulation<R>& sim);
 /// Adds a meeting for each trigger that the body is in, and for each collider in one of the body's own triggers.
 template <Number R>
 void findOverlapping(Simulation<R>& sim, std::uint32_t body);
+/// The same for the whole path of the body in this step. The caches must still hold the poses from before it.
+template <Number R>
+void findPassing(Simulation<R>& sim, std::uint32_t body);
 
 }  // namespace samestep::core

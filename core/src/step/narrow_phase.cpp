@@ -2,6 +2,7 @@
 
 #include "core/src/simulation.hpp"
 #include "core/src/step/pair_rules.hpp"
+#include "core/src/step/sift_patches.hpp"
 
 #include <utility>
 
@@ -27,11 +28,8 @@ SAMESTEP_INLINE R turnedBy(const BodyCache<R>& body, const Quad<R>& then) {
 /// The pair that two colliders would make, or an empty one if they do not meet.
 template <Number R>
 PairRecord pairOf(const Simulation<R>& sim, const Candidate& candidate) {
-    const ColliderRecord<R>& a = sim.state.colliders[candidate.earlier];
-    const ColliderRecord<R>& b = sim.state.colliders[candidate.later];
-    const bool dynamicA = sim.caches.bodies[a.body].motion == Motion::Dynamic,
-               dynamicB = sim.caches.bodies[b.body].motion == Motion::Dynamic;
-    if ((!dynamicA && !dynamicB) || a.trigger != 0 || b.trigger != 0 || !filtersAgree(sim.state, a, b)) return {};
+    if (!collidersMeet(sim, candidate.earlier, candidate.later)) return {};
+    const bool dynamicA = sim.caches.bodies[sim.caches.broadPhase[candidate.earlier].body].motion == Motion::Dynamic;
     return dynamicA ? PairRecord{candidate.earlier, candidate.later} : PairRecord{candidate.later, candidate.earlier};
 }
 
@@ -72,6 +70,15 @@ void releaseManifolds(State<R>& state, std::uint32_t first) {
 }
 
 }  // namespace
+
+template <Number R>
+bool collidersMeet(const Simulation<R>& sim, std::uint32_t first, std::uint32_t second) {
+    const ColliderRecord<R>& a = sim.state.colliders[first];
+    const ColliderRecord<R>& b = sim.state.colliders[second];
+    if (sim.caches.bodies[a.body].motion != Motion::Dynamic && sim.caches.bodies[b.body].motion != Motion::Dynamic)
+        return false;
+    return a.trigger == 0 && b.trigger == 0 && filtersAgree(sim.state, a, b);
+}
 
 template <Number R>
 void endPair(Simulation<R>& sim, std::uint32_t pair) {
@@ -127,9 +134,11 @@ void NarrowPhase<R>::collide(const Simulation<R>& sim, std::uint32_t pair, Chang
     const solver::ManifoldBody<R> sideB{b.motion == Motion::Dynamic ? &state.dynamics[bodyB] : nullptr,
                                         shapeA.pose.position - b.position};
     const R tolerance = recycleDistance(*sideA.dynamics, sideB.dynamics);
+    const bool lasting = found.count == 0 || siftPatches(sim, change.pair, firstOld != none, tolerance, found);
     const R allowance =
         found.count > 0 ? tolerance : max(found.gap - solver::contactMargin<R>, 0) + timesPowerOfTwo(tolerance, -2);
-    change.contact = {b.position - a.position, allowance, {a.rotation, b.rotation}, firstOld, found.hint};
+    change.contact = {
+        b.position - a.position, lasting ? allowance : R(-1), {a.rotation, b.rotation}, firstOld, found.hint};
     change.manifoldCount = static_cast<std::uint32_t>(found.count);
     change.firstTouch = static_cast<std::uint32_t>(run.touches.size());
     if (found.count == 0) return;
@@ -244,6 +253,8 @@ void NarrowPhase<R>::update(Simulation<R>& sim, std::vector<Candidate>& candidat
 
 template class NarrowPhase<Fixed>;
 template class NarrowPhase<Float>;
+template bool collidersMeet(const Simulation<Fixed>&, std::uint32_t, std::uint32_t);
+template bool collidersMeet(const Simulation<Float>&, std::uint32_t, std::uint32_t);
 template void endPair(Simulation<Fixed>&, std::uint32_t);
 template void endPair(Simulation<Float>&, std::uint32_t);
 

@@ -58,6 +58,10 @@ private:
     std::vector<Run> runs_;
 };
 
+/// Whether two colliders of different bodies would push each other.
+template <Number R>
+bool collidersMeet(const Simulation<R>& sim, std::uint32_t first, std::uint32_t second);
+
 /// Frees a pair and its manifolds.
 template <Number R>
 void endPair(Simulation<R>& sim, std::uint32_t pair);

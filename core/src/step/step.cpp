@@ -13,6 +13,7 @@ void step(Simulation<R>& sim, std::span<const Input> inputs) {
     findContacts(sim);
     solveIslands(sim);
     moveKinematics(sim);
+    sim.continuous.stopFastBodies(sim);
     confineBodies(sim);
     updateSleep(sim);
     reportEncounters(sim);

@@ -1,0 +1,106 @@
+#include "core/src/step/sift_patches.hpp"
+
+#include "core/src/step/seams.hpp"
+#include "solver/src/shapes/arithmetic.hpp"
+
+namespace samestep::core {
+namespace {
+
+using solver::squared;
+
+/// Metres in a tick. A slower pair is not checked for a near miss. Dynamic bodies jostle each other off any forecast,
+/// so for two of them it takes more.
+constexpr double passingTravel = 0.0005, dynamicPassingTravel = 0.04;
+
+template <Number R>
+class Sieve {
+public:
+    Sieve(const Simulation<R>& sim, const PairRecord& pair)
+        : sim_(sim),
+          pair_(pair),
+          bodyA_(sim.caches.broadPhase[pair.a].body),
+          bodyB_(sim.caches.broadPhase[pair.b].body),
+          a_(sim.caches.colliders[pair.a]),
+          b_(sim.caches.colliders[pair.b]) {}
+
+    /// A body that is deeper in than the last tick can have brought it is on its way through.
+    bool isLetThrough(const solver::Patch<R>& patch, bool held) const {
+        const Vec3<R>& wayA = sim_.state.colliders[pair_.a].oneWay;
+        const Vec3<R>& wayB = sim_.state.colliders[pair_.b].oneWay;
+        if (wayA == Vec3<R>{} && wayB == Vec3<R>{}) return false;
+        if (!isSolidFrom(wayA, a_.pose, patch.normal) || !isSolidFrom(wayB, b_.pose, -patch.normal)) return true;
+        const solver::PatchPoint<R>& point = deepestOf(patch);
+        const Vec3<R> place = a_.pose.position + point.position;
+        const R approach = dot(velocityAt(bodyA_, place) - velocityAt(bodyB_, place), patch.normal);
+        return !held && point.separation < R(-oneWayDepth) - max(approach, 0) / sim_.state.globals().tickRate;
+    }
+
+    /// The solver takes a patch for an endless plane. At a corner, that would stop what is only passing.
+    bool isMissed(const solver::Patch<R>& patch, R tolerance) const {
+        const solver::PatchPoint<R>& point = deepestOf(patch);
+        if (point.separation <= 0 || patch.count > 2 || b_.geometry.kind == solver::ShapeKind::Plane) return false;
+        const R rate = sim_.state.globals().tickRate;
+        const Vec3<R> velocity = sim_.state.kinetics[bodyA_].velocity - sim_.state.kinetics[bodyB_].velocity;
+        const bool bothDynamic = sim_.caches.bodies[bodyB_].motion == Motion::Dynamic;
+        const R approach = dot(velocity, patch.normal);
+        if (approach <= 0 ||
+            squared(velocity) < squared(rate * (bothDynamic ? R(dynamicPassingTravel) : R(passingTravel))))
+            return false;
+        // The patch would serve for this tick, and then until the pair has used up its tolerance.
+        const R seconds = 1 / rate + tolerance / length(velocity);
+        if (approach * seconds < point.separation) return false;
+        const Flight<R> flightA = forecast(bodyA_, velocity, seconds), flightB = forecast(bodyB_, {}, seconds);
+        return passesClear<R>({a_, flightA, {}}, {b_, flightB, {}},
+                              a_.pose.position + point.position + patch.normal * point.separation);
+    }
+
+private:
+    static const solver::PatchPoint<R>& deepestOf(const solver::Patch<R>& patch) {
+        return *std::min_element(patch.points.begin(), patch.points.begin() + patch.count,
+                                 [](const auto& x, const auto& y) { return x.separation < y.separation; });
+    }
+    Vec3<R> velocityAt(std::uint32_t body, const Vec3<R>& point) const {
+        const solver::Kinetics<R>& now = sim_.state.kinetics[body];
+        return now.velocity + cross(now.angularVelocity, point - now.position);
+    }
+    Flight<R> forecast(std::uint32_t body, const Vec3<R>& velocity, R seconds) const {
+        const solver::Kinetics<R>& now = sim_.state.kinetics[body];
+        return {now.position, velocity * seconds,
+                sim_.caches.bodies[body].turnReach == 0 ? Vec3<R>{} : now.angularVelocity * seconds};
+    }
+
+    const Simulation<R>& sim_;
+    PairRecord pair_;
+    std::uint32_t bodyA_, bodyB_;
+    const ColliderCache<R>& a_;
+    const ColliderCache<R>& b_;
+};
+
+}  // namespace
+
+template <Number R>
+bool siftPatches(const Simulation<R>& sim, const PairRecord& pair, bool held, R tolerance,
+                 solver::Collision<R>& found) {
+    const Sieve<R> sieve(sim, pair);
+    bool lasting = true;
+    int kept = 0;
+    for (int i = 0; i < found.count; ++i) {
+        solver::Patch<R>& patch = found.patches[i];
+        const Smoothing smoothing = smoothSeams(sim, pair, patch);
+        lasting &= !smoothing.fleeting;
+        if (patch.count == 0) continue;
+        if (sieve.isLetThrough(patch, held) || (!smoothing.changed && sieve.isMissed(patch, tolerance))) {
+            lasting = false;
+            continue;
+        }
+        if (kept++ != i) found.patches[kept - 1] = patch;
+    }
+    found.count = kept;
+    found.gap = 0;
+    return lasting;
+}
+
+template bool siftPatches(const Simulation<Fixed>&, const PairRecord&, bool, Fixed, solver::Collision<Fixed>&);
+template bool siftPatches(const Simulation<Float>&, const PairRecord&, bool, Float, solver::Collision<Float>&);
+
+}  // namespace samestep::core

@@ -13,12 +13,10 @@ namespace samestep::core {
 template <Number R>
 class ShapeRegistry {
 public:
-    using List = std::shared_ptr<const std::vector<CookedShape<R>>>;
-
     /// Returns its key. It is forgotten at the next `prune` unless something has retained it.
     std::uint64_t add(const CookedShape<R>& shape) {
         const std::uint64_t key = solver::keyOf(*shape.data());
-        if (entries_.try_emplace(key, Entry{shape}).second) changed(key);
+        if (entries_.try_emplace(key, Entry{shape}).second) doubtful_.push_back(key);
         return key;
     }
     const CookedShape<R>* find(std::uint64_t key) const {
@@ -34,47 +32,61 @@ public:
         return solver::toGeometry<R>(*entry.hull);
     }
 
-    void retain(std::uint64_t key) { ++entries_.at(key).users; }
+    void retain(std::uint64_t key) {
+        if (entries_.at(key).users++ == 0) doubtful_.push_back(key);
+    }
     void release(std::uint64_t key) {
         if (--entries_.at(key).users == 0) doubtful_.push_back(key);
     }
     void prune() {
         for (const std::uint64_t key : doubtful_) {
             const auto found = entries_.find(key);
-            if (found == entries_.end() || found->second.users > 0) continue;
-            entries_.erase(found);
-            list_.reset();
+            if (found == entries_.end()) continue;
+            const Entry& entry = found->second;
+            if (entry.inLastPin != (entry.users > 0)) lastPin_.reset();
+            if (entry.users == 0 && entry.pins == 0) entries_.erase(found);
         }
         doubtful_.clear();
     }
 
-    /// All of them. Snapshots hold this to keep them alive, and share it for as long as the set stays the same.
-    const List& list() {
-        if (list_ != nullptr) return list_;
-        std::vector<CookedShape<R>> shapes;
-        for (const auto& [key, entry] : entries_) shapes.push_back(entry.shape);
-        return list_ = std::make_shared<const std::vector<CookedShape<R>>>(std::move(shapes));
-    }
-    void addAll(const List& shapes) {
-        if (shapes == list_) return;
-        for (const CookedShape<R>& shape : *shapes) add(shape);
+    /// The shapes now in use stay here while the result lives, so a restore finds them ready. Snapshots share one
+    /// for as long as the set stays the same.
+    std::shared_ptr<const void> pin() {
+        prune();
+        if (lastPin_ != nullptr) return lastPin_;
+        for (const std::shared_ptr<Pin>& pin : pins_) {
+            if (pin.use_count() > 1) continue;
+            for (const std::uint64_t key : *pin) {
+                if (--entries_.at(key).pins == 0) doubtful_.push_back(key);
+            }
+            pin->clear();
+            if (lastPin_ == nullptr) lastPin_ = pin;
+        }
+        if (lastPin_ == nullptr) lastPin_ = pins_.emplace_back(std::make_shared<Pin>());
+        for (auto& [key, entry] : entries_) {
+            entry.inLastPin = entry.users > 0;
+            if (!entry.inLastPin) continue;
+            ++entry.pins;
+            lastPin_->push_back(key);
+        }
+        return lastPin_;
     }
 
 private:
     struct Entry {
         CookedShape<R> shape;
         std::optional<CookedShape<R>> hull;
-        std::uint32_t users = 0;
+        std::uint32_t users = 0, pins = 0;
+        bool inLastPin = false;
     };
-
-    void changed(std::uint64_t key) {
-        doubtful_.push_back(key);
-        list_.reset();
-    }
+    using Pin = std::vector<std::uint64_t>;
 
     std::map<std::uint64_t, Entry> entries_;
     std::vector<std::uint64_t> doubtful_;
-    List list_;
+    /// One that nobody else holds is used again.
+    std::vector<std::shared_ptr<Pin>> pins_;
+    /// Null once the set in use has changed.
+    std::shared_ptr<Pin> lastPin_;
 };
 
 }  // namespace samestep::core

@@ -14,6 +14,8 @@ void confineBodies(Simulation<R>& sim) {
             now.flags &= ~std::uint32_t{AtEdge};
             continue;
         }
+        // Or gravity would draw it along the edge, a little in each tick.
+        if ((now.flags & AtEdge) != 0) now.position = sim.caches.bodies[body].position;
         now.position = min(max(now.position, {-edge, -edge, -edge}), {edge, edge, edge});
         now.velocity = now.angularVelocity = {};
         if ((now.flags & AtEdge) == 0) arrivals.push_back(body);

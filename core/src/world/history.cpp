@@ -22,7 +22,7 @@ struct SnapshotData {
 
     std::shared_ptr<PageStore> store;
     std::vector<TableBase::Version> tables;
-    /// A `ShapeRegistry::List`.
+    /// From `ShapeRegistry::pin`.
     std::shared_ptr<const void> shapes;
     Bytes game;
     Tick tick = 0;
@@ -47,7 +47,6 @@ BodyChanges goBackTo(Host<R>& host, const SnapshotData& saved) {
     const StrictFloatScope strict;
     Simulation<R>& sim = host.writing();
     if (!host.game.empty()) host.game.load(saved.game);
-    sim.caches.shapes.addAll(std::static_pointer_cast<const std::vector<CookedShape<R>>>(saved.shapes));
     for (std::size_t i = 0; i < saved.tables.size(); ++i) sim.state.tables()[i]->restore(saved.tables[i]);
     return stateReplaced(host);
 }
@@ -97,7 +96,7 @@ void World<R>::save(Snapshot& snapshot) {
     host_->game.save(saved.game);
     saved.clear();
     for (TableBase* table : sim.state.tables()) saved.tables.push_back(table->save());
-    saved.shapes = sim.caches.shapes.list();
+    saved.shapes = sim.caches.shapes.pin();
     saved.tick = sim.state.globals().tick;
     saved.revision = host_->revision;
 }
@@ -155,7 +154,12 @@ void World<R>::importState(ByteSpan state, const ShapeLibrary* shapes) {
     const State<R> incoming;
     portable.copyTo(incoming);
     validateState(incoming);
-    requireShapes(incoming, portable, shapes, sim.caches.shapes);
+    try {
+        requireShapes(incoming, portable, shapes, sim.caches.shapes);
+    } catch (const Error& error) {
+        if (error.code() != ErrorCode::InvalidArgument) throw;
+        throw Error(ErrorCode::BadData, std::string("the state is damaged: a collider's ") + error.what());
+    }
 
     for (std::size_t i = 0; i < incoming.tables().size(); ++i) {
         const TableBase& from = *incoming.tables()[i];

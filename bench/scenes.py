@@ -1,0 +1,193 @@
+"""Writes the benchmark scenes into a folder, as scene files."""
+
+import argparse
+import json
+import math
+from pathlib import Path
+from random import Random
+from typing import Any, Callable, Iterator, Sequence, Union
+
+Json = dict[str, Any]
+Vector = Sequence[float]
+
+
+def box(x: float, y: float, z: float) -> Json:
+    return {"type": "box", "size": [x, y, z]}
+
+
+def sphere(radius: float) -> Json:
+    return {"type": "sphere", "radius": radius}
+
+
+def capsule(radius: float, height: float) -> Json:
+    return {"type": "capsule", "radius": radius, "height": height}
+
+
+def rounded(vector: Vector) -> list[float]:
+    return [round(value, 5) for value in vector]
+
+
+def body(shape: Union[str, Json], position: Vector, **keys: Any) -> Json:
+    return {"position": rounded(position), "colliders": [{"shape": shape}], **keys}
+
+
+def scene(ticks: int, bodies: list[Json], shapes: Json, sleep: bool = False, **keys: Any) -> Json:
+    return {"ticks": ticks, "world": {"sleep": sleep}, "shapes": shapes, "bodies": bodies, **keys}
+
+
+FLOOR = body(box(600, 2, 600), (0, -1, 0), motion="static")
+TOYS = {"ball": sphere(0.5), "crate": box(0.9, 0.9, 0.9), "pill": capsule(0.3, 0.6)}
+
+
+def pit(width: float, height: float) -> Iterator[Json]:
+    yield FLOOR
+    for side in (-1, 1):
+        offset = side * (width + 1) / 2
+        yield body(box(1, height, width + 2), (offset, height / 2, 0), motion="static")
+        yield body(box(width, height, 1), (0, height / 2, offset), motion="static")
+
+
+def unit_vector(size: int, random: Random) -> list[float]:
+    vector = [random.gauss(0, 1) for _ in range(size)]
+    return [value / math.hypot(*vector) for value in vector]
+
+
+def stations(count: int, across: int, spacing: float, random: Random) -> Iterator[tuple[float, int, float]]:
+    """X, layer and Z of places in square layers, each a little off the grid."""
+    for index in range(count):
+        x, z = (spacing * (cell - (across - 1) / 2) + random.uniform(-0.1, 0.1)
+                for cell in (index % across, index // across % across))
+        yield x, index // across**2, z
+
+
+def shower(count: int, across: int, spacing: float, height: float, shapes: Json, random: Random) -> Iterator[Json]:
+    """A few have names, by which a race checks the outcome."""
+    for index, (x, layer, z) in enumerate(stations(count, across, spacing, random)):
+        named = {"name": f"sample{index}"} if index % 25 == 0 else {}
+        rotation = rounded(unit_vector(4, random))
+        yield body(random.choice(list(shapes)), (x, height + layer * spacing, z), rotation=rotation, **named)
+
+
+def wall_of_crates(rows: int, x: float, z: float) -> list[Json]:
+    crates = [body("crate", (x + column + row / 2, row + 0.5, z)) for row in range(rows) for column in range(rows - row)]
+    crates[-1]["name"] = f"top {x} {z}"
+    return crates
+
+
+def relief(cells: int, height: Callable[[float, float], float]) -> list[list[float]]:
+    """Rows of heights, a metre apart and centred on the origin."""
+    steps = [index - cells / 2 for index in range(cells + 1)]
+    return [rounded([height(x, z) for x in steps]) for z in steps]
+
+
+def pyramid(_: Random) -> Json:
+    return scene(300, [FLOOR, *wall_of_crates(50, -25, 0)], {"crate": box(1, 1, 1)})
+
+
+def pyramids(_: Random) -> Json:
+    crates = [crate for x in range(-60, 60, 12) for z in range(-20, 20, 4) for crate in wall_of_crates(10, x, z)]
+    return scene(120, [FLOOR, *crates], {"crate": box(1, 1, 1)})
+
+
+def pile(random: Random) -> Json:
+    return scene(180, [*pit(30, 40), *shower(4000, 16, 1.8, 1, TOYS, random)], TOYS)
+
+
+def rocks(random: Random) -> Json:
+    cells, row = 128, 129
+    heights = relief(cells, lambda x, z: (x * x + z * z) / 400 + 0.4 * math.sin(x / 2) * math.cos(z / 3))
+    corners = [z * row + x for z in range(cells) for x in range(cells)]
+    bowl = {
+        "type": "mesh",
+        "vertices": [[x - cells / 2, heights[z][x], z - cells / 2] for z in range(row) for x in range(row)],
+        "triangles": [half for i in corners for half in ([i, i + row, i + 1], [i + 1, i + row, i + row + 1])],
+    }
+    shapes = {
+        f"rock{kind}": {"type": "hull", "points": [rounded([0.6 * v for v in unit_vector(3, random)]) for _ in range(16)]}
+        for kind in range(8)
+    }
+    return scene(180, [body(bowl, (0, 0, 0), motion="static"), *shower(2000, 20, 1.6, 4, shapes, random)], shapes)
+
+
+def net(_: Random) -> Json:
+    knots, joints = [], []
+    for x in range(60):
+        for y in range(60):
+            knots.append(body("knot", (x, -y, 0), name=f"{x},{y}", layer="Net", motion="dynamic" if y else "static"))
+            for dx, dy in ((0, 1), (1, 0)):
+                if y > 0 and x >= dx:
+                    joints.append({"type": "point", "body": f"{x},{y}", "connectedBody": f"{x - dx},{y - dy}",
+                                   "anchor": [x - dx / 2, dy / 2 - y, 0]})
+    made = scene(200, knots, {"knot": sphere(0.4)}, joints=joints, collisionLayers={"layers": ["Net"], "matrix": [[False]]})
+    made["world"]["gravity"] = [2, -9.81, 1]
+    return made
+
+
+def figure(number: int, feet: Vector, bodies: list[Json], joints: list[Json]) -> None:
+    socket = {"type": "cone", "axis": [0, 1, 0], "halfAngle": 0.7, "twistLimits": [-0.5, 0.5]}
+    bend = {"type": "hinge", "axis": [1, 0, 0], "limits": [0, 2.2]}
+
+    def bone(name: str, shape: str, x: float, y: float) -> None:
+        bodies.append(body(shape, (feet[0] + x, feet[1] + y, feet[2]), name=f"{name} {number}"))
+
+    def join(kind: Json, child: str, parent: str, x: float, y: float) -> None:
+        joints.append({**kind, "body": f"{child} {number}", "connectedBody": f"{parent} {number}",
+                       "anchor": rounded((feet[0] + x, feet[1] + y, feet[2]))})
+
+    bone("hips", "trunk", 0, 1.05)
+    bone("chest", "trunk", 0, 1.4)
+    bone("head", "head", 0, 1.75)
+    join(socket, "chest", "hips", 0, 1.22)
+    join(socket, "head", "chest", 0, 1.6)
+    for side, sign in (("left", -1), ("right", 1)):
+        for limb, parent, x, top in (("leg", "hips", 0.1 * sign, 0.88), ("arm", "chest", 0.26 * sign, 1.55)):
+            upper, lower = f"upper {side} {limb}", f"lower {side} {limb}"
+            bone(upper, "limb", x, top - 0.2)
+            bone(lower, "limb", x, top - 0.62)
+            join(socket, upper, parent, x, top)
+            join(bend, lower, upper, x, top - 0.41)
+
+
+def ragdolls(random: Random) -> Json:
+    hills = {"type": "heightfield", "spacing": 1, "heights": relief(63, lambda x, z: 0.4 * math.sin(x) * math.cos(z))}
+    bodies = [body(hills, (0, 0, 0), motion="static")]
+    joints: list[Json] = []
+    for number, (x, layer, z) in enumerate(stations(200, 10, 2, random)):
+        figure(number, (x, 1 + 2.5 * layer, z), bodies, joints)
+    shapes = {"trunk": capsule(0.14, 0.06), "head": capsule(0.11, 0.04), "limb": capsule(0.07, 0.26)}
+    return scene(180, bodies, shapes, joints=joints)
+
+
+def streets(tiles_across: int) -> Json:
+    """The same things happen in the middle, however far the tiles and the sleeping crates go on."""
+    cells = range(-(tiles_across // 2), tiles_across - tiles_across // 2)
+    tiles = [body("tile", (4 * x, -0.5, 4 * z), motion="static") for x in cells for z in cells]
+    crates = [body("crate", (4 * x, 0.5, 4 * z), startAsleep=True) for x in cells for z in cells if x % 3 == z % 3 == 0]
+    # Every other row of balls runs into the crates, and the rest pass between them.
+    balls = [body("ball", (24 * column - 140, 0.6, 12 * row + (5.3 if row % 2 else 0.2)), name=f"ball {column} {row}",
+                  velocity=[6, 0, 0]) for column in range(10) for row in range(-10, 10)]
+    return scene(600, [*tiles, *crates, *balls], {"tile": box(4, 1, 4), "crate": box(1, 1, 1), "ball": sphere(0.5)}, True)
+
+
+def city(_: Random) -> Json:
+    return streets(300)
+
+
+def town(_: Random) -> Json:
+    return streets(95)
+
+
+def arena(random: Random) -> Json:
+    paddle = body(box(16.6, 1, 0.5), (0, 0.55, 0), motion="kinematic", angularVelocity=[0, 0.6, 0])
+    return scene(600, [*pit(22.6, 12), paddle, *shower(500, 12, 1.8, 2, TOYS, random)], TOYS, True)
+
+
+SCENES = {make.__name__: make for make in (pyramid, pyramids, pile, rocks, net, ragdolls, city, town, arena)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    folder = parser.parse_args().folder
+    folder.mkdir(parents=True, exist_ok=True)
+    for scene_name, make_scene in SCENES.items():
+        (folder / f"{scene_name}.json").write_text(json.dumps(make_scene(Random(1)), separators=(",", ":")))

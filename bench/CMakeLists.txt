@@ -17,3 +17,7 @@ if(Python3_FOUND)
         target_compile_definitions(${name}_bench PRIVATE SAMESTEP_BENCH_SCENES="${scenes}")
     endforeach()
 endif()
+
+if(SAMESTEP_NETSYNC)
+    samestep_benchmark(netsync SOURCES netsync_bench.cpp LIBRARIES samestep::netsync)
+endif()

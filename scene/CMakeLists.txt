@@ -9,6 +9,7 @@ samestep_module(scene
         src/queries.cpp
         src/roster.cpp
         src/scene.cpp
+        src/script_hash.cpp
         src/shapes.cpp
         src/spelling.cpp
         src/text.cpp

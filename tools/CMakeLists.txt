@@ -20,6 +20,10 @@ add_library(samestep_tools STATIC
 samestep_configure(samestep_tools)
 target_include_directories(samestep_tools PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(samestep_tools PUBLIC samestep::scene samestep::replay PRIVATE CLI11::CLI11)
+if(SAMESTEP_UDP)
+    target_sources(samestep_tools PRIVATE src/peer.cpp src/peer_report.cpp)
+    target_link_libraries(samestep_tools PUBLIC samestep::netsync)
+endif()
 # CLI11 runs for a millisecond, and takes far longer than that to optimise.
 if(NOT MSVC)
     set_source_files_properties(src/command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -40,6 +40,23 @@ void Journal::detach() {
     if (std::exchange(attached_, false)) std::visit([this](auto* w) { w->detach(*this); }, world_);
 }
 
+void Journal::offTheRecord(const std::function<void()>& look) {
+    const auto revision = [this] { return std::visit([](auto* w) { return w->revision(); }, world_); };
+    const auto resume = [&, before = revision()] {
+        std::visit([this](auto* w) { w->attach(*this); }, world_);
+        attached_ = true;
+        if (revision() != before) restored();
+    };
+    detach();
+    try {
+        look();
+    } catch (...) {
+        resume();
+        throw;
+    }
+    resume();
+}
+
 int Journal::tickRate() const {
     return std::visit([](auto* w) { return w->settings().tickRate; }, world_);
 }

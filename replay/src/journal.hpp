@@ -21,6 +21,7 @@ public:
     void endTick();
     /// Adds the present state, unless that is the last item already.
     void keyframe();
+    void offTheRecord(const std::function<void()>& look);
 
     ShapeLibrary& shapes() override { return *shapes_; }
     void commandApplied(ByteSpan command) override;

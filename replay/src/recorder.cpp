@@ -144,6 +144,10 @@ void Recorder::keyframe() {
     if (!recording_->finished()) recording_->keyframe();
 }
 
+void Recorder::offTheRecord(const std::function<void()>& look) {
+    recording_->finished() ? look() : recording_->offTheRecord(look);
+}
+
 void Recorder::finish() {
     if (!recording_->finished()) recording_->finish();
     recording_->throwFailure();

@@ -105,6 +105,22 @@ TEST(Recorder, AFailedWriteSparesTheStepAndIsReportedAfterIt) {
     EXPECT_EQ(errorOf([&] { recorder.finish(); }).code(), ErrorCode::Io);
 }
 
+TEST(Recorder, ALookAtThePastOffTheRecordLeavesNoTrace) {
+    Bytes bytes;
+    Yard<Fixed> yard;
+    Recorder recorder(yard.world, into(bytes), {.buildId = "yard 1.0", .keyframeInterval = 20});
+    const Snapshot past = yard.world.save();
+    yard.playTo(70, &recorder);
+    recorder.offTheRecord([&] {
+        const Snapshot present = yard.world.save();
+        yard.world.restore(past);
+        yard.world.restore(present);
+    });
+    yard.playTo(100, &recorder);
+    recorder.finish();
+    EXPECT_EQ(bytes, record<Fixed>());
+}
+
 TEST(Recorder, FinishesWhenItDiesAndLeavesTheWorldUsable) {
     Bytes bytes;
     Yard<Fixed> yard;

@@ -12,5 +12,7 @@ void addDiffCommand(CommandLine& commandLine);
 void addTrimCommand(CommandLine& commandLine);
 void addMigrateCommand(CommandLine& commandLine);
 void addSyncTestCommand(CommandLine& commandLine);
+/// Only with `SAMESTEP_UDP`.
+void addPeerCommand(CommandLine& commandLine);
 
 }  // namespace samestep::tools

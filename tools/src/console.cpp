@@ -45,7 +45,7 @@ void showStatus(const std::string& text) {
 
 void printMessage(std::string_view kind, std::string_view message) {
     showStatus("");
-    put(stderr, "samestep: " + std::string(kind) + ": " + scene::printable(message) + "\n");
+    put(stderr, "samestep: " + std::string(kind) + scene::printable(message) + "\n");
 }
 
 }  // namespace
@@ -56,9 +56,16 @@ void printLine(std::string_view line) {
         throw Error(ErrorCode::Io, "stdout", "cannot be written: " + std::generic_category().message(errno));
 }
 
-void printWarning(std::string_view message) { printMessage("warning", message); }
+void printNote(std::string_view message) { printMessage("", message); }
 
-void printError(std::string_view message) { printMessage("error", message); }
+void printWarning(std::string_view message) { printMessage("warning: ", message); }
+
+void printError(std::string_view message) { printMessage("error: ", message); }
+
+void printStatus(std::string_view line) {
+    constexpr std::size_t width = 79;
+    if (stderrIsTerminal()) showStatus(scene::printable(line).substr(0, width));
+}
 
 std::string counted(std::int64_t count, std::string_view singular, std::string_view plural) {
     std::string text = std::to_string(count);

@@ -11,8 +11,12 @@ namespace samestep::tools {
 /// One line of the result, on stdout. Throws if it cannot be written.
 void printLine(std::string_view line);
 /// One line on stderr.
+void printNote(std::string_view message);
 void printWarning(std::string_view message);
 void printError(std::string_view message);
+
+/// If stderr is a terminal, shows a line that the next output replaces.
+void printStatus(std::string_view line);
 
 /// Such as "1 tick" or "1,200 ticks". `plural` is needed if it is not `singular` and an "s".
 std::string counted(std::int64_t count, std::string_view singular, std::string_view plural = {});

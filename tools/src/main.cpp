@@ -32,6 +32,9 @@ Exit runProgram(int argc, const char* const* argv) {
     addTrimCommand(commandLine);
     addMigrateCommand(commandLine);
     addSyncTestCommand(commandLine);
+#ifdef SAMESTEP_UDP
+    addPeerCommand(commandLine);
+#endif
     return commandLine.run(argc, argv);
 }
 

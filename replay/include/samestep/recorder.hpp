@@ -47,6 +47,8 @@ public:
     void endTick();
     /// Stores the state now, between two ticks.
     void keyframe();
+    /// Runs `look` unrecorded, as to read an earlier state. It should end by restoring the present.
+    void offTheRecord(const std::function<void()>& look);
     /// Writes the rest, confirmed or not, and the last state. Nothing more is recorded.
     void finish();
 

@@ -29,6 +29,8 @@ public:
     NumberPath path() const { return path_; }
     /// How long it is meant to run.
     Tick ticks() const { return ticks_; }
+    /// Covers the commands, which the starting world does not show. Peers compare it before a match.
+    Hash scriptHash() const;
 
 private:
     template <Number R>

@@ -1,0 +1,68 @@
+// Messages of any size, delivered once and in order over a link that loses packets.
+#pragma once
+
+#include "netsync/src/wire.hpp"
+
+#include <samestep/transport.hpp>
+
+#include <algorithm>
+#include <deque>
+#include <map>
+
+namespace samestep::netsync {
+
+/// Messages are cut into numbered fragments, and each fragment is sent again until it is acknowledged.
+class Channel {
+public:
+    static constexpr std::size_t fragmentBytes = 1024, window = 128;
+
+    struct Ack {
+        /// All before this one have arrived, and those after it whose bits are set.
+        std::uint64_t next = 0;
+        ByteSpan later;
+
+        static Ack read(ByteReader& in);
+    };
+
+    struct Fragment {
+        std::uint64_t number = 0;
+        bool endsMessage = false;
+        Bytes bytes;
+
+        static Fragment read(ByteReader& in);
+        void write(ByteWriter& out) const;
+    };
+
+    void send(ByteSpan message);
+    /// The oldest fragment that was never sent, or not within `patience`. It then counts as sent.
+    const Fragment* nextDue(Time now, Time patience);
+    /// Returns false if it names a fragment that was never sent.
+    bool acknowledge(const Ack& ack);
+    /// Whether all that was sent has arrived.
+    bool idle() const { return outgoing_.empty(); }
+
+    /// Raises the bound on the bytes that have arrived and are not yet taken.
+    void allow(std::size_t bytes) { mostBytes_ = std::max(mostBytes_, bytes); }
+    /// Returns false for a fragment beyond the window or that bound.
+    bool accept(Fragment fragment);
+    void writeAck(ByteWriter& out) const;
+    std::optional<Bytes> takeMessage();
+
+private:
+    struct Outgoing {
+        Fragment fragment;
+        std::optional<Time> sentAt;
+        bool arrived = false;
+    };
+
+    std::deque<Outgoing> outgoing_;
+    std::uint64_t numbered_ = 0;
+
+    std::map<std::uint64_t, Fragment> early_;
+    std::uint64_t expected_ = 0;
+    Bytes partial_;
+    std::deque<Bytes> messages_;
+    std::size_t heldBytes_ = 0, mostBytes_ = 0;
+};
+
+}  // namespace samestep::netsync

@@ -1,0 +1,114 @@
+// One end of the connection between a guest and the host: numbers packets, drops repeats and measures the line.
+#pragma once
+
+#include "netsync/src/channel.hpp"
+#include "netsync/src/messages.hpp"
+
+#include <bitset>
+
+namespace samestep::netsync {
+
+/// Lets through `perSecond` on average, and `burst` at once.
+class Throttle {
+public:
+    Throttle(double perSecond, double burst) : perSecond_(perSecond), burst_(burst), credit_(burst) {}
+
+    bool ready(Time now) {
+        if (refilled_)
+            credit_ = std::min(burst_, credit_ + perSecond_ * std::chrono::duration<double>(now - *refilled_).count());
+        refilled_ = now;
+        return credit_ >= 1;
+    }
+    void spend() { credit_ -= 1; }
+    bool admit(Time now) {
+        if (!ready(now)) return false;
+        spend();
+        return true;
+    }
+
+private:
+    double perSecond_, burst_, credit_;
+    std::optional<Time> refilled_;
+};
+
+/// Seals packets and keeps them until the game takes them.
+struct Outbox {
+    Sealer sealer;
+    std::vector<Packet> packets;
+
+    std::size_t post(Address to, PacketKind kind, Token token, ByteSpan body) {
+        packets.push_back({to, sealer.seal(kind, token, body)});
+        return packets.back().bytes.size();
+    }
+};
+
+/// Why a link is closed.
+enum class Farewell : std::uint8_t { Finished, Left, Silent, TooSlow, BadMessage };
+
+class Link {
+public:
+    /// The room for a status with its segments.
+    static constexpr std::size_t statusBytes = largestPacket - Sealer::mostOverhead - 48;
+
+    struct Arrival {
+        Status status;
+        /// No later status has come before it.
+        bool newest = false;
+    };
+
+    Link(Outbox& outbox, Address address, Token token, PacketKind sends, Time now);
+
+    Address address() const { return address_; }
+    Token token() const { return token_; }
+    Time ping() const { return ping_.value_or(Time{}); }
+    Time silence(Time now) const { return now - heardAt_; }
+    const std::optional<Farewell>& farewell() const { return farewell_; }
+    Channel& channel() { return channel_; }
+    const Channel& channel() const { return channel_; }
+    LinkStats stats() const;
+
+    /// Takes an authentic packet, and returns the status in it if there is one.
+    std::optional<Arrival> receive(ByteSpan body, std::size_t packetSize, Time now, DroppedPackets& dropped);
+
+    Time sinceStatus(Time now) const { return statusAt_ ? now - *statusAt_ : Time::max(); }
+    void sendStatus(ByteSpan status, Time now);
+    void sendFragments(Time now);
+    /// It is not acknowledged, so it goes out several times. If all are lost, the other side times out.
+    void sendFarewell(Farewell farewell, Time now);
+
+private:
+    enum class Content : std::uint8_t { Status, Fragment, Farewell };
+    /// How far back a packet can be told from a repeat, and an echo be timed.
+    static constexpr std::size_t memory = 1024;
+
+    void send(Content content, ByteSpan payload, Time now);
+    bool isRepeat(std::uint64_t number) const;
+    void noteArrival(std::uint64_t number, Time now);
+    void noteEcho(std::uint64_t number, Time held, Time now);
+    void countSecond(Time now);
+
+    Outbox* outbox_;
+    Address address_;
+    Token token_;
+    PacketKind sends_;
+    Channel channel_;
+    std::optional<Farewell> farewell_;
+
+    /// Packets are numbered from 1.
+    std::uint64_t sent_ = 0, highest_ = 0, newestStatus_ = 0, echoed_ = 0;
+    std::vector<Time> sentAt_ = std::vector<Time>(memory);
+    /// Bit i is for the packet i before the highest.
+    std::bitset<memory> arrived_;
+    Time heardAt_, highestAt_;
+    std::optional<Time> ping_, statusAt_;
+
+    /// An honest peer sends some 100 packets a second, and 2,000 with the largest inputs or the fastest ticks.
+    Throttle flood_{4000, 1000};
+    /// A state takes 256 KB/s at most, so that it leaves a home uplink room for the inputs.
+    Throttle transfer_{256, 16};
+
+    Time secondStart_;
+    std::uint64_t sentThisSecond_ = 0, receivedThisSecond_ = 0, sentPerSecond_ = 0, receivedPerSecond_ = 0;
+};
+
+}  // namespace samestep::netsync

@@ -5,7 +5,7 @@
 #include "bench/scenes.hpp"
 
 #include <algorithm>
-#include <map>
+#include <vector>
 
 namespace samestep::bench {
 namespace {
@@ -19,10 +19,22 @@ double timed(const Work& work) {
     return now() - start;
 }
 
-double median(std::vector<double> values) {
-    std::sort(values.begin(), values.end());
-    return values[values.size() / 2];
-}
+/// The seconds that one thing took in each round.
+struct Samples : std::vector<double> {
+    double median() {
+        std::sort(begin(), end());
+        return at(size() / 2);
+    }
+};
+
+/// Each tick has a median of its own, so that an interruption spoils one sample and not a round.
+struct SamplesByTick : std::array<Samples, depth> {
+    double mean() {
+        double sum = 0;
+        for (Samples& tick : *this) sum += tick.median();
+        return sum / depth;
+    }
+};
 
 template <Number R>
 class Rig {
@@ -35,31 +47,34 @@ public:
     /// Returns the time of the restore and the steps after it.
     double round() {
         arriveByStepping();
-        phases_ = {};
-        const double firstStep = steps(1), plain = firstStep + steps(depth - 1);
+        for (int tick = 0; tick < depth; ++tick) {
+            phases_ = {};
+            plainSteps_[tick].push_back(timeStep());
+            hashes_[tick].push_back(phases_[Phase::Hashing]);
+        }
         const Hash expected = world_.hash();
-        samples["step"].push_back(plain / depth);
-        samples["hash"].push_back(phases_[Phase::Hashing] / depth);
 
         arriveByStepping();
-        double saves = 0, stepsAfterSaves = 0;
-        for (Snapshot& snapshot : ring_) {
-            saves += timed([&] { world_.save(snapshot); });
-            stepsAfterSaves += steps(1);
+        for (int tick = 0; tick < depth; ++tick) {
+            saves_[tick].push_back(timed([&] { world_.save(ring_[tick]); }));
+            stepsAfterSaves_[tick].push_back(timeStep());
         }
-        samples["saveCall"].push_back(saves / depth);
-        samples["save"].push_back((saves + stepsAfterSaves - plain) / depth);
 
-        const double restore = timed([&] { world_.restore(ring_[0]); });
-        const double stepAfterRestore = steps(1), rest = steps(depth - 1);
-        samples["restoreCall"].push_back(restore);
-        samples["restore"].push_back(restore + stepAfterRestore - firstStep);
+        double total = restores_.emplace_back(timed([&] { world_.restore(ring_[0]); }));
+        for (Samples& tick : stepsAfterRestore_) total += tick.emplace_back(timeStep());
         if (world_.hash() != expected) throw Error(ErrorCode::BadData, "the rollback changed the hash");
-        return samples["rollback"].emplace_back(restore + stepAfterRestore + rest);
+        return total;
     }
 
-    /// In seconds.
-    std::map<std::string, std::vector<double>> samples;
+    benchmark::UserCounters counters() {
+        return {{"step", plainSteps_.mean()},
+                {"hash", hashes_.mean()},
+                {"saveCall", saves_.mean()},
+                {"save", saves_.mean() + stepsAfterSaves_.mean() - plainSteps_.mean()},
+                {"restoreCall", restores_.median()},
+                {"restore", restores_.median() + stepsAfterRestore_[0].median() - plainSteps_[0].median()},
+                {"rollback", restores_.median() + depth * stepsAfterRestore_.mean()}};
+    }
 
 private:
     /// Comes to the first tick that is timed with nothing left over from a save or a restore.
@@ -67,23 +82,23 @@ private:
         world_.restore(approach_);
         world_.step();
     }
-    double steps(int count) {
-        return timed([&] {
-            for (int i = 0; i < count; ++i) world_.step();
-        });
+    double timeStep() {
+        return timed([&] { world_.step(); });
     }
 
     PhaseClock phases_;
     World<R> world_;
     Snapshot approach_;
     std::array<Snapshot, depth> ring_;
+    SamplesByTick plainSteps_, hashes_, saves_, stepsAfterSaves_, stepsAfterRestore_;
+    Samples restores_;
 };
 
 template <Number R>
 void measureRollback(benchmark::State& state, const SceneFile& file) {
     Rig<R> rig(file);
     for ([[maybe_unused]] const auto iteration : state) state.SetIterationTime(rig.round());
-    for (const auto& [name, values] : rig.samples) state.counters[name] = median(values);
+    state.counters = rig.counters();
 }
 
 const bool registered = [] {

@@ -50,7 +50,9 @@ def build_jolt_run(build: Path, prefix: Optional[Path]) -> Path:
                 raise Failure("install micromamba, which fetches Jolt, or name an installed Jolt with --jolt")
             run("micromamba", "create", "--yes", "--prefix", prefix, "--channel", "conda-forge", JOLT_PACKAGE)
     folder = build / "peer"
-    run("cmake", "-S", ROOT / "bench/peer", "-B", folder, "-DCMAKE_BUILD_TYPE=Release", f"-DCMAKE_PREFIX_PATH={prefix}")
+    # Jolt's name for the build that games ship: its Release has a profiler and a debug renderer.
+    run("cmake", "-S", ROOT / "bench/peer", "-B", folder, "-DCMAKE_BUILD_TYPE=Distribution",
+        "-DCMAKE_CXX_FLAGS_DISTRIBUTION=-O2", f"-DCMAKE_PREFIX_PATH={prefix}")
     run("cmake", "--build", folder)
     return folder / "jolt_run"
 
@@ -146,7 +148,7 @@ def main() -> int:
     parser.add_argument("--threads", type=int, default=1, help="for the scenes; rollback uses one (default: 1)")
     parser.add_argument("--runs", type=int, default=3, help="the fastest counts (default: 3)")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="samestep's build folder")
-    parser.add_argument("--jolt", type=Path, metavar="PREFIX", help=f"an installed Jolt (default: fetch {JOLT_PACKAGE})")
+    parser.add_argument("--jolt", type=Path, metavar="PREFIX", help=f"a Distribution build of Jolt (default: fetch {JOLT_PACKAGE})")
     options = parser.parse_args()
     if unknown := [part for part in options.parts if part not in parts]:
         parser.error(f"no part '{unknown[0]}'; there are {', '.join(parts)}")

@@ -26,7 +26,8 @@ function(samestep_module name)
     if(SAMESTEP_UNITY)
         set_target_properties(samestep_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
             UNITY_BUILD_CODE_AFTER_INCLUDE "#undef SAMESTEP_INSTANTIATE")
-        target_compile_options(samestep_${name} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Wno-shadow>)
+        target_compile_options(samestep_${name} PRIVATE
+            $<$<NOT:$<BOOL:${MSVC}>>:-Wno-shadow> $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
         # Highway's macros differ from one kernel file to the next.
         list(FILTER arg_SOURCES INCLUDE REGEX "/kernels/")
         set_source_files_properties(${arg_SOURCES} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

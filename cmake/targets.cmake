@@ -9,6 +9,10 @@ function(samestep_configure target)
         target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-tree-vectorize -fno-math-errno
             -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${SAMESTEP_WERROR}>:-Werror>)
     endif()
+    if(EMSCRIPTEN)
+        # With -msimd128, Clang 14 miscompiles the scalar code that it packs into vectors, and Float's results change.
+        target_compile_options(${target} PRIVATE -fno-slp-vectorize)
+    endif()
 endfunction()
 
 # samestep_module(NAME SOURCES ... [USES modules...] [LIBRARIES third-party...]) makes samestep::NAME.

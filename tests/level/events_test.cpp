@@ -227,9 +227,7 @@ TYPED_TEST(Listeners, BothSidesAreCalledAndMayRemoveAndAddBodies) {
 template <Number R>
 void meddle(Stage<R>& s, Random random) {
     const auto any = [&](int most) { return random.uniform(R(-most), R(most)); };
-    const auto pick = [&](std::size_t count) {
-        return static_cast<std::size_t>(floorToInt(random.uniform(R(0), R(count))));
-    };
+    const auto pick = [&](std::size_t count) { return static_cast<std::size_t>(random.below(count)); };
     const std::vector<BodyId> bodies = s.world.bodies();
     const Vec3<R> place{any(2), any(1) + 2, any(2)};
     const std::size_t choice = bodies.size() < 12 ? 0 : pick(8);

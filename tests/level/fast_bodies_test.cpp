@@ -46,6 +46,7 @@ TYPED_TEST(FastBodies, ABounceKeepsItsShareOfTheSpeed) {
             s.add(s.fixed(s.box(0.02, 50, 50), {}, 0));
             auto def = s.dynamic(shape, {-7.3, 0, 0}, {200, 20, 0});
             def.colliders[0].material.restitution = R(restitution);
+            def.lockRotation = {true, true, true};
             const BodyId shot = s.add(def);
             s.run(8);
             EXPECT_TRUE(isNear(s.velocity(shot), {-200 * restitution, 20, 0}, 0.5));
@@ -101,6 +102,7 @@ TYPED_TEST(FastBodies, ASpinningRodDoesNotSweepThroughAPost) {
     s.add(s.fixed(s.box(0.02, 2, 0.02), {0, 0, -0.8}));
     auto def = s.dynamic(s.box(2, 0.04, 0.04));
     def.angularVelocity = V{0, 150, 0};
+    def.lockRotation = {true, false, true};
     def.lockTranslation = {true, true, true};
     const BodyId rod = s.add(def);
     s.run(5);

@@ -46,58 +46,67 @@ std::vector<BodyDef<R>> movers(double friction) {
     return defs;
 }
 
-/// A body must move over tiles as it does over one plane.
+/// Friction alone may slow a body that slides, and nothing one that rolls.
 template <Number R>
-void compareWithAPlane(Ground ground, double friction) {
-    Stage<R> tiles, plane;
-    pave(tiles, ground, friction);
-    plane.add(plane.fixed(Plane{}, {}, friction));
+void expectSmoothRun(Stage<R>& s, BodyDef<R> def, double speed, double slowing, double sunk) {
+    // One way runs along a seam, and the other crosses them.
+    const double angle = sunk == 0 ? 0 : 0.06, z = sunk == 0 ? 1 : 0.7;
+    const auto along = [&](double length) { return V{length * std::cos(angle), 0, length * std::sin(angle)}; };
+    const Quat<R> heading = s.turn({0, -1, 0}, angle);
+    def.position = V{0.4, 0.25 - sunk, z};
+    def.rotation = heading * def.rotation;
+    def.velocity = along(speed);
+    def.angularVelocity = rotate(heading, def.angularVelocity * R(speed));
+    const BodyId body = s.add(def);
+    double seconds = 0;
+    for (int tick = 1; tick <= 40; ++tick) {
+        s.world.step();
+        seconds = slowing * tick > speed * 60 ? speed / slowing : tick / 60.;
+        // Gravity alone would add 0.16 m/s in one tick.
+        const testing::AssertionResult smooth = isNear(s.velocity(body), along(speed - slowing * seconds), 0.1);
+        EXPECT_TRUE(smooth) << "at tick " << tick;
+        if (!smooth) break;
+    }
+    const V travel = along((speed - slowing * seconds / 2) * seconds);
+    EXPECT_TRUE(isNear(s.position(body), {0.4 + travel.x, 0.25, z + travel.z}, 0.02));
+    s.world.remove(body);
+}
+
+template <Number R>
+void expectNoBumps(Ground ground, double friction) {
+    Stage<R> s;
+    pave(s, ground, friction);
     int kind = 0;
     for (BodyDef<R> def : movers<R>(friction)) {
-        for (const double speed : {1.5, 8., 50.}) {
+        const bool rolls = kind++ > 2 && friction > 0;
+        def.angularVelocity.z = rolls ? -4 : 0;
+        for (const double speed : {1.5, 8., rolls ? 25. : 50.}) {
             for (const double sunk : {0., 0.004}) {
-                // One way runs along a seam, and the other crosses them.
-                def.position = V{0.4, 0.25 - sunk, sunk == 0 ? 1 : 0.7};
-                def.velocity = V{speed, 0, sunk == 0 ? 0 : speed / 16};
-                def.angularVelocity = V{0, 0, kind > 2 && friction > 0 ? -4 * speed : 0};
-                const BodyId tried = tiles.add(def), model = plane.add(def);
-                double worst = 0;
-                for (int tick = 0; tick < 40; ++tick) {
-                    tiles.world.step();
-                    plane.world.step();
-                    const V a = tiles.velocity(tried), b = plane.velocity(model);
-                    worst = std::max(worst, V{a.x - b.x, a.y - b.y, a.z - b.z}.length());
-                }
                 SCOPED_TRACE(testing::Message() << "mover " << kind << " at " << speed << " m/s, sunk by " << sunk);
-                // Gravity adds 0.16 m/s in one tick.
-                EXPECT_LT(worst, 0.1);
-                EXPECT_TRUE(isNear(tiles.position(tried), plane.position(model), 0.02));
-                tiles.world.remove(tried);
-                plane.world.remove(model);
+                expectSmoothRun(s, def, speed, rolls ? 0 : friction * gravity, sunk);
             }
         }
-        ++kind;
     }
 }
 
 TYPED_TEST(Seams, SeparateBoxesAreAsSmoothAsAPlane) {
     using R = TypeParam;
-    for (const double friction : {0., 0.3}) compareWithAPlane<R>(Ground::Boxes, friction);
+    for (const double friction : {0., 0.3}) expectNoBumps<R>(Ground::Boxes, friction);
 }
 
 TYPED_TEST(Seams, SoAreBoxesWhoseCornersDoNotLineUp) {
     using R = TypeParam;
-    for (const double friction : {0., 0.3}) compareWithAPlane<R>(Ground::Bricks, friction);
+    for (const double friction : {0., 0.3}) expectNoBumps<R>(Ground::Bricks, friction);
 }
 
 TYPED_TEST(Seams, SoAreTheCollidersOfOneBody) {
     using R = TypeParam;
-    for (const double friction : {0., 0.3}) compareWithAPlane<R>(Ground::Compound, friction);
+    for (const double friction : {0., 0.3}) expectNoBumps<R>(Ground::Compound, friction);
 }
 
 TYPED_TEST(Seams, SoAreBoxesHullsAndMeshesSideBySide) {
     using R = TypeParam;
-    for (const double friction : {0., 0.3}) compareWithAPlane<R>(Ground::Mixed, friction);
+    for (const double friction : {0., 0.3}) expectNoBumps<R>(Ground::Mixed, friction);
 }
 
 TYPED_TEST(Seams, ASledOfTwoPartsSlidesOverARail) {

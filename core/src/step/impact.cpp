@@ -102,9 +102,7 @@ public:
     bool isSteady() const { return flight_.until == 1 && target_.flight.until == 1; }
 
     Gap<R> gapAt(R time, const Convex<R>* piece, const Vec3<R>& guess) const {
-        const Pose<R> pose =
-            time == 0 ? start_
-                      : relativeTo(target_.flight.carry(target_.collider.pose, time), flight_.carry(pose_, time));
+        const Pose<R> pose = poseAt(time);
         const Convex<R> convex(shape_, &pose);
         constexpr Vec3<R> down{0, -1, 0};
         if (piece == nullptr) return {time, convex.support(down).y - convex.radius(), down};
@@ -122,11 +120,31 @@ public:
             if (room < speed * (time - gap.time)) time = gap.time + room / speed;
             if (time >= 1 || time > latest) return std::nullopt;
             gap = gapAt(time, piece, gap.normal);
+            if (piece != nullptr && level < 0 && gap.separation <= level + tolerance) tryFaces(gap, *piece);
         }
         return gap;
     }
 
 private:
+    Pose<R> poseAt(R time) const {
+        if (time == 0) return start_;
+        return relativeTo(target_.flight.carry(target_.collider.pose, time), flight_.carry(pose_, time));
+    }
+
+    /// In shallow overlap the search keeps near its last normal. But the way out of the next floor tile is up, not
+    /// back.
+    void tryFaces(Gap<R>& gap, const Convex<R>& piece) const {
+        const Pose<R> pose = poseAt(gap.time);
+        const Convex<R> convex(shape_, &pose);
+        const auto along = [&](const Vec3<R>& normal) {
+            const R separation =
+                dot(piece.support(-normal) - convex.support(normal), normal) - convex.radius() - piece.radius();
+            if (separation > gap.separation) gap = {gap.time, separation, normal};
+        };
+        piece.forEachNormal(convex.center(), [&](const Vec3<R>& normal) { along(-normal); });
+        convex.forEachNormal(piece.center(), along);
+    }
+
     const Geometry<R>& shape_;
     const Pose<R>& pose_;
     const Flight<R>& flight_;

@@ -39,9 +39,10 @@ public:
           convex_(mover_.geometry, &mover_.pose),
           patch_(patch) {}
 
-    Smoothing smooth() {
+    /// The points of the patch lie within `reach` of the ground.
+    Smoothing smooth(R reach) {
         if (isSurface(ground_.geometry.kind)) {
-            tryTriangles();
+            tryTriangles(reach);
         } else {
             const Convex<R> ground(ground_.geometry, &ground_.pose);
             const Vec3<R> center = convex_.center(), first = onGround(patch_.points[0]);
@@ -97,17 +98,17 @@ private:
         });
     }
 
-    void tryTriangles() {
+    void tryTriangles(R reach) {
         const solver::Pose<R>& frame = ground_.pose;
         for (const PatchPoint<R>& point : pointsOf(patch_)) {
             bool alone = true;
             forEachNeighbour(onGround(point), [&](std::uint32_t) { alone = false; });
             if (alone) continue;
             const Vec3<R> place = transposeTimes(frame.axes, onGround(point) - frame.position);
-            anyFacetIn(*ground_.geometry.cooked, solver::widened<R>({place, place}, R(flush)),
+            anyFacetIn(*ground_.geometry.cooked, solver::widened<R>({place, place}, reach),
                        [&](const solver::Facet<R>& facet) {
                            const Vec3<R> normal = frame.axes * facet.normal;
-                           if (leansFrom(normal) && squared(nearestOnFacet(facet, place) - place) < squared(R(flush)))
+                           if (leansFrom(normal) && squared(nearestOnFacet(facet, place) - place) < squared(reach))
                                tryFace(normal, frame.position + frame.axes * facet.corners[0]);
                            return false;
                        });
@@ -163,30 +164,46 @@ private:
         return goesOn(face, middle + onward * R(flush), onward);
     }
 
+    Patch<R> onPlaneOf(const Face& face) const {
+        const Vec3<R> across = perpendicular(face.normal);
+        const solver::Pose<R> plane{face.point, {across, face.normal, cross(across, face.normal)}};
+        solver::Collision<R> found;
+        solver::collide(mover_.geometry, mover_.pose, {solver::ShapeKind::Plane}, plane, solver::contactMargin<R>,
+                        found);
+        return found.count > 0 ? found.patches[0] : Patch<R>{};
+    }
+
+    /// Of a body that lies on a line, the places on it that are nearest to the ghost's points.
+    Patch<R> alongLine(const PatchPoint<R>& first, const PatchPoint<R>& last) const {
+        const Vec3<R> line = last.position - first.position;
+        Patch<R> result = patch_;
+        for (PatchPoint<R>& point : pointsOf(result)) {
+            const R share = clamp(solver::ratio(wideDot(point.position - first.position, line), squared(line)), 0, 1);
+            point = {first.position + line * share, first.separation + (last.separation - first.separation) * share};
+        }
+        return result;
+    }
+
     /// Takes the points that the mover has on the face's plane, where they are near the ghost. Farther off, either the
     /// neighbour bears the mover or nothing does.
     void flatten(const Face& face) {
-        Patch<R> flat{-face.normal};
-        if (face.level) {
-            const Vec3<R> across = perpendicular(face.normal);
-            solver::Collision<R> found;
-            solver::collide(mover_.geometry, mover_.pose, {solver::ShapeKind::Plane},
-                            {face.point, {across, face.normal, cross(across, face.normal)}}, solver::contactMargin<R>,
-                            found);
-            for (const PatchPoint<R>& point : pointsOf(found.patches[0])) {
-                const auto isNear = [&](const PatchPoint<R>& ghost) {
-                    return squared(cross(mover_.pose.position + point.position - onGround(ghost), face.normal)) <
-                           squared(R(nearby));
-                };
-                if (std::any_of(patch_.points.begin(), patch_.points.begin() + patch_.count, isNear))
-                    flat.points[flat.count++] = point;
-            }
+        Patch<R> whole = face.level ? onPlaneOf(face) : Patch<R>{};
+        // A plank across the seam has its corners far away, and rests on the points that it had.
+        if (whole.count > 2 && dot(patch_.normal, face.normal) < R(-aligned)) {
+            patch_.normal = -face.normal;
+            return;
         }
-        // A plank that lies across the seam has its corners far away, and rests on the points that it had.
-        if (flat.count < patch_.count && patch_.count > 1 && dot(patch_.normal, flat.normal) > R(aligned))
-            patch_.normal = flat.normal;
-        else
-            patch_ = flat;
+        if (whole.count == 2) whole = alongLine(whole.points[0], whole.points[1]);
+        Patch<R> flat{-face.normal};
+        for (const PatchPoint<R>& point : pointsOf(whole)) {
+            const auto isNear = [&](const PatchPoint<R>& ghost) {
+                const Vec3<R> apart = mover_.pose.position + point.position - onGround(ghost);
+                return squared(cross(apart, face.normal)) < squared(R(nearby));
+            };
+            if (std::any_of(patch_.points.begin(), patch_.points.begin() + patch_.count, isNear))
+                flat.points[flat.count++] = point;
+        }
+        patch_ = flat;
     }
 
     const Simulation<R>& sim_;
@@ -215,20 +232,32 @@ bool mayHaveSeams(const Caches<R>& caches, std::uint32_t collider) {
             caches.colliders[collider].next != none);
 }
 
+/// At a corner, the first face that a patch is turned to may be hidden as well.
+template <Number R>
+Smoothing smoothOn(const Simulation<R>& sim, std::uint32_t mover, std::uint32_t ground, Patch<R>& patch) {
+    Smoothing result;
+    for (int round = 0; round < 2 && patch.count > 0; ++round) {
+        const Smoothing more = Seam<R>(sim, mover, ground, patch).smooth(round == 0 ? R(flush) : R(nearby));
+        if (!more.changed) break;
+        result = {true, result.fleeting || more.fleeting};
+    }
+    return result;
+}
+
 }  // namespace
 
 template <Number R>
 Smoothing smoothSeams(const Simulation<R>& sim, const PairRecord& pair, Patch<R>& patch) {
     const Caches<R>& caches = sim.caches;
     if (mayHaveSeams(caches, pair.b)) {
-        const Smoothing result = Seam<R>(sim, pair.a, pair.b, patch).smooth();
+        const Smoothing result = smoothOn(sim, pair.a, pair.b, patch);
         if (result.changed) return result;
     }
     if (!mayHaveSeams(caches, pair.a) || !isBoundedConvex(caches.colliders[pair.b].geometry.kind)) return {};
     const Vec3<R> offset = caches.colliders[pair.b].pose.position - caches.colliders[pair.a].pose.position;
     Patch<R> turned = patch;
     turnRound(turned, offset);
-    const Smoothing result = Seam<R>(sim, pair.b, pair.a, turned).smooth();
+    const Smoothing result = smoothOn(sim, pair.b, pair.a, turned);
     if (result.changed) turnRound(patch = turned, -offset);
     return result;
 }

@@ -43,6 +43,7 @@ public:
 
     /// Raises the bound on the bytes that have arrived and are not yet taken.
     void allow(std::size_t bytes) { mostBytes_ = std::max(mostBytes_, bytes); }
+    std::size_t allowed() const { return mostBytes_; }
     /// Returns false for a fragment beyond the window or that bound.
     bool accept(Fragment fragment);
     void writeAck(ByteWriter& out) const;

@@ -78,11 +78,15 @@ private:
     }
 
     void act(Time now) override {
-        if (leaving_) return part(Farewell::Left, now);
+        if (leaving_) {
+            if (host_) host_->link.sendFarewell(Farewell::Left, now);
+            return end(MatchStatus::Left, "this peer left");
+        }
         if (!host_) return greet(now);
         try {
             while (const auto bytes = host_->link.channel().takeMessage())
-                std::visit([this](const auto& message) { obey(message); }, decodeMessage(*bytes));
+                std::visit([this](const auto& message) { obey(message); },
+                           decodeMessage(*bytes, replay::largestUnpacked));
         } catch (const Error& error) {
             host_->link.sendFarewell(Farewell::BadMessage, now);
             return end(MatchStatus::Refused, std::string("what the host sent cannot be used: ") + error.what());
@@ -91,7 +95,7 @@ private:
         if (host_->link.farewell() || host_->link.silence(now) > rules_.timeout)
             return conclude(host_->link.farewell());
         // A repair may go back to the last tick that the host found equal.
-        if (timeline_) timeline_->forgetBefore(checked_ - 1, checked_ - 1);
+        if (timeline_) timeline_->forgetBefore(checked_ - 1, finalEnd());
         report(now);
     }
 
@@ -187,11 +191,6 @@ private:
         }
         tell(*host_, std::move(status), std::move(ends), now);
         host_->link.sendFragments(now);
-    }
-
-    void part(Farewell farewell, Time now) {
-        if (host_) host_->link.sendFarewell(farewell, now);
-        end(MatchStatus::Left, "this peer left");
     }
 
     void conclude(const std::optional<Farewell>& farewell) {

@@ -168,7 +168,7 @@ std::optional<Farewell> Host::reasonToClose(Member& member, Time now) {
     std::optional<Farewell> farewell = member.link.farewell();
     try {
         while (const auto bytes = member.link.channel().takeMessage()) {
-            const Message message = decodeMessage(*bytes);
+            const Message message = decodeMessage(*bytes, member.link.channel().allowed());
             require(std::holds_alternative<Evidence>(message));
             takeEvidence(member, std::get<Evidence>(message));
         }

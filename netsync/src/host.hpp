@@ -81,7 +81,7 @@ private:
     Key cookieKey_ = randomKey();
     std::set<Token> retired_;
     /// Strangers get only so many answers, and a state is exported only so often.
-    Throttle answers_{500, 100}, transfers_{4, 1};
+    Throttle answers_{500, 100}, hints_{50, 20}, transfers_{4, 1};
     std::optional<Tick> desyncedAt_;
     std::optional<Time> endedAt_;
 };

@@ -7,7 +7,8 @@ namespace samestep::netsync {
 
 void Host::hearHello(const Packet& packet, const Envelope& envelope, Time now) {
     require(Hello::startsLikeOne(envelope.body));
-    if (!answers_.admit(now)) {
+    // Those without the secret cannot use up the answers for those with it.
+    if (!(envelope.authentic ? answers_ : hints_).admit(now)) {
         ++stats_.dropped.flooding;
         return;
     }

@@ -19,10 +19,10 @@ void Host::compareHashes(Member& member, Time now) {
         suspicion.hashes.push_back(timeline_->hashAt(tick));
         member.inquiry->snapshots.push_back(timeline_->snapshotAt(tick));
     }
-    // Only now may the guest send anything, and no more than a state like ours packs to.
+    // Only now may the guest send anything, and no more than a state of about the size of ours.
     ShapeLibrary shapes;
     const SavedState ours = game_.exportState(shapes);
-    member.link.channel().allow(ours.world.size() + ours.game.size() + (1 << 20));
+    member.link.channel().allow(2 * (ours.world.size() + ours.game.size()) + (1 << 20));
     member.link.channel().send(encode(suspicion));
 }
 

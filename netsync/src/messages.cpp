@@ -218,9 +218,9 @@ Bytes encode(const Message& message) {
     return packed;
 }
 
-Message decodeMessage(ByteSpan packed) {
+Message decodeMessage(ByteSpan packed, std::size_t mostBytes) {
     Bytes plain;
-    replay::unpack(packed, plain);
+    replay::unpack(packed, plain, mostBytes);
     ByteReader in(plain);
     switch (readUpTo(in, std::variant_size_v<Message> - 1)) {
         case 0: return readRules(in);

@@ -115,7 +115,7 @@ using Message = std::variant<Rules, Load, Suspicion, Evidence, Verdict, EarlyEnd
 
 /// Compressed.
 Bytes encode(const Message& message);
-Message decodeMessage(ByteSpan packed);
+Message decodeMessage(ByteSpan packed, std::size_t mostBytes);
 
 /// Throws `InvalidArgument`.
 void check(const MatchRules& rules);

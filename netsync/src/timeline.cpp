@@ -126,7 +126,8 @@ Load Timeline::share() {
 }
 
 void Timeline::adopt(const Load& load) {
-    require(load.state && load.tick >= first_);
+    constexpr Tick longestJump = 1 << 18;
+    require(load.state && load.tick >= first_ && load.tick - first_ <= longestJump);
     dropUnconfirmed();
     game_.importState(*load.state, load.shapes);
     frames_.clear();

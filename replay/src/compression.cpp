@@ -42,11 +42,11 @@ void pack(ByteSpan plain, Bytes& out) {
     }
 }
 
-void unpack(ByteSpan packed, Bytes& out) {
+void unpack(ByteSpan packed, Bytes& out, std::size_t mostBytes) {
     ByteReader in(packed);
     const std::size_t size = in.integer<std::uint32_t>();
     const ByteSpan frames = in.raw(in.remaining());
-    if (size > largestUnpacked || size / tightestPacking > frames.size())
+    if (size > mostBytes || size / tightestPacking > frames.size())
         throw Error(ErrorCode::BadData, "compressed data claims too large a size");
     out.resize(size);
     if (ZSTD_decompressDCtx(threadContext<ZSTD_createDCtx, ZSTD_freeDCtx>(), out.data(), size, frames.data(),

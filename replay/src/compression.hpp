@@ -12,6 +12,6 @@ inline constexpr std::size_t tightestPacking = 256;
 /// Appends the size of `plain`, as 32 bits, and its zstd frames.
 void pack(ByteSpan plain, Bytes& out);
 /// Replaces the content of `out`. Throws `BadData`.
-void unpack(ByteSpan packed, Bytes& out);
+void unpack(ByteSpan packed, Bytes& out, std::size_t mostBytes = largestUnpacked);
 
 }  // namespace samestep::replay

@@ -98,6 +98,7 @@ TEST(Compression, ABombIsRefusedButHonestZerosRoundTrip) {
     EXPECT_EQ(unpacked, zeros);
 
     Bytes untouched;
+    EXPECT_THROW(replay::unpack(packed, untouched, zeros.size() - 1), Error);
     packed.resize(1000);
     EXPECT_THROW(replay::unpack(packed, untouched), Error);
     EXPECT_EQ(untouched.capacity(), 0U);

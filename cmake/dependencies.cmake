@@ -28,8 +28,9 @@ function(samestep_find package target)
 endfunction()
 
 # For libraries that come without a CMake package: samestep_find_files(TARGET HEADER [LIBRARY_NAMES...]).
+# <TARGET>_INCLUDE_DIR and <TARGET>_LIBRARY can name a copy that is not installed.
 function(samestep_find_files target header)
-    if(NOT SAMESTEP_SYSTEM_LIBRARIES)
+    if(NOT SAMESTEP_SYSTEM_LIBRARIES AND NOT ${target}_INCLUDE_DIR)
         return()
     endif()
     find_path(${target}_INCLUDE_DIR ${header})

@@ -16,6 +16,10 @@ samestep_module(core
         src/events/triggers.cpp
         src/game_state.cpp
         src/input.cpp
+        src/joints/joint_commands.cpp
+        src/joints/joint_state.cpp
+        src/joints/joint_step.cpp
+        src/joints/rows.cpp
         src/material.cpp
         src/query/queries.cpp
         src/state/differ.cpp
@@ -43,6 +47,7 @@ samestep_module(core
         src/world/changing.cpp
         src/world/history.cpp
         src/world/queries.cpp
+        src/world/joints.cpp
         src/world/reading.cpp
         src/world/replaying.cpp
         src/world/stepping.cpp

@@ -3,6 +3,7 @@ samestep_module(scene
         src/bodies.cpp
         src/commands.cpp
         src/document.cpp
+        src/joints.cpp
         src/layers.cpp
         src/materials.cpp
         src/outline.cpp

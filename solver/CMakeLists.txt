@@ -15,6 +15,7 @@ samestep_module(solver
         src/dynamics/group.cpp
         src/dynamics/inertia.cpp
         src/dynamics/islands.cpp
+        src/dynamics/joint_words.cpp
         src/dynamics/manifold.cpp
         src/dynamics/solver.cpp
         src/kernels/plain.cpp
@@ -31,3 +32,7 @@ samestep_module(solver
         src/shapes/triangle_tree.cpp
     USES math
     LIBRARIES hwy::hwy)
+
+# The kernels' loops over points and rows are short, and GCC needs leave to unroll such long bodies.
+set_source_files_properties(src/kernels/simd_fixed.cpp src/kernels/simd_float.cpp PROPERTIES COMPILE_OPTIONS
+    "$<$<CXX_COMPILER_ID:GNU>:-fpeel-loops;--param=max-completely-peel-times=4;--param=max-completely-peeled-insns=2000>")

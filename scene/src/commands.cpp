@@ -2,6 +2,7 @@
 #include "scene/src/commands.hpp"
 
 #include "scene/src/bodies.hpp"
+#include "scene/src/joints.hpp"
 #include "scene/src/text.hpp"
 
 namespace samestep::scene {
@@ -39,6 +40,12 @@ public:
             {"setShape", &CommandReader::setShape},
             {"setMaterial", &CommandReader::setMaterial},
             {"setFilter", &CommandReader::setFilter},
+            {"addJoint", &CommandReader::addJoint},
+            {"changeJoint", &CommandReader::changeJoint},
+            {"removeJoint", &CommandReader::removeJoint},
+            {"setMotor", &CommandReader::setMotor},
+            {"setAxisMotor", &CommandReader::setAxisMotor},
+            {"setPoseMotor", &CommandReader::setPoseMotor},
             {"setGravity", &CommandReader::setGravity},
             {"setTickRate", &CommandReader::setTickRate},
             {"setLayerMatrix", &CommandReader::setLayerMatrix},
@@ -151,6 +158,32 @@ private:
     }
     Action setFilter() { return setOnCollider(&World<R>::setFilter, readFilter(keys_, names_.layers)); }
 
+    /// Calls a member of the world on the joint that `joint` names, if it exists at the time.
+    template <class... Parameters>
+    Action onJoint(void (World<R>::*member)(JointId, Parameters...), const std::decay_t<Parameters>&... arguments) {
+        const Value name = keys_.require("joint");
+        if (!names_.joints.contains(name.text()))
+            name.fail(unknownWord("joint", name.text(), std::vector(names_.joints.begin(), names_.joints.end())));
+        return [=, text = std::string(name.text())](World<R>& world) {
+            if (const JointId joint = world.findJoint(text)) (world.*member)(joint, arguments...);
+        };
+    }
+    Action addJoint() {
+        return [entry = JointEntry<R>(keys_.require("joint"), names_.bodies)](World<R>& world) {
+            entry.addTo(world, false);
+        };
+    }
+    Action changeJoint() {
+        Object settings(keys_.require("settings"));
+        const JointDef<R> def = readJointSettings<R>(settings);
+        settings.finish();
+        return onJoint(&World<R>::changeJoint, def);
+    }
+    Action removeJoint() { return onJoint(&World<R>::removeJoint); }
+    Action setMotor() { return onJoint(&World<R>::setMotor, readMotor<R>(keys_.require("motor"))); }
+    Action setAxisMotor() { return onJoint(&World<R>::setAxisMotor, readAxisMotor<R>(keys_)); }
+    Action setPoseMotor() { return onJoint(&World<R>::setPoseMotor, readPoseMotor<R>(keys_.find("poseMotor"))); }
+
     Action setGravity() {
         return [gravity = keys_.get<Vector>("gravity")](World<R>& world) { world.setGravity(gravity); };
     }
@@ -179,6 +212,14 @@ void enrolSpawns(Value list, Roster& roster) {
         if (equalIgnoringCase(keys.require("type").text(), "spawn"))
             roster.add(keys.require("body"), keys.get<Tick>("tick", 0));
     }
+}
+
+void enrolJoints(Value joints, Value commands, std::set<std::string_view>& names) {
+    const auto enrol = [&](Value joint) {
+        if (const Value name = joint.member("name")) names.insert(name.text());
+    };
+    for (const Value joint : joints.list()) enrol(joint);
+    for (const Value command : commands.list()) enrol(command.member("joint"));
 }
 
 template <Number R>

@@ -15,6 +15,8 @@ struct Command {
 
 /// Enters the bodies that `list` spawns, so that anything in the scene can name them.
 void enrolSpawns(Value list, Roster& roster);
+/// Likewise the names of the joints, at the start or added later.
+void enrolJoints(Value joints, Value commands, std::set<std::string_view>& names);
 
 /// What is odd but harmless is added to `warnings`.
 template <Number R>

@@ -16,6 +16,7 @@ constexpr std::string_view nameOf(EventType type) {
         case EventType::TriggerExit: return "triggerExit";
         case EventType::Message: return "message";
         case EventType::LeftWorld: return "leftWorld";
+        case EventType::JointBreak: return "jointBreak";
     }
     return "unknown";
 }

@@ -6,6 +6,8 @@
 #include "scene/src/roster.hpp"
 #include "scene/src/shapes.hpp"
 
+#include <set>
+
 namespace samestep::scene {
 
 template <Number R>
@@ -14,6 +16,7 @@ struct Names {
     Materials<R> materials;
     Layers layers;
     Roster bodies;
+    std::set<std::string_view> joints;
 };
 
 }  // namespace samestep::scene

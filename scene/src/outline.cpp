@@ -20,6 +20,7 @@ Outline::Outline(const Document& document) {
     materials = keys.find("materials");
     materialPairs = keys.find("materialPairs");
     collisionLayers = keys.find("collisionLayers");
+    joints = keys.find("joints");
     players = keys.find("players");
     commands = keys.find("commands");
     queries = keys.find("queries");

@@ -13,7 +13,7 @@ struct Outline {
 
     Tick ticks = 600;
     NumberPath path = NumberPath::Fixed;
-    Value world, shapes, materials, materialPairs, collisionLayers, bodies, players, commands, queries;
+    Value world, shapes, materials, materialPairs, collisionLayers, bodies, joints, players, commands, queries;
 };
 
 }  // namespace samestep::scene

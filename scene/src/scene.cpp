@@ -2,6 +2,7 @@
 
 #include "scene/src/bodies.hpp"
 #include "scene/src/commands.hpp"
+#include "scene/src/joints.hpp"
 #include "scene/src/outline.hpp"
 #include "scene/src/players.hpp"
 #include "scene/src/queries.hpp"
@@ -48,6 +49,7 @@ Contents<R>::Contents(std::shared_ptr<const Document> parsed) : document(std::mo
 template <Number R>
 void Contents<R>::readScript() {
     enrolSpawns(outline.commands, names.bodies);
+    enrolJoints(outline.joints, outline.commands, names.joints);
     for (const Value value : outline.commands.list()) {
         Command<R> command = readCommand(value, names, warnings);
         commands.emplace(command.tick, std::move(command));
@@ -125,6 +127,7 @@ World<R> Scene<R>::makeWorld(const RunOptions& options) const {
     if (outline.collisionLayers) outline.collisionLayers.blame([&] { world.setLayers(names.layers); });
     scene::addMaterialPairs(world, outline.materialPairs, names.materials);
     scene::addBodies(world, outline.bodies, names);
+    for (const scene::Value joint : outline.joints.list()) scene::JointEntry<R>(joint, names.bodies).addTo(world, true);
     scene::addPlayers(world, outline.players, names.bodies);
     // A command warns when its tick comes, not in rehearsal as well.
     world.setRunOptions({.simd = options.simd});

@@ -3,6 +3,8 @@
 #include "scene/src/event_names.hpp"
 #include "tools/src/json_writer.hpp"
 
+#include <utility>
+
 namespace samestep::tools {
 namespace {
 
@@ -27,6 +29,20 @@ void writeBodies(JsonWriter& json, const World<R>& world) {
     json.endObject();
 }
 
+template <Number R>
+void writeJoints(JsonWriter& json, const World<R>& world) {
+    bool any = false;
+    for (const JointId joint : world.joints()) {
+        const std::string name = world.jointName(joint);
+        if (name.empty()) continue;
+        if (!std::exchange(any, true)) json.key("joints").beginObject();
+        const JointState<R> state = world.jointState(joint);
+        json.key(name).beginObject().field("value", state.value).field("broken", state.broken);
+        json.field("force", state.force).field("torque", state.torque).endObject();
+    }
+    if (any) json.endObject();
+}
+
 /// What tells parties apart beyond their names, where it is not the default. `side` ends each key.
 void writeDetails(JsonWriter& json, const Party& party, const std::string& side) {
     if (party.collider != 0) json.field("collider" + side, party.collider);
@@ -39,7 +55,8 @@ void writeEvents(JsonWriter& json, const World<R>& world) {
     if (world.events().empty()) return;
     json.key("events").beginList();
     for (const Event<R>& event : world.events()) {
-        json.beginObject().field("type", scene::nameOf(event.type)).field("a", labelOf(world, event.a.body));
+        json.beginObject().field("type", scene::nameOf(event.type));
+        if (event.a.body) json.field("a", labelOf(world, event.a.body));
         writeDetails(json, event.a, "A");
         if (event.b.body) {
             json.field("b", labelOf(world, event.b.body));
@@ -49,6 +66,7 @@ void writeEvents(JsonWriter& json, const World<R>& world) {
             json.field("point", event.point).field("normal", event.normal);
             json.field("impulse", event.impulse).field("distance", event.distance);
         }
+        if (event.type == EventType::JointBreak) json.field("joint", world.jointName(event.joint));
         if (event.type == EventType::Message) json.field("target", event.target).field("text", event.text);
         json.endObject();
     }
@@ -80,6 +98,7 @@ std::string traceLine(const World<R>& world, const std::vector<QueryAnswer<R>>& 
     JsonWriter json;
     json.beginObject().field("tick", world.tick()).field("hash", hex(world.hash()));
     writeBodies(json, world);
+    writeJoints(json, world);
     writeEvents(json, world);
     writeAnswers(json, world, answers);
     return json.endObject().text();

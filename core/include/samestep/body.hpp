@@ -53,6 +53,7 @@ enum class EventType : std::uint8_t {
     Message,
     /// A body has reached the edge of the world and stopped there.
     LeftWorld,
+    JointBreak,
 };
 
 /// Text that a collider sends, as an event, when something happens to it.

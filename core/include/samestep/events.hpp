@@ -1,7 +1,7 @@
 // What a step reports.
 #pragma once
 
-#include <samestep/body.hpp>
+#include <samestep/joint.hpp>
 
 #include <string>
 
@@ -30,6 +30,8 @@ struct Event {
     R distance;
     /// For `Message`.
     std::string target, text;
+    /// For `JointBreak`, where `a` is the joint's body, `b` the connected one and `point` the anchor.
+    JointId joint;
 };
 
 }  // namespace samestep

@@ -42,6 +42,9 @@ inline constexpr int spin = 200;
 inline constexpr int force = 1'000'000'000;
 inline constexpr int gravity = 1'000;
 inline constexpr std::uint32_t bodies = 2'000'000;
+inline constexpr std::uint32_t joints = 4'000'000;
+/// From a moving body's origin to a joint's anchor on it.
+inline constexpr int jointArm = 500;
 inline constexpr std::uint32_t layers = 32;
 inline constexpr std::uint32_t players = 16;
 inline constexpr std::uint32_t inputBytes = 512;

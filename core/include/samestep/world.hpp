@@ -6,6 +6,7 @@
 #include <samestep/history.hpp>
 #include <samestep/input.hpp>
 #include <samestep/jobs.hpp>
+#include <samestep/joint.hpp>
 #include <samestep/profiler.hpp>
 #include <samestep/queries.hpp>
 
@@ -166,6 +167,24 @@ public:
     void setShape(BodyId body, std::uint32_t collider, const Shape<R>& shape);
     void setMaterial(BodyId body, std::uint32_t collider, const Material<R>& material);
     void setFilter(BodyId body, std::uint32_t collider, const Filter& filter);
+
+    // Joints. Changing one wakes its bodies, and so does adding one after the first step. It goes with either body.
+
+    JointId addJoint(const JointDef<R>& def);
+    /// Gives it the settings of `def` and mends it. It keeps its name and bodies, and its frames unless `def` has
+    /// frames or an anchor.
+    void changeJoint(JointId joint, const JointDef<R>& def);
+    void removeJoint(JointId joint);
+    void setMotor(JointId joint, const Motor<R>& motor);
+    void setAxisMotor(JointId joint, const AxisMotor<R>& motor);
+    void setPoseMotor(JointId joint, const std::optional<PoseMotor<R>>& motor);
+
+    bool containsJoint(JointId joint) const;
+    /// In order of creation.
+    std::vector<JointId> joints() const;
+    JointId findJoint(std::string_view name) const;
+    std::string jointName(JointId joint) const;
+    JointState<R> jointState(JointId joint) const;
 
     // Events
 

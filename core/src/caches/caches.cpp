@@ -39,6 +39,7 @@ void Caches<R>::setAwake(std::uint32_t body, bool isAwake) {
         cache.awakeIndex = none;
     }
     awakeSorted_ = false;
+    joints.bodyChanged(body);
     for (std::uint32_t at = cache.firstCollider; at != none; at = colliders[at].next) broadPhase.setAwake(at, isAwake);
 }
 
@@ -82,6 +83,7 @@ void Caches<R>::unbind(std::uint32_t body) {
     }
     bodies[body] = {.stale = bodies[body].stale};
     identities_[body] = {};
+    joints.bodyChanged(body);
     names_.set(body, std::nullopt);
 }
 
@@ -214,6 +216,7 @@ void Caches<R>::stateReplaced(std::vector<BodyId>& appeared, std::vector<BodyId>
     });
     state_.pairs.forEachReplaced([this](std::uint32_t pair) { pairReplaced(pair); });
     state_.encounters.forEachReplaced([this](std::uint32_t slot) { encounterReplaced(slot); });
+    state_.joints.forEachReplaced([this](std::uint32_t joint) { joints.jointChanged(state_, joint); });
     shapes.prune();
 
     const auto report = [](std::vector<Change>& changes, std::vector<BodyId>& ids) {
@@ -232,6 +235,8 @@ void Caches<R>::rebuild() {
     broadPhase = {};
     broadPhase.kernels = kernels;
     pairs = {};
+    joints = {};
+    for (std::uint32_t joint = 0; joint < state_.joints.size(); ++joint) joints.jointChanged(state_, joint);
     encounters = {};
     for (std::uint32_t body = 0; body < state_.bodies.size(); ++body) bind(body);
     for (std::uint32_t pair = 0; pair < state_.pairs.size(); ++pair) pairReplaced(pair);

@@ -4,6 +4,7 @@
 #include "core/src/caches/broad_phase.hpp"
 #include "core/src/caches/name_index.hpp"
 #include "core/src/caches/shape_registry.hpp"
+#include "core/src/joints/index.hpp"
 #include "core/src/state/state.hpp"
 
 #include <atomic>
@@ -72,6 +73,7 @@ public:
     /// From bodies to their encounters.
     Links encounters;
     BroadPhase broadPhase;
+    JointIndex joints;
     ShapeRegistry<R> shapes;
 
 private:

@@ -17,6 +17,7 @@ public:
     /// Either end may be `none`.
     void set(std::uint32_t edge, Ends ends);
 
+    bool any(std::uint32_t node) const { return node < firsts_.size() && firsts_[node] != none; }
     /// `visit` must not change the links.
     template <class Visit>
     void forEach(std::uint32_t node, const Visit& visit) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/src/commands/commands.hpp"
+#include "core/src/joints/joints.hpp"
 
 #include <string_view>
 #include <tuple>
@@ -62,6 +63,13 @@ inline constexpr CommandList commandList{
     Command<&setShape<R>>{"setShape"},
     Command<&setMaterial<R>>{"setMaterial"},
     Command<&setFilter<R>>{"setFilter"},
+    Command<&addJoint<R>>{"addJoint"},
+    Command<&changeJoint<R>>{"changeJoint"},
+    Command<&removeJoint<R>>{"removeJoint"},
+    Command<&setMotor<R>>{"setMotor"},
+    Command<&setAxisMotor<R>>{"setAxisMotor"},
+    Command<&setPoseMotor<R>>{"setPoseMotor"},
+
 };
 
 }  // namespace samestep::core

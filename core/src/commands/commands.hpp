@@ -68,6 +68,10 @@ template <Number R>
 void addImpulse(Simulation<R>& sim, std::uint32_t body, const Vec3<R>& impulse, const Vec3<R>& arm = {});
 
 // edit_body.cpp
+
+/// Works out a body's inertia again after its joints have changed. See `solver::setInertia`.
+template <Number R>
+void refreshInertia(Simulation<R>& sim, std::uint32_t body);
 template <Number R>
 void setMotion(Simulation<R>& sim, BodyId id, Motion motion);
 template <Number R>

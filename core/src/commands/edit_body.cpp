@@ -3,6 +3,7 @@
 #include "core/src/commands/commands.hpp"
 #include "core/src/commands/lifetime.hpp"
 #include "core/src/commands/mass.hpp"
+#include "core/src/joints/joints.hpp"
 #include "solver/src/dynamics/inertia.hpp"
 
 #include <utility>
@@ -30,7 +31,7 @@ public:
     }
     void check() {
         const solver::Dynamics<R>& before = sim_.state.dynamics[slot_];
-        dynamics_ = computeMass<R>(body_, colliders_, sim_.caches.shapes).dynamics;
+        dynamics_ = computeMass<R>(body_, colliders_, sim_.caches.shapes, anchorsOn(sim_, slot_)).dynamics;
         dynamics_.gravityFactor = before.gravityFactor;
         dynamics_.linearDamping = before.linearDamping;
         dynamics_.angularDamping = before.angularDamping;
@@ -63,6 +64,14 @@ public:
         wakeBody(sim_, slot_);
         wakeNeighbours(sim_, slot_);
     }
+    /// Writes the inertia alone, and wakes nothing.
+    void writeInertia() {
+        const solver::Dynamics<R>& before = sim_.state.dynamics[slot_];
+        if (dynamics_.radii == before.radii && dynamics_.lengthExponent == before.lengthExponent) return;
+        refreshPairsOf(sim_, slot_);
+        sim_.state.dynamics.write(slot_) = dynamics_;
+        sim_.caches.bodyChanged(slot_);
+    }
     void commit(bool samePairs) {
         check();
         write(samePairs);
@@ -77,6 +86,14 @@ private:
 };
 
 }  // namespace
+
+template <Number R>
+void refreshInertia(Simulation<R>& sim, std::uint32_t body) {
+    if (sim.state.bodies[body].motion != Motion::Dynamic) return;
+    Edit<R> edit(sim, sim.state.idOf(body));
+    edit.check();
+    edit.writeInertia();
+}
 
 template <Number R>
 void setMotion(Simulation<R>& sim, BodyId id, Motion motion) {
@@ -177,6 +194,7 @@ void setUserValue(Simulation<R>& sim, BodyId id, std::uint64_t value) {
 }
 
 #define SAMESTEP_INSTANTIATE(R)                                                               \
+    template void refreshInertia(Simulation<R>&, std::uint32_t);                              \
     template void setMotion(Simulation<R>&, BodyId, Motion);                                  \
     template void setMass(Simulation<R>&, BodyId, const MassDef<R>&);                         \
     template void setLocks(Simulation<R>&, BodyId, Axes, Axes);                               \

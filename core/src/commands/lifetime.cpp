@@ -1,6 +1,7 @@
 #include "core/src/commands/lifetime.hpp"
 #include "core/src/commands/checks.hpp"
 #include "core/src/commands/commands.hpp"
+#include "core/src/joints/joints.hpp"
 
 namespace samestep::core {
 
@@ -16,6 +17,7 @@ void wakeBody(Simulation<R>& sim, std::uint32_t body) {
 template <Number R>
 void wakeNeighbours(Simulation<R>& sim, std::uint32_t body) {
     if (!sim.caches.bodies[body].present) return;
+    wakePartners(sim, body);
     sim.caches.placeBodies();
     const BroadPhase& proxies = sim.caches.broadPhase;
     sim.state.forEachCollider(body, [&](std::uint32_t collider) {
@@ -52,11 +54,15 @@ void disturb(Simulation<R>& sim, std::uint32_t body) {
 }
 
 template <Number R>
-void endPairsOf(Simulation<R>& sim, std::uint32_t body) {
+void endPairsOf(Simulation<R>& sim, std::uint32_t body, std::uint32_t other) {
     std::vector<std::uint32_t>& pairs = sim.scratch;
     pairs.clear();
     sim.state.forEachCollider(body, [&](std::uint32_t collider) {
-        sim.caches.pairs.forEach(collider, [&](std::uint32_t pair) { pairs.push_back(pair); });
+        sim.caches.pairs.forEach(collider, [&](std::uint32_t pair) {
+            const PairRecord& ends = sim.state.pairs[pair];
+            if (other == none || sim.state.colliders[ends.a == collider ? ends.b : ends.a].body == other)
+                pairs.push_back(pair);
+        });
     });
     // The order of freeing is state, and that of the links is not.
     std::sort(pairs.begin(), pairs.end());
@@ -74,6 +80,7 @@ template <Number R>
 void removeBody(Simulation<R>& sim, BodyId id) {
     State<R>& state = sim.state;
     const std::uint32_t body = checkBody(state, id);
+    removeJointsOf(sim, body);
     wakeNeighbours(sim, body);
     endPairsOf(sim, body);
     BodyRecord<R>& record = state.bodies.write(body);
@@ -146,17 +153,17 @@ void sleep(Simulation<R>& sim, BodyId id) {
     sim.caches.bodyMoved(body);
 }
 
-#define SAMESTEP_INSTANTIATE(R)                                  \
-    template void wakeBody(Simulation<R>&, std::uint32_t);       \
-    template void wakeNeighbours(Simulation<R>&, std::uint32_t); \
-    template void wakeAll(Simulation<R>&);                       \
-    template void disturb(Simulation<R>&, std::uint32_t);        \
-    template void endPairsOf(Simulation<R>&, std::uint32_t);     \
-    template void refreshPairsOf(Simulation<R>&, std::uint32_t); \
-    template void forgetRemovedBodies(Simulation<R>&);           \
-    template void removeBody(Simulation<R>&, BodyId);            \
-    template void setEnabled(Simulation<R>&, BodyId, bool);      \
-    template void wake(Simulation<R>&, BodyId);                  \
+#define SAMESTEP_INSTANTIATE(R)                                             \
+    template void wakeBody(Simulation<R>&, std::uint32_t);                  \
+    template void wakeNeighbours(Simulation<R>&, std::uint32_t);            \
+    template void wakeAll(Simulation<R>&);                                  \
+    template void disturb(Simulation<R>&, std::uint32_t);                   \
+    template void endPairsOf(Simulation<R>&, std::uint32_t, std::uint32_t); \
+    template void refreshPairsOf(Simulation<R>&, std::uint32_t);            \
+    template void forgetRemovedBodies(Simulation<R>&);                      \
+    template void removeBody(Simulation<R>&, BodyId);                       \
+    template void setEnabled(Simulation<R>&, BodyId, bool);                 \
+    template void wake(Simulation<R>&, BodyId);                             \
     template void sleep(Simulation<R>&, BodyId);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)

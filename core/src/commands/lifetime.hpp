@@ -8,7 +8,7 @@ namespace samestep::core {
 /// Its neighbours follow in the next step.
 template <Number R>
 void wakeBody(Simulation<R>& sim, std::uint32_t body);
-/// Wakes the sleepers whose bounds overlap the body's: whatever may rest on it.
+/// Wakes the sleepers whose bounds overlap the body's: whatever may rest on it. Also what is joined to it.
 template <Number R>
 void wakeNeighbours(Simulation<R>& sim, std::uint32_t body);
 template <Number R>
@@ -19,9 +19,9 @@ void wakeAll(Simulation<R>& sim);
 template <Number R>
 void disturb(Simulation<R>& sim, std::uint32_t body);
 
-/// Ends all its pairs. Those that should be will be made again in the next step.
+/// Ends all its pairs, or those with `other`. Those that should be will be made again in the next step.
 template <Number R>
-void endPairsOf(Simulation<R>& sim, std::uint32_t body);
+void endPairsOf(Simulation<R>& sim, std::uint32_t body, std::uint32_t other = none);
 /// Has its pairs collided again in the next step. They keep their impulses.
 template <Number R>
 void refreshPairsOf(Simulation<R>& sim, std::uint32_t body);

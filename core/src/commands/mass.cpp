@@ -87,7 +87,7 @@ void measure(solver::Dynamics<R>& dynamics, std::span<const Part<R>> parts) {
 
 template <Number R>
 MassResult<R> computeMass(const BodyRecord<R>& body, std::span<const ColliderRecord<R>> colliders,
-                          ShapeRegistry<R>& shapes) {
+                          ShapeRegistry<R>& shapes, std::span<const Vec3<R>> jointAnchors) {
     using Record = BodyRecord<R>;
     MassResult<R> result;
     solver::Dynamics<R>& dynamics = result.dynamics;
@@ -121,7 +121,10 @@ MassResult<R> computeMass(const BodyRecord<R>& body, std::span<const ColliderRec
 
     const Axes locked = toAxes(body.lockRotation);
     dynamics.flags = body.lockTranslation & 7U;
-    setInertia(dynamics, whole.spread, {locked.x, locked.y, locked.z});
+    R jointReach = 0;
+    for (const Vec3<R>& anchor : jointAnchors)
+        jointReach = max(jointReach, min(length(anchor - dynamics.center), 2 * limits::jointArm));
+    setInertia(dynamics, whole.spread, {locked.x, locked.y, locked.z}, jointReach);
     return result;
 }
 
@@ -153,9 +156,10 @@ void constrainVelocity(const BodyRecord<R>& body, solver::Kinetics<R>& kinetics)
         kinetics.rotation, without(body.lockRotation, rotate(inverse(kinetics.rotation), kinetics.angularVelocity)));
 }
 
-#define SAMESTEP_INSTANTIATE(R)                                                                                      \
-    template MassResult<R> computeMass(const BodyRecord<R>&, std::span<const ColliderRecord<R>>, ShapeRegistry<R>&); \
-    template void setGivenMass(BodyRecord<R>&, const MassDef<R>&);                                                   \
+#define SAMESTEP_INSTANTIATE(R)                                                                                     \
+    template MassResult<R> computeMass(const BodyRecord<R>&, std::span<const ColliderRecord<R>>, ShapeRegistry<R>&, \
+                                       std::span<const Vec3<R>>);                                                   \
+    template void setGivenMass(BodyRecord<R>&, const MassDef<R>&);                                                  \
     template void constrainVelocity(const BodyRecord<R>&, solver::Kinetics<R>&);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)

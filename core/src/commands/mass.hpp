@@ -17,7 +17,7 @@ struct MassResult {
 /// Throws `Error` if the colliders are not fit for the body's motion.
 template <Number R>
 MassResult<R> computeMass(const BodyRecord<R>& body, std::span<const ColliderRecord<R>> colliders,
-                          ShapeRegistry<R>& shapes);
+                          ShapeRegistry<R>& shapes, std::span<const Vec3<R>> jointAnchors = {});
 
 /// Checks `given` and notes it in `body`.
 template <Number R>

@@ -3,6 +3,7 @@
 
 #include <samestep/body.hpp>
 #include <samestep/input.hpp>
+#include <samestep/joint.hpp>
 
 #include <tuple>
 
@@ -64,6 +65,49 @@ auto members(BodyDef<R>& b) {
                     b.colliders, b.mass, b.centerOfMass, b.inertia, b.gravityFactor, b.linearDamping, b.angularDamping,
                     b.lockRotation, b.lockTranslation, b.surfaceVelocity, b.surfaceAngularVelocity, b.startAsleep,
                     b.enabled, b.ccd, b.contactEvents, b.userValue);
+}
+
+template <Number R>
+auto members(Transform<R>& t) {
+    return std::tie(t.position, t.rotation);
+}
+template <Number R>
+auto members(Range<R>& r) {
+    return std::tie(r.lower, r.upper);
+}
+template <Number R>
+auto members(Gains<R>& g) {
+    return std::tie(g.stiffness, g.damping, g.perMass);
+}
+template <Number R>
+auto members(Spring<R>& s) {
+    return std::tie(s.frequency, s.damping, s.gains);
+}
+template <Number R>
+auto members(Motor<R>& m) {
+    return std::tie(m.mode, m.target, m.maxForce, m.spring, m.targetVelocity);
+}
+template <Number R>
+auto members(PoseMotor<R>& p) {
+    return std::tie(p.target, p.spring, p.maxTorque);
+}
+template <Number R>
+auto members(AxisLimit<R>& a) {
+    return std::tie(a.angular, a.axes, a.range, a.spring);
+}
+template <Number R>
+auto members(AxisMotor<R>& a) {
+    return std::tie(a.angular, a.axis, a.motor);
+}
+template <Number R>
+auto members(JointFrames<R>& j) {
+    return std::tie(j.onBody, j.onConnected);
+}
+template <Number R>
+auto members(JointDef<R>& j) {
+    return std::tie(j.name, j.type, j.body, j.connectedBody, j.anchor, j.connectedAnchor, j.axis, j.frames, j.limits,
+                    j.limitSpring, j.friction, j.motor, j.halfAngle, j.twistLimits, j.poseMotor, j.restLength, j.spring,
+                    j.axisLimits, j.axisMotors, j.collideConnected, j.breakForce, j.breakTorque);
 }
 
 }  // namespace samestep::core

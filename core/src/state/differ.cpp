@@ -33,6 +33,7 @@ std::uint32_t bodyOf(const PortableState& state, std::string_view table, std::ui
     for (const char* bySlot : {"kinetics", "bodies", "dynamics", "loads", "targets"}) {
         if (table == bySlot) return row;
     }
+    if (table == "jointImpulses") return cell(state, "joints", row, "body");
     if (table == "pairs" || table == "contacts")
         return cell(state, "colliders", cell(state, "pairs", row, "a"), "body");
     if (table != "manifolds" && table != "impulses") return cell(state, table, row, "body");

@@ -1,6 +1,9 @@
 // All that can affect a later tick. Whatever is not here is a cache, and may be dropped at any time.
 #pragma once
 
+#include <samestep/events.hpp>
+
+#include "core/src/joints/record.hpp"
 #include "core/src/state/records.hpp"
 #include "solver/src/workers.hpp"
 
@@ -41,6 +44,13 @@ struct State : StateBase {
         return id.index < bodies.size() && bodies[id.index].generation == id.generation &&
                bodies[id.index].status == BodyStatus::Alive;
     }
+    bool isAlive(JointId id) const {
+        return id.index < joints.size() && joints[id.index].generation == id.generation && joints[id.index].alive != 0;
+    }
+    /// A body as a whole, or nobody for `none`.
+    Party partyOfBody(std::uint32_t body) const {
+        return body == none ? Party{} : Party{idOf(body), 0, bodies[body].instance, bodies[body].userValue};
+    }
     /// Where the body's own frame is.
     Transform<R> transformOf(std::uint32_t body) const {
         const solver::Kinetics<R>& now = kinetics[body];
@@ -74,6 +84,11 @@ struct State : StateBase {
     Pool<solver::Manifold<R>> manifolds{"manifolds", "freeManifolds", *store_};
     /// By a manifold's slot.
     Table<solver::Impulses<R>> impulses{"impulses", *store_};
+
+    Pool<JointRecord<R>> joints{"joints", "freeJoints", *store_};
+    /// By a joint's slot.
+    Table<solver::JointImpulses<R>> jointImpulses{"jointImpulses", *store_};
+    Pool<solver::JointRow<R>> jointRows{"jointRows", "freeJointRows", *store_};
 
     Pool<Encounter> encounters{"encounters", "freeEncounters", *store_};
     /// The bodies whose encounters a command may have changed since the last step. One may be listed more than once.

@@ -81,6 +81,7 @@ public:
         checkWorld();
         checkBodies();
         checkPairs();
+        checkJoints();
         checkEncounters();
         for (const Ownership* ownership : {&texts_, &colliders_, &manifolds_}) ownership->finish();
     }
@@ -272,6 +273,61 @@ private:
                               own.body != own.otherBody && seen.emplace(own.collider, own.otherCollider).second,
                     state_.encounters, slot, "collider");
         }
+    }
+
+    void checkJoints() {
+        require(state_.jointImpulses.size() == state_.joints.size(), state_.joints, 0, "count");
+        const Ownership joints(state_.joints);
+        Ownership rows(state_.jointRows);
+        for (std::uint32_t slot = 0; slot < state_.joints.size(); ++slot) {
+            const JointRecord<R>& joint = state_.joints[slot];
+            const solver::JointSpec<R>& spec = joint.spec;
+            const auto check = [&](bool holds, const char* what) { require(holds, state_.joints, slot, what); };
+            check((joint.alive == 0) == joints.isFree(slot), "status");
+            if (joint.alive == 0) {
+                check(joint.a == none && joint.b == none && joint.name == none && spec.firstRow == none &&
+                          spec.rowCount == 0,
+                      "link");
+                continue;
+            }
+            const auto isEnd = [&](std::uint32_t body) {
+                return body == none || (bodies_.inUse(body) && state_.bodies[body].status == BodyStatus::Alive);
+            };
+            check(isEnd(joint.a) && isEnd(joint.b) && joint.a != joint.b, "body");
+            check(joint.type <= JointType::SixDof && spec.lockedLinear < 8 && spec.lockedAngular < 8, "type");
+            check(within(spec.anchorA, limits::position) && within(spec.anchorB, limits::position) &&
+                      isUnit(fromWords(spec.frameA)) && isUnit(fromWords(spec.frameB)),
+                  "frame");
+            claimText(joint.name);
+            const std::uint32_t count = claimJointRows(spec.firstRow, rows) + std::popcount(spec.lockedLinear) +
+                                        std::popcount(spec.lockedAngular);
+            check(count == spec.rowCount && count <= solver::maxJointRows, "rowCount");
+            const solver::JointImpulses<R>& impulses = state_.jointImpulses[slot];
+            check(between(impulses.drop, 0, std::same_as<R, Fixed> ? solver::maxDrop : 0) &&
+                      between(impulses.radiusExponent, -24, 16) &&
+                      between(impulses.angle, -1'000'000'000, 1'000'000'000),
+                  "impulse");
+            for (const Word<R> word : impulses.rows) check(between(word, -(1 << 30), 1 << 30), "impulse");
+        }
+        rows.finish();
+    }
+
+    /// Returns how many there are.
+    std::uint32_t claimJointRows(std::uint32_t first, Ownership& rows) const {
+        std::uint32_t count = 0;
+        solver::Behaviour last = solver::Behaviour::Lock;
+        for (std::uint32_t slot = first; slot != none; slot = state_.jointRows[slot].next, ++count) {
+            rows.claim(slot);
+            const solver::JointRow<R>& row = state_.jointRows[slot];
+            require(row.measure <= solver::Measure::PoseError && row.axis < 3 &&
+                        between(row.behaviour, last, solver::Behaviour::Limit),
+                    state_.jointRows, slot, "kind");
+            require(within(Vec3<R>{row.lower, row.upper, row.velocity}, limits::position) &&
+                        between(row.stiffness, 0, limits::force) && between(row.damping, 0, limits::force),
+                    state_.jointRows, slot, "value");
+            last = row.behaviour;
+        }
+        return count;
     }
 
     const State<R>& state_;

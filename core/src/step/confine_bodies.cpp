@@ -24,8 +24,8 @@ void confineBodies(Simulation<R>& sim) {
     std::sort(arrivals.begin(), arrivals.end(),
               [&](std::uint32_t a, std::uint32_t b) { return state.bodies[a].serial < state.bodies[b].serial; });
     for (const std::uint32_t body : arrivals) {
-        const Party party{state.idOf(body), 0, state.bodies[body].instance, state.bodies[body].userValue};
-        sim.events.push_back({.type = EventType::LeftWorld, .a = party, .point = state.kinetics[body].position});
+        sim.events.push_back(
+            {.type = EventType::LeftWorld, .a = state.partyOfBody(body), .point = state.kinetics[body].position});
     }
 }
 

@@ -1,4 +1,5 @@
 #include "core/src/commands/lifetime.hpp"
+#include "core/src/joints/joints.hpp"
 #include "core/src/step/step.hpp"
 
 namespace samestep::core {
@@ -17,6 +18,7 @@ void findContacts(Simulation<R>& sim) {
             if (first) sleepers.clear();
             for (const std::uint32_t body : sleepers) wakeBody(sim, body);
             sleepers.clear();
+            findActiveJoints(sim);
             sim.caches.placeBodies(sim.workers);
             candidates = first ? &broadPhase.update(sim.caches.pairs, sim.workers)
                                : &broadPhase.findMore(sim.caches.pairs, sim.workers);

@@ -1,6 +1,6 @@
 #include "core/src/step/narrow_phase.hpp"
 
-#include "core/src/simulation.hpp"
+#include "core/src/joints/joints.hpp"
 #include "core/src/step/pair_rules.hpp"
 #include "core/src/step/sift_patches.hpp"
 
@@ -77,7 +77,7 @@ bool collidersMeet(const Simulation<R>& sim, std::uint32_t first, std::uint32_t 
     const ColliderRecord<R>& b = sim.state.colliders[second];
     if (sim.caches.bodies[a.body].motion != Motion::Dynamic && sim.caches.bodies[b.body].motion != Motion::Dynamic)
         return false;
-    return a.trigger == 0 && b.trigger == 0 && filtersAgree(sim.state, a, b);
+    return a.trigger == 0 && b.trigger == 0 && filtersAgree(sim.state, a, b) && !jointKeepsApart(sim, a.body, b.body);
 }
 
 template <Number R>

@@ -1,4 +1,5 @@
 #include "core/src/commands/checks.hpp"
+#include "core/src/joints/joints.hpp"
 #include "core/src/step/step.hpp"
 
 namespace samestep::core {
@@ -86,6 +87,7 @@ void solveIslands(Simulation<R>& sim) {
         sim.problem.drives.clear();
         listBodies(sim);
         listContacts(sim);
+        listJoints(sim);
         sim.islands.find(sim.problem);
     }
     const PhaseScope phase(sim.profiler, Phase::Solver);

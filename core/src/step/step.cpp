@@ -1,6 +1,7 @@
 #include "core/src/step/step.hpp"
 #include "core/src/commands/lifetime.hpp"
 #include "core/src/events/encounters.hpp"
+#include "core/src/joints/joints.hpp"
 
 namespace samestep::core {
 
@@ -12,6 +13,7 @@ void step(Simulation<R>& sim, std::span<const Input> inputs) {
     stopKinematics(sim);
     findContacts(sim);
     solveIslands(sim);
+    breakJoints(sim);
     moveKinematics(sim);
     sim.continuous.stopFastBodies(sim);
     confineBodies(sim);

@@ -1,3 +1,4 @@
+#include "core/src/joints/joints.hpp"
 #include "core/src/step/step.hpp"
 
 namespace samestep::core {
@@ -33,6 +34,11 @@ void putIslandsToSleep(Simulation<R>& sim) {
     for (const solver::ActiveContact<R>& contact : sim.problem.contacts) {
         if (contact.b == none) flags[sim.islands.islandOf(contact.a)] |= Supported;
         if (contact.drive != none) flags[sim.islands.islandOf(contact.a)] |= Restless;
+    }
+    for (const solver::ActiveJoint<R>& joint : sim.problem.joints) {
+        std::uint8_t& island = flags[sim.islands.islandOf(std::min(joint.a, joint.b))];
+        if (joint.a == none || joint.b == none) island |= Supported;
+        if (isDriven(sim.problem, joint)) island |= Restless;
     }
     const auto ticksToSleep = static_cast<std::uint32_t>(sim.state.globals().tickRate / 2);
     for (std::uint32_t i = 0; i < sim.solvedBodies.size(); ++i) {

@@ -30,10 +30,13 @@ inline constexpr R pi = R(3.14159265358979323846);
 
 template <Number R>
 SAMESTEP_INLINE constexpr R min(R a, Same<R> b) {
+    // Compared as integers, so that compilers select rather than branch.
+    if constexpr (std::same_as<R, Fixed>) return R::fromRaw(b.raw() < a.raw() ? b.raw() : a.raw());
     return b < a ? b : a;
 }
 template <Number R>
 SAMESTEP_INLINE constexpr R max(R a, Same<R> b) {
+    if constexpr (std::same_as<R, Fixed>) return R::fromRaw(a.raw() < b.raw() ? b.raw() : a.raw());
     return a < b ? b : a;
 }
 template <Number R>

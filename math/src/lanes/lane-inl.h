@@ -223,6 +223,15 @@ HWY_INLINE Lane<P, G> convert(Lane<P, F> value) {
         return value * Lane<P, 0>::of(1);
 }
 
+/// The smallest number that it is safe to divide by.
+template <class P, int F>
+HWY_INLINE Lane<P, F> tiny() {
+    if constexpr (P::isFixed)
+        return Lane<P, F>::ofWord(1);
+    else
+        return Lane<P, F>::ofWord(0x1p-40F);
+}
+
 /// A quotient with H fraction bits, rounded down, for a >= 0 and b > 0.
 template <int H, class P, int F, int G>
 HWY_INLINE Lane<P, H> divide(Lane<P, F> a, Lane<P, G> b) {
@@ -230,6 +239,40 @@ HWY_INLINE Lane<P, H> divide(Lane<P, F> a, Lane<P, G> b) {
         return Lane<P, H>(P::Ops::template divide<H + G - F>(a.raw, b.raw));
     else
         return Lane<P, H>(a.raw / b.raw);
+}
+
+template <int H, class P, int F, int G>
+HWY_INLINE Lane<P, H> signedDivide(Lane<P, F> a, Lane<P, G> b) {
+    const Lane<P, H> size = divide<H>(abs(a), b);
+    return select(isNegative(a), -size, size);
+}
+
+/// For values within ±2^22. On the float path a tie goes to the even neighbour.
+template <class P, int F>
+HWY_INLINE Lane<P, 0> nearestWhole(Lane<P, F> value) {
+    if constexpr (P::isFixed)
+        return convert<0>(value);
+    else
+        return convert<0>((value + Lane<P, F>::ofWord(0x1.8p23F)) - Lane<P, F>::ofWord(0x1.8p23F));
+}
+
+/// atan2(y, x) for x >= 0, to 3e-8 (Abramowitz and Stegun, 4.4.49).
+template <class P>
+Lane<P, 30> angleOf(Lane<P, 30> y, Lane<P, 30> x) {
+    using Fine = Lane<P, 30>;
+    const Fine height = abs(y), tangent = divide<30>(min(height, x), max(max(height, x), tiny<P, 30>())),
+               square = tangent * tangent;
+    Fine sum = Fine::of(0.0028662257);
+    sum = Fine::of(-0.0161657367) + Fine(sum * square);
+    sum = Fine::of(0.0429096138) + Fine(sum * square);
+    sum = Fine::of(-0.0752896400) + Fine(sum * square);
+    sum = Fine::of(0.1065626393) + Fine(sum * square);
+    sum = Fine::of(-0.1420889944) + Fine(sum * square);
+    sum = Fine::of(0.1999355085) + Fine(sum * square);
+    sum = Fine::of(-0.3333314528) + Fine(sum * square);
+    const Fine flat = tangent * (Fine::of(1) + Fine(sum * square));
+    const Fine angle = select(x < height, Fine::of(1.5707963267948966) - flat, flat);
+    return select(isNegative(y), -angle, angle);
 }
 
 /// For a sum of squares of words below 2^30 in all.
@@ -258,19 +301,11 @@ HWY_INLINE Lane<P, F> capped(Lane<P, F> value) {
 /// The same for a product that may not fit a word at all.
 template <int Bits, int G, class P, int F>
 HWY_INLINE Lane<P, G> guardedTo(const Wide<P, F>& value) {
+    static_assert(Bits + F - G >= 38, "the bound would be too rough");
     if constexpr (P::isFixed)
-        return Wide<P, F>{P::Ops::clamp(value.raw, std::int64_t{1} << (Bits + F - G))};
+        return Wide<P, F>{P::Ops::clampUpper(value.raw, 1 << (Bits + F - G - 32))};
     else
         return value;
-}
-
-/// The smallest number that it is safe to divide by.
-template <class P, int F>
-HWY_INLINE Lane<P, F> tiny() {
-    if constexpr (P::isFixed)
-        return Lane<P, F>::ofWord(1);
-    else
-        return Lane<P, F>::ofWord(0x1p-40F);
 }
 
 /// A number fit to become state. A float that is nearly zero becomes +0: the sign of a zero depends on which work a

@@ -20,6 +20,8 @@ struct Vector {
     HWY_INLINE operator Vector<Lane<P, F>>() const {
         return {x, y, z};
     }
+    HWY_INLINE T& operator[](int axis) { return axis == 0 ? x : axis == 1 ? y : z; }
+    HWY_INLINE const T& operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
     HWY_INLINE Vector& operator+=(const Vector& other) { return *this = {x + other.x, y + other.y, z + other.z}; }
     HWY_INLINE Vector& operator-=(const Vector& other) { return *this = {x - other.x, y - other.y, z - other.z}; }
     static HWY_INLINE Vector zero() { return {T::zero(), T::zero(), T::zero()}; }
@@ -83,6 +85,19 @@ HWY_INLINE Lane3<P, F> guarded(const Lane3<P, F>& v) {
 template <class P, int F>
 HWY_INLINE Lane3<P, F> settled(const Lane3<P, F>& v) {
     return {settled(v.x), settled(v.y), settled(v.z)};
+}
+
+template <int Bits, int G, class P, int F>
+HWY_INLINE Lane3<P, G> guardedTo(const Wide3<P, F>& v) {
+    return {guardedTo<Bits, G>(v.x), guardedTo<Bits, G>(v.y), guardedTo<Bits, G>(v.z)};
+}
+
+/// `v` divided by its `length`, which may be zero or a little short.
+template <class P, int F>
+HWY_INLINE Lane3<P, 24> directionOf(const Lane3<P, F>& v, Lane<P, F> length) {
+    const Lane<P, F> safe = max(length, tiny<P, F>());
+    const Lane3<P, F> held = within(v, safe);
+    return {signedDivide<24>(held.x, safe), signedDivide<24>(held.y, safe), signedDivide<24>(held.z, safe)};
 }
 
 /// A unit quaternion.

@@ -3,6 +3,7 @@
 
 #include <samestep/fixed.hpp>
 
+#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <cmath>
@@ -49,13 +50,17 @@ struct PlainOps {
     static Long subtract(Long a, Long b) {
         return static_cast<Long>(static_cast<std::uint64_t>(a) - static_cast<std::uint64_t>(b));
     }
-    static Long clamp(Long value, std::int64_t limit) {
-        return value < -limit ? -limit : value > limit ? limit : value;
+    /// Holds the upper 32 bits from -`limit` to `limit` - 1 and leaves the lower ones, which is quick in SIMD.
+    static Long clampUpper(Long value, std::int32_t limit) {
+        return std::clamp<Long>(value >> 32, -limit, limit - 1) << 32 | (value & 0xffffffff);
     }
     /// Drops `Bits` bits, rounding half away from zero.
     template <int Bits>
     static Int round(Long value) {
-        return checked(add(value, (Long{1} << (Bits - 1)) + (value >> 63)) >> Bits);
+        if constexpr (Bits == 0)
+            return checked(value);
+        else
+            return checked(add(value, (Long{1} << (Bits - 1)) + (value >> 63)) >> Bits);
     }
     /// a * 2^Bits / b, rounded down, for a >= 0 and b > 0.
     template <int Bits>
@@ -85,6 +90,7 @@ struct PlainOps {
 
     static Int load(const std::int32_t* words) { return *words; }
     static Real load(const float* words) { return *words; }
+    static void store(Int value, std::int32_t* to) { *to = value; }
     static void store(Real value, float* to) { *to = value; }
     /// Four words from each lane's own address.
     static void loadQuads(const void* const* from, Int* words) { std::memcpy(words, from[0], 4 * sizeof(Int)); }

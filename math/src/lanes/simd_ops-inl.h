@@ -63,14 +63,17 @@ struct SimdOps {
     static HWY_INLINE Long subtract(const Long& a, const Long& b) {
         return {hn::Sub(a.even, b.even), hn::Sub(a.odd, b.odd)};
     }
-    static HWY_INLINE Long clamp(const Long& value, std::int64_t limit) {
-        const auto low = hn::Set(LongTag(), -limit), high = hn::Set(LongTag(), limit);
-        return {hn::Min(hn::Max(value.even, low), high), hn::Min(hn::Max(value.odd, low), high)};
+    static HWY_INLINE Long clampUpper(const Long& value, std::int32_t limit) {
+        const Int low = hn::BitCast(IntTag(), hn::Set(LongTag(), std::int64_t{-limit} << 32 | 0x80000000));
+        const Int high = hn::BitCast(IntTag(), hn::Set(LongTag(), std::int64_t{limit - 1} << 32 | 0x7fffffff));
+        return {hn::BitCast(LongTag(), min(max(hn::BitCast(IntTag(), value.even), low), high)),
+                hn::BitCast(LongTag(), min(max(hn::BitCast(IntTag(), value.odd), low), high))};
     }
     template <int Bits>
     static HWY_INLINE Int round(const Long& value) {
-        const auto half = hn::Set(BitsTag(), std::uint64_t{1} << (Bits - 1));
+        const auto half = hn::Set(BitsTag(), std::uint64_t{1} << Bits >> 1);
         const auto even = hn::BitCast(BitsTag(), value.even), odd = hn::BitCast(BitsTag(), value.odd);
+        if constexpr (Bits == 0) return take<0>(even, odd);
         return take<Bits>(hn::Sub(hn::Add(even, half), hn::ShiftRight<63>(even)),
                           hn::Sub(hn::Add(odd, half), hn::ShiftRight<63>(odd)));
     }
@@ -137,6 +140,7 @@ struct SimdOps {
 
     static HWY_INLINE Int load(const std::int32_t* words) { return hn::LoadU(IntTag(), words); }
     static HWY_INLINE Real load(const float* words) { return hn::LoadU(RealTag(), words); }
+    static HWY_INLINE void store(Int value, std::int32_t* to) { hn::StoreU(value, IntTag(), to); }
     static HWY_INLINE void store(Real value, float* to) { hn::StoreU(value, RealTag(), to); }
     static HWY_INLINE void loadQuads(const void* const* from, Int* words) {
         const Int rows[4] = {loadRow(from), loadRow(from + 1), loadRow(from + 2), loadRow(from + 3)};

@@ -74,6 +74,26 @@ public:
     }
 
     void move(const Group<R>& group, std::uint32_t batch) {
+        integrate(group, batch);
+        if (group.jointPatterns != nullptr) storeFrames(group, batch);
+    }
+
+    void store(const Group<R>& group, std::uint32_t batch) const {
+        Words words[P::width];
+        Records<P, Words> output;
+        for (int i = 0; i < P::width; ++i) output.each[i] = &words[i];
+        const Motion<P> motion = loadMotion(velocities(group, batch));
+        output.store(offsetof(Words, velocity), settled(motion.linear));
+        output.store(offsetof(Words, spin), settled(alongAxes(guarded<speedGuard>(motion.rim), mobility_)));
+        output.store(offsetof(Words, rotation), settled(rotation_.v), settled(rotation_.w).bits());
+        output.store(offsetof(Words, gain), settled(travel_), drop_);
+        for (std::uint32_t i = 0, place = batch * P::width; i < P::width && place < group.bodies.size(); ++i, ++place) {
+            storeBody(words[i], *group.tuning, group.problem->bodies[group.bodies[place]]);
+        }
+    }
+
+private:
+    HWY_INLINE void integrate(const Group<R>& group, std::uint32_t batch) {
         const VelocityRecords<P> records = velocities(group, batch);
         const Motion<P> raw = loadMotion(records),
                         motion{guarded<speedGuard>(raw.linear), guarded<speedGuard>(raw.rim)};
@@ -100,21 +120,6 @@ public:
         records.store(offsetof(Velocities<R>, rim), after);
     }
 
-    void store(const Group<R>& group, std::uint32_t batch) const {
-        Words words[P::width];
-        Records<P, Words> output;
-        for (int i = 0; i < P::width; ++i) output.each[i] = &words[i];
-        const Motion<P> motion = loadMotion(velocities(group, batch));
-        output.store(offsetof(Words, velocity), settled(motion.linear));
-        output.store(offsetof(Words, spin), settled(alongAxes(guarded<speedGuard>(motion.rim), mobility_)));
-        output.store(offsetof(Words, rotation), settled(rotation_.v), settled(rotation_.w).bits());
-        output.store(offsetof(Words, gain), settled(travel_), drop_);
-        for (std::uint32_t i = 0, place = batch * P::width; i < P::width && place < group.bodies.size(); ++i, ++place) {
-            storeBody(words[i], *group.tuning, group.problem->bodies[group.bodies[place]]);
-        }
-    }
-
-private:
     static HWY_INLINE VelocityRecords<P> velocities(const Group<R>& group, std::uint32_t batch) {
         VelocityRecords<P> records;
         HWY_UNROLL(8)

@@ -371,8 +371,8 @@ private:
 
     /// Leaves the changes in `x` and `y`, which come in as the rows' rates.
     static HWY_INLINE void solveDisc(Disc& disc, Speed<P> load, Speed<P>& x, Speed<P>& y) {
-        Speed<P> first = guarded<speedGuard + 1>(disc.impulses[0] - Speed<P>(disc.mass * x));
-        Speed<P> second = guarded<speedGuard + 1>(disc.impulses[1] - Speed<P>(disc.mass * y));
+        Speed<P> first = disc.impulses[0] - guardedTo<speedGuard, 24>(disc.mass * x);
+        Speed<P> second = disc.impulses[1] - guardedTo<speedGuard, 24>(disc.mass * y);
         limitToDisc(first, second, guardedTo<speedGuard, 24>(disc.coefficient * load));
         x = first - disc.impulses[0];
         y = second - disc.impulses[1];

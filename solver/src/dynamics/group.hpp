@@ -59,8 +59,10 @@ struct Tuning {
     R subStep;
     /// Half of that, with 36 bits.
     Word<R> halfStep;
-    Softness<R> contact, staticContact;
+    Softness<R> contact, staticContact, joint;
 };
+
+struct JointPattern;
 
 template <Number R>
 struct Group {
@@ -79,9 +81,16 @@ struct Group {
 
     /// Lane by lane, by colour. Null fills up each colour's last batch.
     const ActiveContact<R>* const* contacts;
+    /// Likewise, and by pattern within a colour.
+    const ActiveJoint<R>* const* joints;
+    /// By batch. Null if the group has no joints.
+    const JointPattern* const* jointPatterns;
+    std::uint32_t rowsPerJointBatch;
 
     void* bodyBatches;
     void* contactBatches;
+    void* jointBatches;
+    void* jointRows;
 };
 
 /// The drop that a body needs for its own motion.

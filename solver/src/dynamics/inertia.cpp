@@ -3,7 +3,8 @@
 namespace samestep::solver {
 namespace {
 
-/// A radius of gyration stays within this factor of the body's reach, which bounds the numbers in a row.
+/// A radius of gyration stays within this factor of the body's reach, and half of it of a joint's arm. That bounds
+/// the numbers in a row.
 constexpr int radiusRange = 50;
 /// 64 m.
 constexpr int largestLengthExponent = 6;
@@ -48,7 +49,7 @@ Quat<R> principalRotation(const Dynamics<R>& dynamics, const Quat<R>& rotation) 
 }  // namespace
 
 template <Number R>
-void setInertia(Dynamics<R>& dynamics, const Mat3<R>& spread, const std::array<bool, 3>& locked) {
+void setInertia(Dynamics<R>& dynamics, const Mat3<R>& spread, const std::array<bool, 3>& locked, Same<R> jointReach) {
     // A lock bears whatever torque it takes, so its axis drops out of the matrix.
     Mat3<R> matrix = spread;
     for (int i = 0; i < 3; ++i) {
@@ -57,10 +58,13 @@ void setInertia(Dynamics<R>& dynamics, const Mat3<R>& spread, const std::array<b
     dynamics.principal = toWords(toQuat(diagonalize(matrix)));
 
     Vec3<R> k;
-    const R least = dynamics.reach / radiusRange, most = min(dynamics.reach * radiusRange, 127);
+    const R least = max(dynamics.reach, jointReach * 2) / radiusRange, most = min(dynamics.reach * radiusRange, 127);
     for (int i = 0; i < 3; ++i) k[i] = clamp(sqrt(matrix[i][i]) / 100, least, max(most, least));
     dynamics.lengthExponent = std::min(floorLog2(minComponent(k)), largestLengthExponent);
     k = min(timesPowerOfTwo(k, -dynamics.lengthExponent), Vec3<R>{100, 100, 100});
+    // A recycled manifold multiplies a turn by L, which must stay small.
+    if (dynamics.turnReach > 0)
+        dynamics.turnReach = max(dynamics.turnReach, timesPowerOfTwo(R(1), dynamics.lengthExponent - 5));
     // A cube should not pay for the rounding in its inertia.
     if (maxComponent(k) - minComponent(k) < R(1e-6)) k = {k.x, k.x, k.x};
     dynamics.radiusExponent = floorLog2(maxComponent(k)) + 1 + dynamics.lengthExponent;
@@ -94,9 +98,9 @@ Vec3<R> rimVelocity(const Dynamics<R>& dynamics, const Quat<R>& rotation, const 
     return timesPowerOfTwo(rotate(axes, local), dynamics.lengthExponent);
 }
 
-#define SAMESTEP_INSTANTIATE(R)                                                         \
-    template void setInertia(Dynamics<R>&, const Mat3<R>&, const std::array<bool, 3>&); \
-    template Vec3<R> spinFrom(const Dynamics<R>&, const Quat<R>&, const Vec3<R>&);      \
+#define SAMESTEP_INSTANTIATE(R)                                                            \
+    template void setInertia(Dynamics<R>&, const Mat3<R>&, const std::array<bool, 3>&, R); \
+    template Vec3<R> spinFrom(const Dynamics<R>&, const Quat<R>&, const Vec3<R>&);         \
     template Vec3<R> rimVelocity(const Dynamics<R>&, const Quat<R>&, const Vec3<R>&);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)

@@ -9,8 +9,10 @@ namespace samestep::solver {
 inline constexpr int spreadPerSquareMetre = 10'000;
 
 /// Fills in the rotational part of `dynamics`, whose `reach` must be set. `locked` is about the body's own axes.
+/// `jointReach` is how far from the centre of mass its farthest joint is anchored.
 template <Number R>
-void setInertia(Dynamics<R>& dynamics, const Mat3<R>& spread, const std::array<bool, 3>& locked);
+void setInertia(Dynamics<R>& dynamics, const Mat3<R>& spread, const std::array<bool, 3>& locked,
+                Same<R> jointReach = 0);
 
 /// The change of angular velocity from an angular impulse that has been divided by the mass. Saturates.
 template <Number R>
@@ -29,9 +31,11 @@ Vec3<R> withoutLockedTranslation(const Dynamics<R>& dynamics, const Vec3<R>& v) 
 
 /// `v`, shortened if it is longer than `limit`.
 template <Number R>
-Vec3<R> limited(const Vec3<R>& v, Same<R> limit) {
-    if (maxComponent(abs(v)) <= limit && wideDot(v, v) <= wideProduct(limit, limit)) return v;
-    return normalized(v) * limit;
+SAMESTEP_INLINE Vec3<R> limited(const Vec3<R>& v, Same<R> limit) {
+    if (maxComponent(abs(v)) <= half(limit)) [[likely]]
+        return v;
+    const Vec3<R> direction = normalized(v);
+    return wideDot(v, direction) > widen(limit) ? direction * limit : v;
 }
 
 }  // namespace samestep::solver

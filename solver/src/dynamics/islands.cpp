@@ -66,10 +66,13 @@ void Islands::find(const Problem<R>& problem) {
     std::iota(parents_.begin(), parents_.end(), 0);
     weights_.assign(bodyCount, 1);
     for (const ActiveContact<R>& contact : problem.contacts) join(contact.a, contact.b);
+    for (const ActiveJoint<R>& joint : problem.joints) join(std::min(joint.a, joint.b), std::max(joint.a, joint.b));
     makeGroups();
     bodies_.fill(bodyCount, groupCount(), [&](std::uint32_t body) { return groupOfBody_[body]; });
     contacts_.fill(static_cast<std::uint32_t>(problem.contacts.size()), groupCount(),
                    [&](std::uint32_t i) { return groupOfBody_[problem.contacts[i].a]; });
+    joints_.fill(static_cast<std::uint32_t>(problem.joints.size()), groupCount(),
+                 [&](std::uint32_t i) { return groupOfBody_[std::min(problem.joints[i].a, problem.joints[i].b)]; });
 }
 
 template void Islands::find(const Problem<Fixed>&);

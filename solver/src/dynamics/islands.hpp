@@ -59,6 +59,7 @@ public:
     std::uint32_t weightOf(std::uint32_t group) const { return groupWeights_[group]; }
     std::span<const std::uint32_t> bodiesOf(std::uint32_t group) const { return bodies_[group]; }
     std::span<const std::uint32_t> contactsOf(std::uint32_t group) const { return contacts_[group]; }
+    std::span<const std::uint32_t> jointsOf(std::uint32_t group) const { return joints_[group]; }
 
 private:
     std::uint32_t rootOf(std::uint32_t body);
@@ -67,7 +68,7 @@ private:
 
     std::vector<std::uint32_t> parents_, weights_, islandOfBody_, islandWeights_, groupOfIsland_, groupOfBody_,
         groupWeights_;
-    Buckets bodies_, contacts_;
+    Buckets bodies_, contacts_, joints_;
 };
 
 }  // namespace samestep::solver

@@ -9,6 +9,8 @@
 #include "math/src/lanes/lane_vector-inl.h"
 #include "solver/src/dynamics/group.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <cstddef>
 
 HWY_BEFORE_NAMESPACE();
@@ -87,6 +89,11 @@ struct LaneFrame {
         drop = off.whole(3);
     }
 };
+
+/// Asks for memory that is about to be read. It need not exist.
+HWY_INLINE void prefetch(const void* start, std::size_t bytes) {
+    for (std::size_t at = 0; at < bytes; at += 64) hwy::Prefetch(static_cast<const char*>(start) + at);
+}
 
 /// Turns metres into a distance per sub-step.
 template <class P>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "solver/src/broad_phase/tree.hpp"
+#include "solver/src/dynamics/joint_records.hpp"
 #include "solver/src/dynamics/records.hpp"
 
 #include <vector>
@@ -67,6 +68,22 @@ struct ActiveContact {
     std::uint8_t drop;
 };
 
+/// The end of a joint that is on the world, or on a body that is not dynamic.
+template <Number R>
+struct Anchorage {
+    Kinetics<R> kinetics;
+    /// From its position, in its own frame.
+    Vec3<R> anchor;
+};
+
+template <Number R>
+struct ActiveJoint {
+    const JointSpec<R>* spec;
+    JointImpulses<R>* impulses;
+    /// Places in `Problem::bodies`. One may be `none`, and then has a place in `Problem::anchorages`.
+    std::uint32_t a, b, anchorage;
+};
+
 /// The order of the constraints decides the result; that of the bodies does not.
 template <Number R>
 struct Problem {
@@ -74,6 +91,10 @@ struct Problem {
     std::vector<ActiveBody<R>> bodies;
     std::vector<ActiveContact<R>> contacts;
     std::vector<Drive<R>> drives;
+    std::vector<ActiveJoint<R>> joints;
+    std::vector<Anchorage<R>> anchorages;
+    /// What the joints' links lead into.
+    std::span<const JointRow<R>> jointRows;
 };
 
 }  // namespace samestep::solver

@@ -1,5 +1,7 @@
 #include "solver/src/dynamics/solver.hpp"
 
+#include "solver/src/dynamics/joint_words.hpp"
+
 #include <utility>
 
 namespace samestep::solver {
@@ -13,12 +15,19 @@ constexpr std::uint32_t splitWeight = 2000;
 template <Number R>
 Tuning<R> tuningFor(const Settings<R>& settings) {
     // Contacts are springs of 30 Hz, or as near as a slow tick rate allows, and twice that against what cannot yield.
-    constexpr int frequency = 30, damping = 10;
+    // Joints are as stiff as that, but less damped, so that they close quickly.
+    constexpr int frequency = 30, damping = 10, jointDamping = 2;
     const int rate = settings.tickRate * subSteps;
     const R cycles = min(R(frequency) / rate, R(0.125));
     // 36 fraction bits, of which Fixed has only 32.
     const Word<R> halfStep = std::same_as<R, Fixed> ? toWord(R(8) / rate, 32) : toWord(R(0.5) / rate, 0);
-    return {settings, rate, R(1) / rate, halfStep, softness(cycles, damping), softness(cycles + cycles, damping)};
+    return {settings,
+            rate,
+            R(1) / rate,
+            halfStep,
+            softness(cycles, damping),
+            softness(cycles + cycles, damping),
+            softness(cycles + cycles, jointDamping)};
 }
 
 /// Memory for batches, whose types only the kernels know.
@@ -49,8 +58,9 @@ struct Batches {
         lanes.clear();
         colourEnds.clear();
     }
+    void endBatch(std::uint32_t width) { lanes.resize((lanes.size() + width - 1) / width * width); }
     void endColour(std::uint32_t width) {
-        lanes.resize((lanes.size() + width - 1) / width * width);
+        endBatch(width);
         if (lanes.size() > std::size_t{count()} * width)
             colourEnds.push_back(static_cast<std::uint32_t>(lanes.size() / width));
     }
@@ -68,7 +78,7 @@ public:
         const Kernels<R>& kernels;
         const Tuning<R>& tuning;
         std::uint32_t* placeOfBody;
-        std::uint8_t* dropOfIsland;
+        IslandDrop* dropOfIsland;
     };
 
     void solve(const Task& task, std::uint32_t index, const Workers& workers) {
@@ -85,20 +95,24 @@ public:
         };
         const auto& bodies = task.kernels.bodies;
         const auto& contacts = task.kernels.contacts;
+        const auto& joints = task.kernels.joints;
         const std::uint32_t bodyBatches = group.spareBody / task.kernels.width;
 
         run(bodies.load, 0, bodyBatches);
+        run(joints.prepare, 0, joints_.count());
         run(contacts.prepare, 0, contacts_.count());
+        byColour(joints.warmStart, joints_);
+        byColour(contacts.warmStart, contacts_);
         for (int subStep = 0; subStep < subSteps; ++subStep) {
-            if (subStep == 0)
-                byColour(contacts.warmStart, contacts_);
-            else
-                run(bodies.accelerate, 0, bodyBatches);
+            if (subStep > 0) run(bodies.accelerate, 0, bodyBatches);
+            byColour(joints.solve, joints_);
             byColour(contacts.solve, contacts_);
             run(bodies.move, 0, bodyBatches);
+            byColour(joints.relax, joints_);
             byColour(contacts.relax, contacts_);
         }
         byColour(contacts.bounce, contacts_);
+        run(joints.store, 0, joints_.count());
         run(contacts.store, 0, contacts_.count());
         run(bodies.store, 0, bodyBatches);
     }
@@ -116,6 +130,7 @@ private:
         frames_[spare] = {};
         chooseDrops(task, index);
         colourContacts(task, index);
+        const std::uint32_t rows = colourJoints(task, index);
         return {&task.problem,
                 &task.tuning,
                 bodies,
@@ -125,30 +140,83 @@ private:
                 frames_.data(),
                 spare,
                 contacts_.lanes.data(),
+                joints_.lanes.data(),
+                joints_.count() > 0 ? batchPatterns_.data() : nullptr,
+                rows,
                 bodyMemory_.reserve(bodyBatches * task.kernels.bodies.batchBytes),
-                contactMemory_.reserve(contacts_.count() * task.kernels.contacts.batchBytes)};
+                contactMemory_.reserve(contacts_.count() * task.kernels.contacts.batchBytes),
+                jointMemory_.reserve(joints_.count() * task.kernels.joints.batchBytes),
+                rowMemory_.reserve(joints_.count() * task.kernels.joints.rowBytes * rows)};
     }
 
     /// All speeds in an island have one scale: that which its largest needs.
     void chooseDrops(const Task& task, std::uint32_t index) {
         const Problem<R>& problem = task.problem;
         const std::span<const std::uint32_t> bodies = task.islands.bodiesOf(index);
+        const auto need = [&](std::uint32_t body, int speedDrop, int leverDrop = 0) {
+            IslandDrop& drop = task.dropOfIsland[task.islands.islandOf(body)];
+            if (speedDrop > drop.speed) drop.speed = static_cast<std::uint8_t>(speedDrop);
+            if (leverDrop > drop.lever) drop.lever = static_cast<std::uint8_t>(leverDrop);
+        };
+        for (const std::uint32_t i : task.islands.jointsOf(index)) {
+            const ActiveJoint<R>& joint = problem.joints[i];
+            int leverDrop = 0;
+            const int speedDrop = planJoint(joint, problem, task.tuning, leverDrop);
+            need(std::min(joint.a, joint.b), speedDrop, leverDrop);
+        }
         drops_.assign(bodies.size(), 0);
         if constexpr (std::same_as<R, Fixed>) {
-            const auto need = [&](std::uint32_t body, int drop) {
-                std::uint8_t& ofIsland = task.dropOfIsland[task.islands.islandOf(body)];
-                if (drop > ofIsland) ofIsland = static_cast<std::uint8_t>(drop);
-            };
-            for (const std::uint32_t body : bodies) need(body, dropFor(problem.bodies[body], task.tuning));
+            for (const std::uint32_t body : bodies) {
+                // A body that reaches far past its radii of gyration is a lever too.
+                const Dynamics<R>& dynamics = *problem.bodies[body].dynamics;
+                need(body, dropFor(problem.bodies[body], task.tuning),
+                     floorLog2(dynamics.reach) - dynamics.radiusExponent);
+            }
             for (const std::uint32_t i : task.islands.contactsOf(index)) {
                 const ActiveContact<R>& contact = problem.contacts[i];
                 need(contact.a, contact.drop);
                 if (contact.drive != none)
                     need(contact.a, dropFor(problem.drives[contact.drive], *problem.bodies[contact.a].dynamics));
             }
-            for (std::size_t place = 0; place < bodies.size(); ++place)
-                drops_[place] = task.dropOfIsland[task.islands.islandOf(bodies[place])];
+            for (std::size_t place = 0; place < bodies.size(); ++place) {
+                const IslandDrop drop = task.dropOfIsland[task.islands.islandOf(bodies[place])];
+                drops_[place] = static_cast<std::uint8_t>(std::min(drop.speed + drop.lever, maxDrop));
+            }
         }
+    }
+
+    /// Returns the most rows in any batch.
+    std::uint32_t colourJoints(const Task& task, std::uint32_t index) {
+        const std::span<const std::uint32_t> joints = task.islands.jointsOf(index);
+        const auto count = static_cast<std::uint32_t>(joints.size());
+        joints_.clear();
+        if (count == 0) return 0;
+        palettes_[0].reset(task.islands.bodiesOf(index).size());
+        keys_.resize(count);
+        patternOfJoint_.resize(count);
+        patterns_.clear();
+        std::uint32_t colours = 0, rows = 0;
+        for (std::uint32_t i = 0; i < count; ++i) {
+            const ActiveJoint<R>& joint = task.problem.joints[joints[i]];
+            const std::uint32_t first = std::min(joint.a, joint.b), second = std::max(joint.a, joint.b);
+            keys_[i] = palettes_[0].colour(task.placeOfBody[first], task.placeOfBody[second != none ? second : first]);
+            colours = std::max(colours, keys_[i] + 1);
+            const JointPattern pattern = patternOf(joint, task.problem);
+            patternOfJoint_[i] =
+                static_cast<std::uint32_t>(std::find(patterns_.begin(), patterns_.end(), pattern) - patterns_.begin());
+            if (patternOfJoint_[i] == patterns_.size()) patterns_.push_back(pattern);
+            rows = std::max<std::uint32_t>(rows, pattern.count);
+        }
+        const auto kinds = static_cast<std::uint32_t>(patterns_.size());
+        sorted_.fill(count, colours * kinds, [&](std::uint32_t i) { return keys_[i] * kinds + patternOfJoint_[i]; });
+        batchPatterns_.clear();
+        for (std::uint32_t key = 0; key < colours * kinds; ++key) {
+            for (const std::uint32_t i : sorted_[key]) joints_.lanes.push_back(&task.problem.joints[joints[i]]);
+            joints_.endBatch(task.kernels.width);
+            batchPatterns_.resize(joints_.lanes.size() / task.kernels.width, &patterns_[key % kinds]);
+            if (key % kinds == kinds - 1) joints_.endColour(task.kernels.width);
+        }
+        return rows;
     }
 
     /// Contacts with what cannot yield have colours of their own and come last, so that they get their way.
@@ -188,7 +256,11 @@ private:
     std::vector<std::uint32_t> keys_;
     Buckets sorted_;
     Batches<ActiveContact<R>> contacts_;
-    BatchMemory bodyMemory_, contactMemory_;
+    Batches<ActiveJoint<R>> joints_;
+    std::vector<JointPattern> patterns_;
+    std::vector<const JointPattern*> batchPatterns_;
+    std::vector<std::uint32_t> patternOfJoint_;
+    BatchMemory bodyMemory_, contactMemory_, jointMemory_, rowMemory_;
 };
 
 template <Number R>
@@ -201,12 +273,13 @@ void Solver<R>::solve(const Problem<R>& problem, const Islands& islands, const K
                       const Workers& workers) {
     workspaces_.resize(std::max<std::size_t>(workspaces_.size(), workers.count));
     placeOfBody_.resize(problem.bodies.size());
-    dropOfIsland_.assign(islands.count(), 0);
+    dropOfIsland_.assign(islands.count(), {});
     const Tuning<R> tuning = tuningFor(problem.settings);
     const typename Workspace::Task task{problem, islands, kernels, tuning, placeOfBody_.data(), dropOfIsland_.data()};
 
     // A group that would keep the other workers waiting is split among them, colour by colour.
-    const std::size_t fairShare = (problem.bodies.size() + problem.contacts.size()) / workers.count;
+    const std::size_t fairShare =
+        (problem.bodies.size() + problem.contacts.size() + problem.joints.size()) / workers.count;
     const auto isLarge = [&](std::uint32_t group) {
         return islands.weightOf(group) > std::max<std::size_t>(fairShare / 2, splitWeight);
     };

@@ -23,12 +23,16 @@ public:
 
 private:
     class Workspace;
+    /// See `planJoint`.
+    struct IslandDrop {
+        std::uint8_t speed = 0, lever = 0;
+    };
 
     /// One for each worker.
     std::vector<Workspace> workspaces_;
     /// Groups share these, each using only the entries of its own bodies and islands.
     std::vector<std::uint32_t> placeOfBody_;
-    std::vector<std::uint8_t> dropOfIsland_;
+    std::vector<IslandDrop> dropOfIsland_;
 };
 
 }  // namespace samestep::solver

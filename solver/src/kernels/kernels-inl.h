@@ -9,6 +9,7 @@
 #include "solver/src/broad_phase/tree-inl.h"
 #include "solver/src/dynamics/bodies-inl.h"
 #include "solver/src/dynamics/contacts-inl.h"
+#include "solver/src/dynamics/joints-inl.h"
 #include "solver/src/kernels/kernels.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -25,11 +26,14 @@ struct KernelsOf {
     using R = typename P::R;
     using Bodies = BodyBatch<P>;
     using Contacts = ContactBatch<P>;
+    using Joints = JointBatch<P>;
 
     template <auto Member>
     static constexpr typename Kernels<R>::Stage onBodies = forBatches<Bodies, &Group<R>::bodyBatches, Member, R>;
     template <auto Member>
     static constexpr typename Kernels<R>::Stage onContacts = forBatches<Contacts, &Group<R>::contactBatches, Member, R>;
+    template <auto Member>
+    static constexpr typename Kernels<R>::Stage onJoints = forBatches<Joints, &Group<R>::jointBatches, Member, R>;
 
     static constexpr Kernels<R> named(const char* name) {
         return {name,
@@ -39,7 +43,9 @@ struct KernelsOf {
                  onBodies<&Bodies::store>},
                 {sizeof(Contacts), onContacts<&Contacts::prepare>, onContacts<&Contacts::warmStart>,
                  onContacts<&Contacts::solve>, onContacts<&Contacts::relax>, onContacts<&Contacts::bounce>,
-                 onContacts<&Contacts::store>}};
+                 onContacts<&Contacts::store>},
+                {sizeof(Joints), sizeof(JointRowLanes<P>), onJoints<&Joints::prepare>, onJoints<&Joints::warmStart>,
+                 onJoints<&Joints::solve>, onJoints<&Joints::relax>, onJoints<&Joints::store>}};
     }
 };
 

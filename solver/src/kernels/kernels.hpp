@@ -23,6 +23,10 @@ struct Kernels {
         std::size_t batchBytes;
         Stage prepare, warmStart, solve, relax, bounce, store;
     } contacts;
+    struct {
+        std::size_t batchBytes, rowBytes;
+        Stage prepare, warmStart, solve, relax, store;
+    } joints;
 };
 
 /// The reference, in plain C++.

@@ -1,0 +1,276 @@
+#include "solver/src/dynamics/joint_words.hpp"
+
+#include "solver/src/dynamics/inertia.hpp"
+
+namespace samestep::solver {
+namespace {
+
+/// Lengths start a tick below 2^4 of the joint's units, and may then double.
+constexpr int unitBits = 4;
+constexpr int leastUnitExponent = -2, mostUnitExponent = 12;
+/// In units or radians. A bound beyond this is out of reach within a tick.
+constexpr int farthestBound = 60;
+
+template <Number R>
+constexpr R wholeTurn = R(6.283185307179586477);
+
+/// A side of a joint, whichever kind it is.
+template <Number R>
+struct Side {
+    /// Null if it is not dynamic.
+    const Dynamics<R>* dynamics;
+    const Kinetics<R>* kinetics;
+    Vec3<R> center, anchor;
+};
+
+template <Number R>
+SAMESTEP_INLINE Side<R> sideOf(const Problem<R>& problem, std::uint32_t body, std::uint32_t anchorage,
+                               const Vec3<R>& anchor) {
+    if (body == none)
+        return {nullptr, &problem.anchorages[anchorage].kinetics, problem.anchorages[anchorage].kinetics.position,
+                problem.anchorages[anchorage].anchor};
+    const ActiveBody<R>& active = problem.bodies[body];
+    return {active.dynamics, active.kinetics, active.kinetics->position, anchor - active.dynamics->center};
+}
+
+template <Number R>
+SAMESTEP_INLINE std::array<Side<R>, 2> sidesOf(const ActiveJoint<R>& joint, const Problem<R>& problem) {
+    return {sideOf(problem, joint.a, joint.anchorage, joint.spec->anchorA),
+            sideOf(problem, joint.b, joint.anchorage, joint.spec->anchorB)};
+}
+
+template <Number R>
+SAMESTEP_INLINE R sizeOf(const Vec3<R>& v) {
+    return maxComponent(abs(v));
+}
+
+/// The length by which the joint turns angles into distances. Midway between the least radius of gyration and the
+/// greatest about the anchor, it keeps the angular rows' stiffness near one.
+template <Number R>
+int radiusExponentOf(const std::array<Side<R>, 2>& sides) {
+    int chosen = INT32_MAX, most = INT32_MAX;
+    for (int i = 0; i < 2; ++i) {
+        const Dynamics<R>* own = sides[i].dynamics;
+        const Dynamics<R>* other = sides[1 - i].dynamics;
+        if (own == nullptr) continue;
+        // A heavier body yields less, as if it were larger.
+        const int heavier = other != nullptr ? std::max(floorLog2(own->mass) - floorLog2(other->mass), 0) : 0;
+        const int largest = std::max(own->radiusExponent, floorLog2(sizeOf(sides[i].anchor)) + 1);
+        chosen = std::min(chosen, (own->lengthExponent + largest + heavier) >> 1);
+        most = std::min(most, own->lengthExponent + 4);
+    }
+    return std::min(chosen, most);
+}
+
+/// The L of a side that is not dynamic: long enough for its arm and for the joint's radius.
+template <Number R>
+int lengthExponentOf(const Side<R>& side, int unitExponent, int radiusExponent) {
+    return side.dynamics != nullptr ? side.dynamics->lengthExponent : std::max(unitExponent, radiusExponent - 4);
+}
+
+template <Number R>
+int unitExponentOf(const std::array<Side<R>, 2>& sides, const Tuning<R>& tuning) {
+    const R travel =
+        timesPowerOfTwo(sizeOf(sides[1].kinetics->velocity - sides[0].kinetics->velocity) * tuning.subStep, 2);
+    const R longest = max(sizeOf(sides[1].center - sides[0].center) + travel,
+                          max(sizeOf(sides[0].anchor), sizeOf(sides[1].anchor)) * 2);
+    return std::clamp(floorLog2(longest) + 1 - unitBits, leastUnitExponent, mostUnitExponent);
+}
+
+/// `factor` times two to the power of `exponent`.
+template <Number R>
+SAMESTEP_INLINE ScaleWords<R> scaleOf(R factor, int exponent) {
+    const int whole = std::clamp(floorLog2(factor) + 1 + exponent, 0, 20);
+    return {toWord(min(timesPowerOfTwo(factor, exponent - whole), 1), 30), toWord(timesPowerOfTwo(R(1), whole), 10)};
+}
+
+template <Number R>
+R wholeTurnsIn(R angle) {
+    return wholeTurn<R> * R(floorToInt(angle * R(0.15915494309189533577) + R(0.5)));
+}
+
+/// A spring's h k / (h k + c), and the h (h k + c) that decides how much it yields.
+template <Number R>
+std::pair<R, R> springTerms(const JointRow<R>& row, const Tuning<R>& tuning) {
+    const R pull = row.stiffness / tuning.subStepRate, sum = pull + row.damping;
+    return {sum > 0 ? pull / sum : 0, sum / tuning.subStepRate};
+}
+
+constexpr bool isSprung(Behaviour behaviour) {
+    return behaviour >= Behaviour::Servo && behaviour <= Behaviour::SoftLimit;
+}
+
+template <Number R>
+bool winds(const JointSpec<R>& spec, const JointRow<R>& row) {
+    return row.measure == Measure::Twist && row.axis == spec.hingeAxis();
+}
+
+/// `value` times two to the power of `exponent`, but no more than `most`.
+template <Number R>
+R scaledUpTo(R value, int exponent, Same<R> most) {
+    return value > 0 && floorLog2(value) + exponent > floorLog2(most) ? most
+                                                                      : min(timesPowerOfTwo(value, exponent), most);
+}
+
+template <Number R>
+typename JointWords<R>::Row wordsOf(const JointRow<R>& row, R origin, int exponent, R mass, const Tuning<R>& tuning,
+                                    int drop) {
+    // An angular row is a linear one at the joint's radius, so its bounds need no scaling but all else does.
+    const int radius = isAngular(row.measure) ? exponent : 0, unit = isAngular(row.measure) ? 0 : exponent;
+    const auto bound = [&](R value) {
+        return toWord(clamp(timesPowerOfTwo(value - origin, -unit), -farthestBound, farthestBound), 24);
+    };
+    const R most = std::same_as<R, Fixed> ? timesPowerOfTwo(R(16), drop) : R(1 << 20);
+    const R cap = row.maxForce < 0 ? most : scaledUpTo(row.maxForce / tuning.subStepRate / mass, -radius, most);
+    typename JointWords<R>::Row words{bound(row.lower),
+                                      bound(row.upper),
+                                      0,
+                                      0,
+                                      0,
+                                      toWord(cap, 24 - drop),
+                                      toWord(clamp(timesPowerOfTwo(row.velocity, radius), -most, most), 24 - drop),
+                                      0};
+    if (!isSprung(row.behaviour)) return words;
+    const auto [bias, firmness] = springTerms(row, tuning);
+    words.bias = toWord(bias, 30);
+    words.keep = toWord(firmness / (1 + firmness), 30);
+    if (row.units == SpringUnits::Force && firmness > 0) {
+        words.compliance = toWord(max(scaledUpTo(mass / firmness, 2 * radius, 250'000), R(0x1p-12)), 12);
+    }
+    return words;
+}
+
+template <Number R>
+SAMESTEP_INLINE void loadSide(const Side<R>& side, const Quad<R>& frame, int unit, int radius, const Tuning<R>& tuning,
+                              int drop, typename JointWords<R>::Side& words) {
+    const int exponent = lengthExponentOf(side, unit, radius);
+    words.anchor = toWords(timesPowerOfTwo(side.anchor, -unit), 24);
+    words.toArm = toWord(timesPowerOfTwo(R(1), std::min(unit - exponent, 20)), 10);
+    words.frame = frame;
+    words.velocity = toWords(side.kinetics->velocity, 24 - drop);
+    words.radius = toWord(timesPowerOfTwo(R(1), radius - exponent), 24);
+    if (side.dynamics != nullptr) return;
+    const Vec3<R> spin = side.kinetics->angularVelocity;
+    const Triple<R> rim = toWords(limited(timesPowerOfTwo(spin, exponent), 1 << (maxDrop + 1)), 24 - drop);
+    words.rim = {rim[0], rim[1], rim[2], 0};
+    words.rotation = toWords(side.kinetics->rotation);
+    words.turnPerStep = toWords(spin == Vec3<R>{} ? Quat<R>{} : Quat<R>::fromRotationVector(spin * tuning.subStep));
+}
+
+}  // namespace
+
+template <Number R>
+JointPattern patternOf(const ActiveJoint<R>& joint, const Problem<R>& problem) {
+    const JointSpec<R>& spec = *joint.spec;
+    JointPattern pattern{.hingeAxis = static_cast<std::int8_t>(spec.hingeAxis()),
+                         .anchoredA = joint.a == none,
+                         .anchoredB = joint.b == none};
+    const auto lock = [&](Measure measure, int axis) {
+        pattern.rows[pattern.count++] = {measure, static_cast<std::uint8_t>(axis)};
+    };
+    if (pattern.hingeAxis >= 0) {
+        lock(Measure::FirstTilt, pattern.hingeAxis);
+        lock(Measure::SecondTilt, pattern.hingeAxis);
+    }
+    for (int axis = 0; axis < 3 && pattern.hingeAxis < 0; ++axis) {
+        if ((spec.lockedAngular >> axis & 1) != 0)
+            lock(spec.lockedAngular == 7 ? Measure::Misalignment : Measure::Twist, axis);
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        if ((spec.lockedLinear >> axis & 1) != 0)
+            lock(spec.lockedLinear == 7 ? Measure::Offset : Measure::Travel, axis);
+    }
+    pattern.locks = pattern.plainLocks = pattern.count;
+    for (std::uint32_t at = spec.firstRow; at != none; at = problem.jointRows[at].next) {
+        const JointRow<R>& row = problem.jointRows[at];
+        pattern.rows[pattern.count++] = {row.measure, row.axis, row.behaviour};
+        if (row.behaviour == Behaviour::Lock) pattern.locks = pattern.count;
+    }
+    return pattern;
+}
+
+template <Number R>
+int planJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const Tuning<R>& tuning, int& leverDrop) {
+    const std::array<Side<R>, 2> sides = sidesOf(joint, problem);
+    JointImpulses<R>& impulses = *joint.impulses;
+    const int radius = impulses.radiusExponent = radiusExponentOf(sides);
+    leverDrop = 0;
+    if constexpr (std::same_as<R, Float>) {
+        return 0;
+    } else {
+        std::int32_t bits = 0;
+        for (std::uint32_t i = 0; i < joint.spec->rowCount; ++i) bits |= std::abs(impulses.rows[i]);
+        R speed = fromWord(bits, 24 - impulses.drop);
+        const R span = sizeOf(sides[1].center - sides[0].center) + sizeOf(sides[0].anchor) + sizeOf(sides[1].anchor);
+        for (const Side<R>& side : sides) {
+            const int exponent = side.dynamics != nullptr
+                                     ? side.dynamics->lengthExponent
+                                     : lengthExponentOf(side, unitExponentOf(sides, tuning), radius);
+            const R arm = &side == sides.data() && joint.spec->lockedLinear != 7 ? span : sizeOf(side.anchor);
+            leverDrop = std::max(leverDrop, std::min(std::max(floorLog2(arm), radius) - exponent, 6) - 1);
+            if (side.dynamics == nullptr)
+                speed = max(speed, sizeOf(side.kinetics->velocity) +
+                                       timesPowerOfTwo(sizeOf(side.kinetics->angularVelocity), exponent));
+        }
+        for (std::uint32_t at = joint.spec->firstRow; at != none; at = problem.jointRows[at].next) {
+            const JointRow<R>& row = problem.jointRows[at];
+            R wanted = abs(row.velocity);
+            if (isSprung(row.behaviour)) {
+                // A bound on the stretch will do. A spring's pull does not grow within the tick, so it needs less room.
+                const R aim = row.behaviour != Behaviour::SoftLimit
+                                  ? abs(row.lower - (winds(*joint.spec, row) ? impulses.angle : 0))
+                                  : max(row.lower, 0) + max(-row.upper, 0);
+                const R stretch = min(aim + (isAngular(row.measure) ? pi<R> : span * 2), 100'000);
+                wanted += stretch * springTerms(row, tuning).first * (tuning.subStepRate / 4);
+            }
+            speed = max(speed, scaledUpTo(wanted, isAngular(row.measure) ? radius : 0, 1 << 20));
+        }
+        return dropFor(speed);
+    }
+}
+
+template <Number R>
+void loadJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const Tuning<R>& tuning, int drop,
+               JointWords<R>& words) {
+    const JointSpec<R>& spec = *joint.spec;
+    const std::array<Side<R>, 2> sides = sidesOf(joint, problem);
+    const Dynamics<R>* a = sides[0].dynamics;
+    const Dynamics<R>* b = sides[1].dynamics;
+    const int unit = unitExponentOf(sides, tuning), radius = joint.impulses->radiusExponent;
+    loadSide(sides[0], spec.frameA, unit, radius, tuning, drop, words.a);
+    loadSide(sides[1], spec.frameB, unit, radius, tuning, drop, words.b);
+    words.offset = toWords(limited(timesPowerOfTwo(sides[1].center - sides[0].center, -unit), 2 << unitBits), 24);
+    words.share = toWord(a == nullptr ? 0 : b == nullptr ? 1 : b->mass / (a->mass + b->mass), 30);
+    words.lengthToSpeed = scaleOf(R(tuning.subStepRate), unit - drop);
+    words.angleToSpeed = scaleOf(R(tuning.subStepRate), radius - drop);
+    words.speedToLength = scaleOf(tuning.subStep, drop - unit);
+    words.largestError = toWord(timesPowerOfTwo(R(1), -unit), 24);
+    const R turns = spec.hingeAxis() >= 0 ? wholeTurnsIn(joint.impulses->angle) : 0;
+    words.angle = toWord(joint.impulses->angle - turns, 24);
+    words.target = spec.target;
+    if (spec.firstRow == none) return;
+
+    const R mass = reducedMass(a, b);
+    auto next = words.rows.begin();
+    for (std::uint32_t at = spec.firstRow; at != none; at = problem.jointRows[at].next) {
+        const JointRow<R>& row = problem.jointRows[at];
+        *next++ =
+            wordsOf(row, winds(spec, row) ? turns : 0, isAngular(row.measure) ? radius : unit, mass, tuning, drop);
+    }
+}
+
+template <Number R>
+void storeAngle(const ActiveJoint<R>& joint, Word<R> angle) {
+    constexpr R most = 1'000'000'000;
+    joint.impulses->angle = clamp(wholeTurnsIn(joint.impulses->angle) + fromWord(angle, 24), -most, most);
+}
+
+#define SAMESTEP_INSTANTIATE(R)                                                                               \
+    template JointPattern patternOf(const ActiveJoint<R>&, const Problem<R>&);                                \
+    template int planJoint(const ActiveJoint<R>&, const Problem<R>&, const Tuning<R>&, int&);                 \
+    template void loadJoint(const ActiveJoint<R>&, const Problem<R>&, const Tuning<R>&, int, JointWords<R>&); \
+    template void storeAngle(const ActiveJoint<R>&, Word<R>);
+SAMESTEP_INSTANTIATE(Fixed)
+SAMESTEP_INSTANTIATE(Float)
+
+}  // namespace samestep::solver

@@ -53,3 +53,7 @@ samestep_module(core
         src/world/stepping.cpp
     USES solver
     LIBRARIES Threads::Threads)
+
+# These only copy and convert, and at full optimisation they take as long to compile as the solver.
+set_source_files_properties(src/world/changing.cpp src/world/joints.cpp src/world/replaying.cpp src/state/validate.cpp
+    PROPERTIES COMPILE_OPTIONS "$<$<NOT:$<BOOL:${MSVC}>>:-O1;-fno-inline>")

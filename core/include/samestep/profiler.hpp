@@ -12,8 +12,8 @@ enum class Phase : std::uint8_t {
     Islands,
     Solver,
     Continuous,
-    Events,
     Sleep,
+    Events,
     Hashing
 };
 inline constexpr int phaseCount = static_cast<int>(Phase::Hashing) + 1;

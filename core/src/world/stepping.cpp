@@ -77,7 +77,7 @@ void announce(Host<R>& host, std::span<const Input> inputs) {
 
 const char* nameOf(Phase phase) {
     static constexpr std::array<const char*, phaseCount> names{
-        "inputs", "broadPhase", "narrowPhase", "islands", "solver", "continuous", "events", "sleep", "hashing"};
+        "inputs", "broadPhase", "narrowPhase", "islands", "solver", "continuous", "sleep", "events", "hashing"};
     return names[static_cast<std::size_t>(phase)];
 }
 

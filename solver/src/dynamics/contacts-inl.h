@@ -17,6 +17,9 @@ namespace samestep::solver::HWY_NAMESPACE {
 inline constexpr double pushSpeed = 3;
 /// m/s. A slower impact does not bounce, so that bouncing ends.
 inline constexpr double bounceSpeed = 1;
+/// m/s. A point whose impulse changes by more has taken a blow.
+inline constexpr double blowSpeed = 0.2;
+inline constexpr int mostPasses = 8;
 /// m/s. Static friction holds below this.
 inline constexpr double slipSpeed = 0.02;
 
@@ -133,6 +136,7 @@ private:
         flagsB_ = frameB.flags;
         locked_ = any(hasLockedTranslation(flagsA_) | hasLockedTranslation(flagsB_));
         pushSpeed_ = metresPerSecond(pushSpeed, drop_);
+        blowSpeed_ = metresPerSecond(blowSpeed, drop_);
         mean_ = Speed<P>::zero();
         if (driven_) drive_ = loadDrives<P>(group, group.contacts + batch * P::width);
 
@@ -324,25 +328,38 @@ private:
         return impulse - before;
     }
 
-    template <bool Two>
-    void solveSoft(const Softness<R>& softness) {
+    /// One pass over a manifold's points leaves a few percent of what it corrects, which after a hard blow is enough to
+    /// send a box off spinning. So lanes with a large change get further passes.
+    template <bool Two, bool Soft>
+    HWY_INLINE void solvePoints(Motion<P>& a, Motion<P>& b, const Softness<R>& softness) {
         const Fine<P> bias = Fine<P>::ofWord(toWord(softness.bias, 30)),
                       keep = Fine<P>::ofWord(toWord(softness.keep, 30));
-        Motion<P> a = loadMotion(a_), b = loadB<Two>(CurrentMotion);
-        const Pair<P, Two> pair = read<Two>(a, b);
-        const Wide<P, 48> linear = dot(normal_, pair.linear);
-        Speed<P> changes[4];
-        for (int i = 0; i < count_; ++i) {
-            Point& point = points_[i];
-            // Across a gap the bodies may close in by just that much.
-            const Mask<P> apart = isPositive(point.separation);
-            const Speed<P> allowance =
-                select(apart, point.separation, max(Speed<P>(point.separation * bias), -pushSpeed_));
-            const Speed<P> rigid =
-                point.impulse - excess(i, Speed<P>(pair.rate(linear, point.levers)) + allowance, changes);
-            changes[i] = accumulate(point.impulse, select(apart, rigid, Speed<P>(rigid * keep)));
+        Mask<P> open = !isPositive(Speed<P>::zero());
+        for (int pass = 0; pass < mostPasses; ++pass) {
+            const Pair<P, Two> pair = read<Two>(a, b);
+            const Wide<P, 48> linear = dot(normal_, pair.linear);
+            Speed<P> changes[4], largest = Speed<P>::zero();
+            for (int i = 0; i < count_; ++i) {
+                Point& point = points_[i];
+                // Across a gap the bodies may close in by just that much.
+                const Mask<P> apart = isPositive(point.separation);
+                const Speed<P> push = Soft ? max(Speed<P>(point.separation * bias), -pushSpeed_) : Speed<P>::zero();
+                const Speed<P> rate = Speed<P>(pair.rate(linear, point.levers)) + select(apart, point.separation, push);
+                Speed<P> wanted = point.impulse - excess(i, rate, changes);
+                if (Soft) wanted = select(apart, wanted, Speed<P>(wanted * keep));
+                changes[i] = accumulate(point.impulse, pass == 0 ? wanted : select(open, wanted, point.impulse));
+                if (i > 0) largest = max(largest, abs(changes[i]));
+            }
+            applyNormal<Two>(changes, a, b);
+            open = largest > blowSpeed_;
+            if (!any(open)) return;
         }
-        applyNormal<Two>(changes, a, b);
+    }
+
+    template <bool Two>
+    void solveSoft(const Softness<R>& softness) {
+        Motion<P> a = loadMotion(a_), b = loadB<Two>(CurrentMotion);
+        solvePoints<Two, true>(a, b, softness);
         write<Two>(a, b);
     }
 
@@ -353,17 +370,10 @@ private:
         for (int i = 0; i < count_; ++i) points_[i].separation += moved.rate(travel, points_[i].levers);
 
         Motion<P> a = loadMotion(a_), b = loadB<Two>(CurrentMotion);
-        const Pair<P, Two> pair = read<Two>(a, b);
-        const Wide<P, 48> linear = dot(normal_, pair.linear);
-        Speed<P> changes[4], load = Speed<P>::zero();
-        for (int i = 0; i < count_; ++i) {
-            Point& point = points_[i];
-            const Speed<P> rate = Speed<P>(pair.rate(linear, point.levers)) + max(point.separation, Speed<P>::zero());
-            changes[i] = accumulate(point.impulse, point.impulse - excess(i, rate, changes));
-            load += point.impulse;
-        }
+        solvePoints<Two, false>(a, b, {});
+        Speed<P> load = points_[0].impulse;
+        for (int i = 1; i < count_; ++i) load += points_[i].impulse;
         mean_ += load * Fine<P>::of(1. / subSteps);
-        applyNormal<Two>(changes, a, b);
         solveFriction<Two>(load, a, b);
         if (rolls_) solveRolling<Two>(load, a, b);
         write<Two>(a, b);
@@ -441,7 +451,7 @@ private:
     bool two_, driven_, locked_, twists_, rolls_, bounces_;
     Ratio3<P> normal_;
     Fine<P> share_;
-    Speed<P> pushSpeed_, mean_;
+    Speed<P> pushSpeed_, blowSpeed_, mean_;
     Ratio3<P> tangents_[2];
     Disc slide_;
     Twist twist_;

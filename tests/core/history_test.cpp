@@ -18,7 +18,7 @@ template <Number R>
 std::vector<RandomGame<R>> games(std::uint64_t firstSeed, std::uint64_t count) {
     std::vector<RandomGame<R>> made;
     for (std::uint64_t i = 0; i < seedCount(count); ++i)
-        made.push_back({firstSeed + i, i % 3 == 2 ? Range::Limits : Range::Everyday});
+        made.push_back({firstSeed + i, i % 3 == 2 ? Variety::Limits : Variety::Everyday});
     return made;
 }
 
@@ -31,7 +31,7 @@ TYPED_TEST(History, ThePortableStateOfEveryTickGoesOnInANewWorld) {
             copy.importState(state);
             game.advance(original);
             game.advance(copy);
-            ASSERT_TRUE(sameState(original, copy)) << "seed " << game.seed;
+            ASSERT_TRUE(sameStep(original, copy)) << "seed " << game.seed;
         }
     }
 }
@@ -49,7 +49,7 @@ TYPED_TEST(History, AStateTakenBetweenCommandsReplacesThatOfABusyWorld) {
                 world->step(inputs);
                 game.advance(*world, 6);
             }
-            ASSERT_TRUE(sameState(original, busy)) << "seed " << game.seed;
+            ASSERT_TRUE(sameStep(original, busy)) << "seed " << game.seed;
         }
     }
 }
@@ -63,7 +63,7 @@ TYPED_TEST(History, DroppingEveryCacheAtEveryTickChangesNothing) {
             const std::vector<Input> inputs = game.play(forgetful);
             if (tick % 2 == 0) core::Inside::of(forgetful).caches.rebuild();
             forgetful.step(inputs);
-            ASSERT_TRUE(sameState(original, forgetful)) << "seed " << game.seed;
+            ASSERT_TRUE(sameStep(original, forgetful)) << "seed " << game.seed;
         }
     }
 }
@@ -91,7 +91,8 @@ TYPED_TEST(History, SnapshotsOfManyBranchesCanBeRestoredInAnyOrder) {
 
             World<TypeParam> fresh;
             fresh.importState(states[from]);
-            const RandomGame<TypeParam> branch{game.range == Range::Limits ? game.seed : random.next(), game.range};
+            const RandomGame<TypeParam> branch{game.variety == Variety::Limits ? game.seed : random.next(),
+                                               game.variety};
             const int length = random.between(0, 6);
             const bool stopsBeforeAStep = random.below(2) == 0;
             for (World<TypeParam>* each : {&world, &fresh}) {

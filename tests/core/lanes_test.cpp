@@ -57,7 +57,7 @@ void evaluate(const Sample* samples, Results* results) {
                        Ops::template round<24>(product),
                        Ops::template round<32>(Ops::add(product, square)),
                        Ops::template round<37>(Ops::subtract(product, square)),
-                       Ops::template round<24>(Ops::clamp(product, std::int64_t{1} << 52)),
+                       Ops::template round<24>(Ops::clampUpper(product, 1 << 20)),
                        Ops::template divide<24>(small, large),
                        Ops::template divide<30>(small, large),
                        Ops::root(square),

@@ -8,7 +8,7 @@
 
 namespace samestep::test {
 
-enum class Range : std::uint8_t {
+enum class Variety : std::uint8_t {
     /// Things that a person could lift, in a yard, where they meet, come to rest and sleep.
     Everyday,
     /// Every size, mass, speed, force and tick rate that a world accepts, and most of all the ends of each range.
@@ -19,7 +19,7 @@ enum class Range : std::uint8_t {
 template <Number R>
 struct RandomGame {
     std::uint64_t seed = 0;
-    Range range = Range::Everyday;
+    Variety variety = Variety::Everyday;
     /// Whether colliders send messages.
     bool messages = true;
 

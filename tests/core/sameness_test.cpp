@@ -15,7 +15,7 @@ TYPED_TEST(Sameness, EverySimdTargetEqualsTheScalarReference) {
     const auto targets = solver::simdKernels<TypeParam>();
     if (targets.empty()) GTEST_SKIP() << "this machine has no SIMD target";
     for (std::uint64_t seed = 0; seed < seedCount(12); ++seed) {
-        const RandomGame<TypeParam> game{seed, seed % 2 == 0 ? Range::Everyday : Range::Limits};
+        const RandomGame<TypeParam> game{seed, seed % 2 == 0 ? Variety::Everyday : Variety::Limits};
         World<TypeParam> reference = game.start();
         reference.setRunOptions({.simd = Simd::Scalar});
         ASSERT_STREQ(reference.simdTarget(), "scalar");
@@ -38,7 +38,7 @@ TYPED_TEST(Sameness, EverySimdTargetEqualsTheScalarReference) {
 // A valid state has finite floats, unit rotations, and speeds and positions within the limits.
 TYPED_TEST(Sameness, AcrossTheLimitsNoLaneOverflowsAndEveryStateIsValid) {
     for (std::uint64_t seed = 0; seed < seedCount(60); ++seed) {
-        const RandomGame<TypeParam> game{seed, Range::Limits};
+        const RandomGame<TypeParam> game{seed, Variety::Limits};
         World<TypeParam> world = game.start();
         world.setRunOptions({.simd = Simd::Scalar});
         lanes::overflowCount = 0;

@@ -1,6 +1,7 @@
 #include "tests/core/support.hpp"
 
 #include <cstdlib>
+#include <sstream>
 
 namespace samestep::test {
 
@@ -23,6 +24,42 @@ testing::AssertionResult sameState(const Bytes& first, const Bytes& second) {
         failure << "\n  " << found.record << '.' << found.field << " of '" << found.body << "': " << found.first
                 << " and " << found.second;
     return failure;
+}
+
+namespace {
+
+template <Number R>
+std::string describeStep(const World<R>& world) {
+    std::ostringstream text;
+    const auto name = [&](const Party& party) { text << " #" << party.body.index << '.' << party.collider << ' '; };
+    for (const Event<R>& event : world.events()) {
+        text << "\nevent " << static_cast<int>(event.type);
+        name(event.a);
+        name(event.b);
+        text << event.point << event.normal << event.impulse << ' ' << event.distance << event.text;
+    }
+    const std::vector<BodyId> bodies = world.bodies();
+    const Vec3<R> middle = world.position(bodies[static_cast<std::size_t>(world.tick()) % bodies.size()]);
+    if (maxComponent(abs(middle)) > limits::position) return text.str();
+    std::array<Hit<R>, 4> hits;
+    for (const Hit<R>& hit : world.castRayAll({middle, {1, -1, 2}}, hits)) {
+        text << "\nray";
+        name(hit);
+        text << hit.distance;
+    }
+    std::array<Party, 4> parties;
+    for (const Party& party : world.overlapShape({Sphere<R>{1}, middle}, parties)) name(party);
+    return text.str();
+}
+
+}  // namespace
+
+template <Number R>
+testing::AssertionResult sameStep(const World<R>& first, const World<R>& second) {
+    if (first.hash() != second.hash()) return sameState(first, second);
+    const std::string one = describeStep(first), other = describeStep(second);
+    if (one == other) return testing::AssertionSuccess();
+    return testing::AssertionFailure() << "at tick " << first.tick() << ':' << one << "\nand:" << other;
 }
 
 testing::AssertionResult refuses(const std::function<void()>& call, ErrorCode code, std::string_view words) {
@@ -67,6 +104,8 @@ V Lab<R>::axis(BodyId body, V own) const {
     return rotate(this->rotation(body), own);
 }
 
+template testing::AssertionResult sameStep(const World<Fixed>&, const World<Fixed>&);
+template testing::AssertionResult sameStep(const World<Float>&, const World<Float>&);
 template struct Lab<Fixed>;
 template struct Lab<Float>;
 

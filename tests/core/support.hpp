@@ -45,6 +45,10 @@ testing::AssertionResult sameState(const World<R>& first, const World<R>& second
     return sameState(first.exportState(), second.exportState());
 }
 
+/// Of two worlds that have just made a step: also compares its events, and what a few queries find.
+template <Number R>
+testing::AssertionResult sameStep(const World<R>& first, const World<R>& second);
+
 /// Whether `call` throws an `Error` with this code, and with `words` in its message.
 testing::AssertionResult refuses(const std::function<void()>& call, ErrorCode code, std::string_view words = {});
 

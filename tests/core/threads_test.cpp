@@ -86,7 +86,7 @@ TYPED_TEST(Threads, StepAsyncGivesWhatStepGives) {
             kicked.stepAsync(game.play(kicked));
             game.advance(plain);
             kicked.wait();
-            ASSERT_TRUE(sameState(plain, kicked));
+            ASSERT_TRUE(sameStep(plain, kicked));
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "core/src/commands/lifetime.hpp"
 #include "core/src/joints/joints.hpp"
+#include "solver/src/dynamics/tension.hpp"
 
 namespace samestep::core {
 
@@ -57,6 +58,7 @@ void listJoints(Simulation<R>& sim) {
         if (a == none) problem.anchorages.push_back(anchorageOf(sim, joint.a, joint.spec.anchorA));
         if (b == none) problem.anchorages.push_back(anchorageOf(sim, joint.b, joint.spec.anchorB));
     }
+    steadyTautBodies(problem);
 }
 
 template <Number R>

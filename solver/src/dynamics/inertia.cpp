@@ -46,6 +46,25 @@ Quat<R> principalRotation(const Dynamics<R>& dynamics, const Quat<R>& rotation) 
     return rotation * fromWords(dynamics.principal);
 }
 
+/// `k` is in metres, along the principal axes.
+template <Number R>
+void setRadii(Dynamics<R>& dynamics, Vec3<R> k, const std::array<bool, 3>& locked) {
+    k = min(timesPowerOfTwo(k, -dynamics.lengthExponent), Vec3<R>{100, 100, 100});
+    // A cube should not pay for the rounding in its inertia.
+    if (maxComponent(k) - minComponent(k) < R(1e-6)) k = {k.x, k.x, k.x};
+    dynamics.radiusExponent = floorLog2(maxComponent(k)) + 1 + dynamics.lengthExponent;
+
+    for (int i = 0; i < 3; ++i) {
+        dynamics.radii[i] = locked[i] ? 0 : toWord(k[i], 24);
+        dynamics.mobility[i] = locked[i] ? 0 : toWord(1 / fromWord(dynamics.radii[i], 24), 30);
+    }
+    const bool anyLocked = locked[0] || locked[1] || locked[2];
+    dynamics.gyroscopic = toWords(anyLocked ? Vec3<R>{} : gyroscopicOf(k), 30);
+    dynamics.flags &= ~std::uint32_t{Dynamics<R>::Anisotropic};
+    if (dynamics.radii[0] != dynamics.radii[1] || dynamics.radii[1] != dynamics.radii[2])
+        dynamics.flags |= Dynamics<R>::Anisotropic;
+}
+
 }  // namespace
 
 template <Number R>
@@ -61,23 +80,17 @@ void setInertia(Dynamics<R>& dynamics, const Mat3<R>& spread, const std::array<b
     const R least = max(dynamics.reach, jointReach * 2) / radiusRange, most = min(dynamics.reach * radiusRange, 127);
     for (int i = 0; i < 3; ++i) k[i] = clamp(sqrt(matrix[i][i]) / 100, least, max(most, least));
     dynamics.lengthExponent = std::min(floorLog2(minComponent(k)), largestLengthExponent);
-    k = min(timesPowerOfTwo(k, -dynamics.lengthExponent), Vec3<R>{100, 100, 100});
     // A recycled manifold multiplies a turn by L, which must stay small.
     if (dynamics.turnReach > 0)
         dynamics.turnReach = max(dynamics.turnReach, timesPowerOfTwo(R(1), dynamics.lengthExponent - 5));
-    // A cube should not pay for the rounding in its inertia.
-    if (maxComponent(k) - minComponent(k) < R(1e-6)) k = {k.x, k.x, k.x};
-    dynamics.radiusExponent = floorLog2(maxComponent(k)) + 1 + dynamics.lengthExponent;
+    setRadii(dynamics, k, locked);
+}
 
-    for (int i = 0; i < 3; ++i) {
-        dynamics.radii[i] = locked[i] ? 0 : toWord(k[i], 24);
-        dynamics.mobility[i] = locked[i] ? 0 : toWord(1 / fromWord(dynamics.radii[i], 24), 30);
-    }
-    const bool anyLocked = locked[0] || locked[1] || locked[2];
-    dynamics.gyroscopic = toWords(anyLocked ? Vec3<R>{} : gyroscopicOf(k), 30);
-    dynamics.flags &= ~std::uint32_t{Dynamics<R>::Anisotropic};
-    if (dynamics.radii[0] != dynamics.radii[1] || dynamics.radii[1] != dynamics.radii[2])
-        dynamics.flags |= Dynamics<R>::Anisotropic;
+template <Number R>
+void raiseRadii(Dynamics<R>& dynamics, R least) {
+    const Vec3<R> k = timesPowerOfTwo(fromWords(dynamics.radii, 24), dynamics.lengthExponent);
+    const R floor = clamp(least, timesPowerOfTwo(R(1), dynamics.lengthExponent), 127);
+    setRadii(dynamics, max(k, {floor, floor, floor}), {k.x == 0, k.y == 0, k.z == 0});
 }
 
 template <Number R>
@@ -100,6 +113,7 @@ Vec3<R> rimVelocity(const Dynamics<R>& dynamics, const Quat<R>& rotation, const 
 
 #define SAMESTEP_INSTANTIATE(R)                                                            \
     template void setInertia(Dynamics<R>&, const Mat3<R>&, const std::array<bool, 3>&, R); \
+    template void raiseRadii(Dynamics<R>&, R);                                             \
     template Vec3<R> spinFrom(const Dynamics<R>&, const Quat<R>&, const Vec3<R>&);         \
     template Vec3<R> rimVelocity(const Dynamics<R>&, const Quat<R>&, const Vec3<R>&);
 SAMESTEP_INSTANTIATE(Fixed)

@@ -14,6 +14,10 @@ template <Number R>
 void setInertia(Dynamics<R>& dynamics, const Mat3<R>& spread, const std::array<bool, 3>& locked,
                 Same<R> jointReach = 0);
 
+/// Makes each radius of gyration at least `least` metres, as far as its word allows.
+template <Number R>
+void raiseRadii(Dynamics<R>& dynamics, R least);
+
 /// The change of angular velocity from an angular impulse that has been divided by the mass. Saturates.
 template <Number R>
 Vec3<R> spinFrom(const Dynamics<R>& dynamics, const Quat<R>& rotation, const Vec3<R>& impulsePerMass);

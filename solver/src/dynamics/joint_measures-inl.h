@@ -61,10 +61,11 @@ public:
             return {doubled(angleOf(sine, swingCosine_)), axis(first) * x + axis(second) * y};
         }
         // The twist grows about the bisector of the two axes, the faster the wider the swing: by 1 / cos(swing / 2).
-        // That has no bound when the joint is upside down, so it is capped.
-        const Fine<P> cosine = max(swingCosine_, Fine<P>::of(0.3));
+        // That has no bound when the joint is upside down, so near there the row lets go.
+        const Fine<P> least = Fine<P>::of(0.3), cosine = max(swingCosine_, least);
         const Ratio<P> x = signedDivide<24>(swing_[1], cosine), y = signedDivide<24>(swing_[0], cosine);
-        return {twistAngle(index), axis(index) + Ratio3<P>(axis(first) * x - axis(second) * y)};
+        return {twistAngle(index),
+                onlyIf(swingCosine_ > least, axis(index) + Ratio3<P>(axis(first) * x - axis(second) * y))};
     }
 
 private:

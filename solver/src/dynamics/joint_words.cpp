@@ -7,7 +7,7 @@ namespace {
 
 /// Lengths start a tick below 2^4 of the joint's units, and may then double.
 constexpr int unitBits = 4;
-constexpr int leastUnitExponent = -2, mostUnitExponent = 12;
+constexpr int leastUnitExponent = -2, mostUnitExponent = 12, leastRadiusExponent = -16;
 /// In units or radians. A bound beyond this is out of reach within a tick.
 constexpr int farthestBound = 60;
 
@@ -193,7 +193,8 @@ template <Number R>
 int planJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const Tuning<R>& tuning, int& leverDrop) {
     const std::array<Side<R>, 2> sides = sidesOf(joint, problem);
     JointImpulses<R>& impulses = *joint.impulses;
-    const int radius = impulses.radiusExponent = radiusExponentOf(sides);
+    const bool mayTurn = joint.spec->lockedAngular != 0 || joint.spec->firstRow != none;
+    const int radius = impulses.radiusExponent = mayTurn ? radiusExponentOf(sides) : leastRadiusExponent;
     leverDrop = 0;
     if constexpr (std::same_as<R, Float>) {
         return 0;

@@ -76,6 +76,14 @@ struct JointWords {
 template <Number R>
 JointPattern patternOf(const ActiveJoint<R>& joint, const Problem<R>& problem);
 
+/// A quick test that is true only of joints with the same pattern.
+template <Number R>
+bool plainlyAlike(const ActiveJoint<R>& x, const ActiveJoint<R>& y) {
+    return x.spec->firstRow == none && y.spec->firstRow == none && x.spec->lockedLinear == y.spec->lockedLinear &&
+           x.spec->lockedAngular == y.spec->lockedAngular && (x.a == none) == (y.a == none) &&
+           (x.b == none) == (y.b == none);
+}
+
 /// Sets `radiusExponent`, and returns the drop that the joint needs for its impulses, targets and moving anchors.
 /// `leverDrop` is what its island needs on top of all else, for arms that are long beside their bodies.
 template <Number R>

@@ -22,7 +22,6 @@ inline constexpr double largestAngleError = 0.5;
 
 template <class P>
 struct JointRowLanes {
-    Ratio3<P> direction;
     Levers<P> levers;
     Ratio<P> value;
     Lane<P, 20> mass;
@@ -32,6 +31,8 @@ struct JointRowLanes {
         Lane<P, 17> coupling;
         Lane<P, 20> factor;
     } with[maxJointRows - 1];
+    // A point joint needs nothing from here on.
+    Ratio3<P> direction;
     Ratio<P> lower, upper;
     Fine<P> bias, keep;
     Lane<P, 12> compliance;
@@ -50,7 +51,8 @@ public:
         const ActiveJoint<R>* const* joints = group.joints + batch * P::width;
         pattern_ = group.jointPatterns[batch];
         rows_ = static_cast<Row*>(group.jointRows) + std::size_t{batch} * group.rowsPerJointBatch;
-        nextRows_ = rows_ + group.rowsPerJointBatch;
+        a_ = {.arm = &arms_[0], .rest = &rests_[0], .anchored = pattern_->anchoredA};
+        b_ = {.arm = &arms_[1], .rest = &rests_[1], .anchored = pattern_->anchoredB};
         Words words[P::width];
         Sources sources;
         Records<P, const JointImpulses<R>> stored;
@@ -66,26 +68,27 @@ public:
             b_.point(i, group, joint.b);
         }
         drop_ = {P::Ops::load(drops)};
-        a_.load(sources, offsetof(Words, a), pattern_->anchoredA, rests_[0]);
-        b_.load(sources, offsetof(Words, b), pattern_->anchoredB, rests_[1]);
+        a_.load(sources, offsetof(Words, a));
+        b_.load(sources, offsetof(Words, b));
         loadValues(sources);
         loadImpulses(stored);
         linearMean_ = angularMean_ = Speed3<P>::zero();
-        a_.applied = b_.applied = Motion<P>::zero();
+        built_ = false;
         ball_ = pattern_->count == 3 && pattern_->rows[0].measure == Measure::Offset && !a_.anchored && !b_.anchored;
         ball_ ? buildRows<true>() : buildRows<false>();
     }
 
-    void warmStart(const Group<R>& /*group*/, std::uint32_t /*batch*/) {
-        prefetchNext();
+    void warmStart(const Group<R>& group, std::uint32_t /*batch*/) {
+        prefetchNext(group, 1, &offset_);
         ball_ ? reapply<true>(a_.read(), b_.read()) : reapply<false>(a_.read(), b_.read());
     }
     void solve(const Group<R>& group, std::uint32_t /*batch*/) {
-        prefetchNext();
+        prefetchNext(group, 1, &offset_);
         ball_ ? solveSoft<true>(group.tuning->joint) : solveSoft<false>(group.tuning->joint);
     }
+    /// This stage takes the batches backwards.
     void relax(const Group<R>& group, std::uint32_t /*batch*/) {
-        prefetchNext();
+        prefetchNext(group, -1, &turn_);
         ball_ ? solveRigid<true>(group.tuning->joint) : solveRigid<false>(group.tuning->joint);
     }
 
@@ -123,42 +126,50 @@ private:
         }
     };
 
-    /// What most joints need not read of a side, kept out of the way.
+    /// How an error in a length, or in an angle, becomes a speed.
+    struct Pull {
+        Scale toSpeed;
+        Ratio<P> largestError;
+    };
+
+    // A side is in three parts, by how often they are read.
     struct Rest {
         Rotation<P> frame;
         Ratio<P> radius;
+        Whole<P> flags;
         // For an anchored side, which moves on by itself.
         Motion<P> motion;
         Rotation<P> rotation, turnPerStep;
     };
-
-    struct Side {
-        VelocityRecords<P> velocities;
+    struct Arm {
         FrameRecords<P> frames;
-        bool anchored;
         Ratio3<P> anchor;
         Lane<P, 10> toArm;
+
+        HWY_INLINE Ratio3<P> of(const Ratio3<P>& v) const { return guardedTo<30, 24>(v * toArm); }
+    };
+    struct Side {
+        VelocityRecords<P> velocities;
         /// What the joint has done to the body in this sub-step.
         Motion<P> applied;
-        Whole<P> flags;
+        Arm* arm;
         Rest* rest;
+        bool anchored;
 
         HWY_INLINE void point(int lane, const Group<R>& group, std::uint32_t body) {
             const std::uint32_t place = body != none ? group.placeOfBody[body] : group.spareBody;
             velocities.each[lane] = group.velocities + place;
-            frames.each[lane] = group.frames + place;
+            arm->frames.each[lane] = group.frames + place;
         }
-        HWY_INLINE void load(const Sources& sources, std::size_t offset, bool isAnchored, Rest& storage) {
+        HWY_INLINE void load(const Sources& sources, std::size_t offset) {
             using Record = typename Words::Side;
             const Quads<P> first = sources.load(offset + offsetof(Record, anchor)),
                            second = sources.load(offset + offsetof(Record, velocity));
-            anchored = isAnchored;
-            rest = &storage;
-            anchor = first.template vector<24>();
-            toArm = first.template last<10>();
+            arm->anchor = first.template vector<24>();
+            arm->toArm = first.template last<10>();
             rest->frame = sources.load(offset + offsetof(Record, frame)).rotation();
             rest->radius = second.template last<24>();
-            flags = frames.load(offsetof(Frame<R>, diagonal)).whole(3);
+            rest->flags = arm->frames.load(offsetof(Frame<R>, diagonal)).whole(3);
             if (!anchored) return;
             rest->motion = {second.template vector<24>(),
                             sources.load(offset + offsetof(Record, rim)).template vector<24>()};
@@ -173,14 +184,13 @@ private:
             return rest->motion.linear;
         }
         HWY_INLINE LaneFrame<P> frameNow() const {
-            LaneFrame<P> now(frames);
+            LaneFrame<P> now(arm->frames);
             if (!anchored) return now;
             const Fine<P> one = Fine<P>::of(1), zero = Fine<P>::zero();
             now.rotation = rest->rotation;
             now.mobility = {{one, zero, zero}, {zero, one, zero}, {zero, zero, one}};
             return now;
         }
-        HWY_INLINE Ratio3<P> armOf(const Ratio3<P>& v) const { return guardedTo<30, 24>(v * toArm); }
     };
 
     // With `Ball`, the pattern is known to be a plain point joint between dynamic bodies. It is the same code, but the
@@ -208,11 +218,16 @@ private:
                                                      : dot(rows_[i].direction, v);
     }
 
+    HWY_INLINE const Pull& pullOf(Measure measure) const { return isAngular(measure) ? turn_ : length_; }
+
     /// A large island's batches do not fit the cache, and have too many gaps for the processor to see what comes.
-    HWY_INLINE void prefetchNext() const {
-        prefetch(this + 1, sizeof(JointBatch) - sizeof target_ - sizeof rests_);
+    /// Asks for the batch that is `step` on, up to the member `end` if this one is a point joint.
+    HWY_INLINE void prefetchNext(const Group<R>& group, std::ptrdiff_t step, const void* end) const {
+        prefetch(this, step * std::ptrdiff_t{sizeof(JointBatch)},
+                 static_cast<const char*>(ball_ ? end : &drop_) - reinterpret_cast<const char*>(this));
+        const std::ptrdiff_t distance = step * static_cast<std::ptrdiff_t>(group.rowsPerJointBatch * sizeof(Row));
         for (int i = 0; i < pattern_->count; ++i)
-            prefetch(nextRows_ + i, offsetof(Row, with) + i * sizeof(Row::with[0]));
+            prefetch(rows_ + i, distance, offsetof(Row, with) + i * sizeof(Row::with[0]));
     }
 
     template <bool Ball>
@@ -235,7 +250,7 @@ private:
         apply<Ball>(changes, a, b);
         const Fine<P> part = Fine<P>::of(1. / subSteps);
         linearMean_ += force_ * part;
-        if (turns_) angularMean_ += torque_ * part;
+        if (!Ball) angularMean_ += torque_ * part;
     }
 
     HWY_INLINE void loadValues(const Sources& sources) {
@@ -244,13 +259,13 @@ private:
                        rest = sources.load(offsetof(Words, speedToLength));
         offset_ = head.template vector<24>();
         share_ = head.template last<30>();
-        toSpeed_[0] = {scales.template lane<30>(0), scales.template lane<10>(1)};
-        toSpeed_[1] = {scales.template lane<30>(2), scales.template lane<10>(3)};
+        length_.toSpeed = {scales.template lane<30>(0), scales.template lane<10>(1)};
+        turn_.toSpeed = {scales.template lane<30>(2), scales.template lane<10>(3)};
         speedToLength_ = {rest.template lane<30>(0), rest.template lane<10>(1)};
-        largestError_[0] = rest.template lane<24>(2);
-        largestError_[1] = Ratio<P>::of(largestAngleError);
+        length_.largestError = rest.template lane<24>(2);
+        turn_.largestError = Ratio<P>::of(largestAngleError);
         angle_ = rest.template lane<24>(3);
-        locked_ = any(hasLockedTranslation(a_.flags) | hasLockedTranslation(b_.flags));
+        locked_ = any(hasLockedTranslation(a_.rest->flags) | hasLockedTranslation(b_.rest->flags));
         turns_ = false;
         for (int i = 0; i < pattern_->count; ++i) {
             const Measure measure = pattern_->rows[i].measure;
@@ -290,9 +305,9 @@ private:
     void buildRows() {
         const LaneFrame<P> a = a_.frameNow(), b = b_.frameNow();
         const PairMass<P, true> mass{a, b, share_, Fine<P>::of(1) - share_, locked_};
-        const Ratio3<P> toAnchorA = rotate(a.rotation, a_.anchor), toAnchorB = rotate(b.rotation, b_.anchor);
+        const Ratio3<P> toAnchorA = rotate(a.rotation, a_.arm->anchor), toAnchorB = rotate(b.rotation, b_.arm->anchor);
         const Ratio3<P> span = guarded<29>(offset_ + toAnchorB - toAnchorA);
-        const Ratio3<P> armA = a_.armOf(toAnchorA), armB = b_.armOf(toAnchorB);
+        const Ratio3<P> armA = a_.arm->of(toAnchorA), armB = b_.arm->of(toAnchorB);
         RelativeRotation<P> rotation{};
         if (!Ball && turns_) rotation.set(a.rotation * a_.rest->frame, b.rotation * b_.rest->frame);
         if (!Ball && pattern_->hingeAxis >= 0) wind(rotation.twistAngle(pattern_->hingeAxis));
@@ -319,12 +334,18 @@ private:
                 if (measure == Measure::Radius)
                     found = measureLength<P>(span - Ratio3<P>(found.direction * found.value),
                                              rotation.axis((axis + 1) % 3));
-                row.levers = mass.leversOfForce(a_.armOf(toAnchorA + span), armB, found.direction);
+                row.levers = mass.leversOfForce(a_.arm->of(toAnchorA + span), armB, found.direction);
             }
             row.value = found.value;
+            // An impulse is a good guess only for a row that still points the same way. Else it would pump in energy.
+            if (built_ && i >= lockCount<Ball>()) {
+                const Ratio<P> alike = dot(row.direction, found.direction);
+                row.impulse = row.impulse * max(min(alike, one), zero);
+            }
             if (measure != Measure::Offset) row.direction = found.direction;
             eliminate<Ball>(i, found.direction, mass);
         }
+        built_ = true;
     }
 
     /// mobility * (arm x axis), for an axis of the world.
@@ -343,7 +364,8 @@ private:
         const Levers<P> response = mass.response(row.levers);
 
         if (locked_ && linear)
-            push -= (push - unlocked(a_.flags, push)) * mass.shareA + (push - unlocked(b_.flags, push)) * mass.shareB;
+            push -= (push - unlocked(a_.rest->flags, push)) * mass.shareA +
+                    (push - unlocked(b_.rest->flags, push)) * mass.shareB;
 
         for (int j = 0; j <= i; ++j) {
             Wide<P, 48> sum = dot(rows_[j].levers.a, response.a) + dot(rows_[j].levers.b, response.b);
@@ -431,7 +453,7 @@ private:
         if (!b_.anchored) push(b_, b, {linear - linearA, guardedTo<speedGuard, 24>(rimB)});
     }
     HWY_INLINE void push(Side& side, const Motion<P>& motion, Motion<P> change) const {
-        if (locked_) change.linear = unlocked(side.flags, change.linear);
+        if (locked_) change.linear = unlocked(side.rest->flags, change.linear);
         side.applied = side.applied + change;
         storeMotion(side.velocities,
                     {guarded<29>(motion.linear + change.linear), guarded<29>(motion.rim + change.rim)});
@@ -442,7 +464,8 @@ private:
     HWY_INLINE void reapply(const Motion<P>& a, const Motion<P>& b) {
         const Motion<P> freeA = a - a_.applied, freeB = b - b_.applied;
         a_.applied = b_.applied = Motion<P>::zero();
-        force_ = torque_ = Speed3<P>::zero();
+        force_ = Speed3<P>::zero();
+        if (!Ball) torque_ = Speed3<P>::zero();
         Speed<P> impulses[maxJointRows];
         for (int i = 0; i < rowCount<Ball>(); ++i) impulses[i] = rows_[i].impulse;
         apply<Ball>(impulses, freeA, freeB);
@@ -451,12 +474,11 @@ private:
     /// The impulse that holds row `i` at `gap` from one of its bounds; both, and `rate`, count away from that bound.
     template <bool Biased>
     HWY_INLINE Speed<P> limit(int i, Speed<P> impulse, Speed<P> rate, Ratio<P> gap, Fine<P> bias, Fine<P> keep) const {
-        const int kind = isAngular(pattern_->rows[i].measure) ? 1 : 0;
+        const Pull& kind = pullOf(pattern_->rows[i].measure);
         const bool soft = pattern_->rows[i].behaviour == Behaviour::SoftLimit;
         const Mask<P> apart = isPositive(gap);
-        const Ratio<P> pull =
-            Biased ? Ratio<P>((soft ? gap : max(gap, -largestError_[kind])) * bias) : Ratio<P>::zero();
-        const Speed<P> rigid = impulse - toImpulse(i, rate + toSpeed_[kind](select(apart, gap, pull)));
+        const Ratio<P> pull = Biased ? Ratio<P>((soft ? gap : max(gap, -kind.largestError)) * bias) : Ratio<P>::zero();
+        const Speed<P> rigid = impulse - toImpulse(i, rate + kind.toSpeed(select(apart, gap, pull)));
         if (!Biased) return max(rigid, Speed<P>::zero());
         return max(soft ? Speed<P>(rigid * keep) : select(apart, rigid, Speed<P>(rigid * keep)), Speed<P>::zero());
     }
@@ -470,8 +492,7 @@ private:
         // A real spring's push is not to be relaxed away.
         if (!Biased && behaviour != Behaviour::Limit) return row.impulse;
         if (behaviour <= Behaviour::Spring) {
-            const Speed<P> pull =
-                toSpeed_[isAngular(pattern_->rows[i].measure) ? 1 : 0]((row.value - row.lower) * row.bias);
+            const Speed<P> pull = pullOf(pattern_->rows[i].measure).toSpeed((row.value - row.lower) * row.bias);
             const Speed<P> aim = row.velocity * (Fine<P>::of(1) - row.bias);
             return within(Speed<P>(row.impulse * row.keep) - toImpulse(i, (rate + pull - aim) * row.keep), row.cap);
         }
@@ -494,11 +515,11 @@ private:
             Row& row = rows_[i];
             Speed<P> rate = rateOf<Ball>(i, pair), impulse;
             if (i < lockCount<Ball>()) {
-                const int kind = isAngular(measureOf<Ball>(i)) ? 1 : 0;
+                const Pull& kind = pullOf(measureOf<Ball>(i));
                 if (Biased)
-                    rate += toSpeed_[kind](within(Ball || i < pattern_->plainLocks ? row.value : row.value - row.lower,
-                                                  largestError_[kind]) *
-                                           bias);
+                    rate += kind.toSpeed(within(Ball || i < pattern_->plainLocks ? row.value : row.value - row.lower,
+                                                kind.largestError) *
+                                         bias);
                 reduced[i] = reduce(i, rate, reduced);
                 impulse = row.impulse - toImpulse(i, reduced[i]);
                 if (Biased) impulse = impulse * keep;
@@ -515,23 +536,29 @@ private:
 
     const JointPattern* pattern_;
     Row* rows_;
-    const Row* nextRows_;
     /// Whether any lane has a locked translation, and whether any row needs the frames.
-    bool locked_, turns_, ball_;
+    bool locked_, turns_, ball_, built_;
     Fine<P> share_;
+    Pull length_;
+    /// The impulse on B in this sub-step.
+    Speed3<P> force_;
+    Side a_, b_;
+
+    // From here on only for `relax`.
     /// From A's centre to B's.
     Ratio3<P> offset_;
-    /// For lengths, and for angles.
-    Scale toSpeed_[2];
-    Ratio<P> largestError_[2];
     Scale speedToLength_;
-    /// The impulse on B in this sub-step, and its mean over the tick.
-    Speed3<P> force_, torque_, linearMean_, angularMean_;
-    Whole<P> drop_;
+    /// Over the tick.
+    Speed3<P> linearMean_;
+    Arm arms_[2];
+
+    // From here on not for a point joint.
+    Pull turn_;
+    Speed3<P> torque_, angularMean_;
     Ratio<P> angle_;
-    Side a_, b_;
     Rotation<P> target_;
     Rest rests_[2];
+    Whole<P> drop_;
 };
 
 }  // namespace samestep::solver::HWY_NAMESPACE

@@ -90,9 +90,10 @@ struct LaneFrame {
     }
 };
 
-/// Asks for memory that is about to be read. It need not exist.
-HWY_INLINE void prefetch(const void* start, std::size_t bytes) {
-    for (std::size_t at = 0; at < bytes; at += 64) hwy::Prefetch(static_cast<const char*>(start) + at);
+/// Asks for `bytes` from `distance` bytes past `start`. They need not exist.
+HWY_INLINE void prefetch(const void* start, std::ptrdiff_t distance, std::size_t bytes) {
+    const std::uintptr_t first = reinterpret_cast<std::uintptr_t>(start) + static_cast<std::uintptr_t>(distance);
+    for (std::size_t at = 0; at < bytes; at += 64) hwy::Prefetch(reinterpret_cast<const char*>(first + at));
 }
 
 /// Turns metres into a distance per sub-step.

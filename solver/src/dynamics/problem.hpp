@@ -95,6 +95,9 @@ struct Problem {
     std::vector<Anchorage<R>> anchorages;
     /// What the joints' links lead into.
     std::span<const JointRow<R>> jointRows;
+    /// The memory of `steadyTautBodies`.
+    std::vector<Dynamics<R>> steadied;
+    std::vector<R> pulls;
 };
 
 }  // namespace samestep::solver

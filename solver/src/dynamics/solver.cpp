@@ -93,6 +93,11 @@ public:
             std::uint32_t first = 0;
             for (const std::uint32_t end : batches.colourEnds) run(stage, std::exchange(first, end), end);
         };
+        // Going back the way one came finds much of a large island still in the cache.
+        const auto byColourBackwards = [&](typename Kernels<R>::Stage stage, const auto& batches) {
+            for (std::size_t colour = batches.colourEnds.size(); colour-- > 0;)
+                run(stage, colour > 0 ? batches.colourEnds[colour - 1] : 0, batches.colourEnds[colour]);
+        };
         const auto& bodies = task.kernels.bodies;
         const auto& contacts = task.kernels.contacts;
         const auto& joints = task.kernels.joints;
@@ -108,7 +113,7 @@ public:
             byColour(joints.solve, joints_);
             byColour(contacts.solve, contacts_);
             run(bodies.move, 0, bodyBatches);
-            byColour(joints.relax, joints_);
+            byColourBackwards(joints.relax, joints_);
             byColour(contacts.relax, contacts_);
         }
         byColour(contacts.bounce, contacts_);
@@ -201,6 +206,10 @@ private:
             const std::uint32_t first = std::min(joint.a, joint.b), second = std::max(joint.a, joint.b);
             keys_[i] = palettes_[0].colour(task.placeOfBody[first], task.placeOfBody[second != none ? second : first]);
             colours = std::max(colours, keys_[i] + 1);
+            if (i > 0 && plainlyAlike(joint, task.problem.joints[joints[i - 1]])) {
+                patternOfJoint_[i] = patternOfJoint_[i - 1];
+                continue;
+            }
             const JointPattern pattern = patternOf(joint, task.problem);
             patternOfJoint_[i] =
                 static_cast<std::uint32_t>(std::find(patterns_.begin(), patterns_.end(), pattern) - patterns_.begin());

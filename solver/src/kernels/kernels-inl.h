@@ -22,6 +22,11 @@ void forBatches(const Group<R>& group, std::uint32_t begin, std::uint32_t end) {
 }
 
 template <class P>
+void relaxJoints(const Group<typename P::R>& group, std::uint32_t begin, std::uint32_t end) {
+    while (end-- > begin) static_cast<JointBatch<P>*>(group.jointBatches)[end].relax(group, end);
+}
+
+template <class P>
 struct KernelsOf {
     using R = typename P::R;
     using Bodies = BodyBatch<P>;
@@ -45,7 +50,7 @@ struct KernelsOf {
                  onContacts<&Contacts::solve>, onContacts<&Contacts::relax>, onContacts<&Contacts::bounce>,
                  onContacts<&Contacts::store>},
                 {sizeof(Joints), sizeof(JointRowLanes<P>), onJoints<&Joints::prepare>, onJoints<&Joints::warmStart>,
-                 onJoints<&Joints::solve>, onJoints<&Joints::relax>, onJoints<&Joints::store>}};
+                 onJoints<&Joints::solve>, relaxJoints<P>, onJoints<&Joints::store>}};
     }
 };
 

@@ -134,7 +134,7 @@ void NarrowPhase<R>::collide(const Simulation<R>& sim, std::uint32_t pair, Chang
     const solver::ManifoldBody<R> sideB{b.motion == Motion::Dynamic ? &state.dynamics[bodyB] : nullptr,
                                         shapeA.pose.position - b.position};
     const R tolerance = recycleDistance(*sideA.dynamics, sideB.dynamics);
-    const bool lasting = found.count == 0 || siftPatches(sim, change.pair, firstOld != none, tolerance, found);
+    const bool lasting = found.count == 0 || siftPatches(sim, change.pair, firstOld, tolerance, found, run.scratch);
     const R allowance =
         found.count > 0 ? tolerance : max(found.gap - solver::contactMargin<R>, 0) + timesPowerOfTwo(tolerance, -2);
     change.contact = {

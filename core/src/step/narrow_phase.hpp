@@ -44,7 +44,7 @@ private:
         std::vector<Touch<R>> touches;
         std::vector<Change> changes;
         std::vector<NewManifold> manifolds;
-        std::vector<std::uint32_t> sleepers;
+        std::vector<std::uint32_t> sleepers, scratch;
         solver::Collision<R> collision;
     };
 

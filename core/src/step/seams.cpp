@@ -2,7 +2,6 @@
 // face on in that direction, the edge is not there. Nothing is prepared, so it holds however the corners line up.
 #include "core/src/step/seams.hpp"
 
-#include "core/src/query/walk.hpp"
 #include "core/src/step/pair_rules.hpp"
 #include "solver/src/collision/ray.hpp"
 #include "solver/src/collision/surface.hpp"
@@ -30,14 +29,16 @@ constexpr double coplanar = 0.9999, aligned = 0.999;
 template <Number R>
 class Seam {
 public:
-    Seam(const Simulation<R>& sim, std::uint32_t mover, std::uint32_t ground, Patch<R>& patch)
+    Seam(const Simulation<R>& sim, std::uint32_t mover, std::uint32_t ground, Patch<R>& patch,
+         std::vector<std::uint32_t>& scratch)
         : sim_(sim),
           moverSlot_(mover),
           groundSlot_(ground),
           mover_(sim.caches.colliders[mover]),
           ground_(sim.caches.colliders[ground]),
           convex_(mover_.geometry, &mover_.pose),
-          patch_(patch) {}
+          patch_(patch),
+          scratch_(scratch) {}
 
     /// The points of the patch lie within `reach` of the ground.
     Smoothing smooth(R reach) {
@@ -91,11 +92,13 @@ private:
             }
             return;
         }
-        forEachColliderIn(proxies, proxies.staticTree(), box, offer);
-        if (proxies.census().kinematic == 0) return;
-        forEachColliderIn(proxies, proxies.movableTree(), box, [&](std::uint32_t other) {
-            if (proxies[other].isKinematic) offer(other);
-        });
+        scratch_.clear();
+        proxies.collectStatic(box, scratch_);
+        if (proxies.census().kinematic > 0) proxies.collectMovable(box, scratch_);
+        for (const std::uint32_t other : scratch_) {
+            if ((proxies[other].isStatic || proxies[other].isKinematic) && overlap(proxies[other].tight, box))
+                offer(other);
+        }
     }
 
     void tryTriangles(R reach) {
@@ -212,6 +215,7 @@ private:
     const ColliderCache<R>& ground_;
     Convex<R> convex_;
     Patch<R>& patch_;
+    std::vector<std::uint32_t>& scratch_;
     /// Of the faces whose edges are hidden, the one that the mover is least deep in.
     std::optional<Face> best_;
 };
@@ -234,10 +238,11 @@ bool mayHaveSeams(const Caches<R>& caches, std::uint32_t collider) {
 
 /// At a corner, the first face that a patch is turned to may be hidden as well.
 template <Number R>
-Smoothing smoothOn(const Simulation<R>& sim, std::uint32_t mover, std::uint32_t ground, Patch<R>& patch) {
+Smoothing smoothOn(const Simulation<R>& sim, std::uint32_t mover, std::uint32_t ground, Patch<R>& patch,
+                   std::vector<std::uint32_t>& scratch) {
     Smoothing result;
     for (int round = 0; round < 2 && patch.count > 0; ++round) {
-        const Smoothing more = Seam<R>(sim, mover, ground, patch).smooth(round == 0 ? R(flush) : R(nearby));
+        const Smoothing more = Seam<R>(sim, mover, ground, patch, scratch).smooth(round == 0 ? R(flush) : R(nearby));
         if (!more.changed) break;
         result = {true, result.fleeting || more.fleeting};
     }
@@ -247,22 +252,23 @@ Smoothing smoothOn(const Simulation<R>& sim, std::uint32_t mover, std::uint32_t 
 }  // namespace
 
 template <Number R>
-Smoothing smoothSeams(const Simulation<R>& sim, const PairRecord& pair, Patch<R>& patch) {
+Smoothing smoothSeams(const Simulation<R>& sim, const PairRecord& pair, Patch<R>& patch,
+                      std::vector<std::uint32_t>& scratch) {
     const Caches<R>& caches = sim.caches;
     if (mayHaveSeams(caches, pair.b)) {
-        const Smoothing result = smoothOn(sim, pair.a, pair.b, patch);
+        const Smoothing result = smoothOn(sim, pair.a, pair.b, patch, scratch);
         if (result.changed) return result;
     }
     if (!mayHaveSeams(caches, pair.a) || !isBoundedConvex(caches.colliders[pair.b].geometry.kind)) return {};
     const Vec3<R> offset = caches.colliders[pair.b].pose.position - caches.colliders[pair.a].pose.position;
     Patch<R> turned = patch;
     turnRound(turned, offset);
-    const Smoothing result = smoothOn(sim, pair.b, pair.a, turned);
+    const Smoothing result = smoothOn(sim, pair.b, pair.a, turned, scratch);
     if (result.changed) turnRound(patch = turned, -offset);
     return result;
 }
 
-template Smoothing smoothSeams(const Simulation<Fixed>&, const PairRecord&, Patch<Fixed>&);
-template Smoothing smoothSeams(const Simulation<Float>&, const PairRecord&, Patch<Float>&);
+template Smoothing smoothSeams(const Simulation<Fixed>&, const PairRecord&, Patch<Fixed>&, std::vector<std::uint32_t>&);
+template Smoothing smoothSeams(const Simulation<Float>&, const PairRecord&, Patch<Float>&, std::vector<std::uint32_t>&);
 
 }  // namespace samestep::core

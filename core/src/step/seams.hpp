@@ -15,6 +15,7 @@ struct Smoothing {
 /// If a patch between a pair's colliders lies on a seam, turns it to face out of the whole surface, or leaves it
 /// without points.
 template <Number R>
-Smoothing smoothSeams(const Simulation<R>& sim, const PairRecord& pair, solver::Patch<R>& patch);
+Smoothing smoothSeams(const Simulation<R>& sim, const PairRecord& pair, solver::Patch<R>& patch,
+                      std::vector<std::uint32_t>& scratch);
 
 }  // namespace samestep::core

@@ -40,11 +40,19 @@ R swayOf(const Simulation<R>& sim, std::uint32_t body) {
     return min(change.x + change.y + change.z + last + max(maxComponent(change), last), 2) * cache.turnReach;
 }
 
+/// How far a body has gone in this tick.
 template <Number R>
-bool isFast(const Simulation<R>& sim, std::uint32_t body) {
-    const R room = safeTravel(sim.state.dynamics[body]) - swayOf(sim, body);
-    return room < 0 || squared(shiftOf(sim, body)) > squared(room);
-}
+struct Travel {
+    Travel(const Simulation<R>& sim, std::uint32_t body)
+        : squaredShift(squared(shiftOf(sim, body))), sway(swayOf(sim, body)), safe(safeTravel(sim.state.dynamics[body])) {}
+
+    bool isFast() const { return sway > safe || squaredShift > squared(safe - sway); }
+    /// Past the contact margin, and without much turning.
+    bool isSliding() const { return squaredShift > squared(max(solver::contactMargin<R>, sway + sway)); }
+
+    solver::Wide<R> squaredShift;
+    R sway, safe;
+};
 
 template <Number R>
 Flight<R> flightOf(const Simulation<R>& sim, std::uint32_t body) {
@@ -117,9 +125,9 @@ void Continuous<R>::listTrips(const Simulation<R>& sim) {
     }
     for (std::uint32_t i = 0; i < sim.solvedBodies.size(); ++i) {
         const std::uint32_t body = sim.solvedBodies[i];
-        const bool fast = isFast(sim, body);
-        const bool slides = leaning_[i] != 0 && sim.caches.bodies[body].turnReach != 0 &&
-                            squared(shiftOf(sim, body)) > squared(solver::contactMargin<R>);
+        const Travel<R> travel(sim, body);
+        const bool fast = travel.isFast();
+        const bool slides = leaning_[i] != 0 && sim.caches.bodies[body].turnReach != 0 && travel.isSliding();
         if (!fast && !slides) continue;
         Trip& trip = trips_[tripOf(sim, body)];
         trip.fast = fast;
@@ -195,7 +203,7 @@ void Continuous<R>::findCrashes(const Simulation<R>& sim) {
         });
     }
     for (const std::uint32_t body : sim.caches.awake) {
-        const bool ccd = hasCcd(body), hitsSleepers = ccd || isFast(sim, body);
+        const bool ccd = hasCcd(body), hitsSleepers = ccd || Travel<R>(sim, body).isFast();
         forEachPath(sim, body, shiftOf(sim, body), [&](std::uint32_t own, const IntBox& box) {
             forEachItemIn(paths_, box, [&](std::uint32_t other) {
                 if (!ccd || proxies[own].serial < proxies[other].serial) considerCrash(sim, own, other);
@@ -292,7 +300,7 @@ void Continuous<R>::stopFastBodies(Simulation<R>& sim) {
 
     if (census.ccd == 0 || census.triggers == 0) return;
     for (const std::uint32_t body : sim.caches.awake) {
-        if (sim.state.bodies[body].has(BodyRecord<R>::Ccd) && isFast(sim, body)) findPassing(sim, body);
+        if (sim.state.bodies[body].has(BodyRecord<R>::Ccd) && Travel<R>(sim, body).isFast()) findPassing(sim, body);
     }
 }
 

@@ -175,8 +175,7 @@ TYPED_TEST(Seams, ABodyThatOnlyPassesACornerIsNotDeflected) {
                     const BodyId body =
                         s.add(s.dynamic(shape, {-0.757 - speed / 20, 0.75 + clearance, 0}, {speed, 0, 0}));
                     s.run(speed < 1 ? 100 : 20);
-                    EXPECT_TRUE(isNear(s.velocity(body), {speed, 0, 0}, 1e-3))
-                        << clearance;
+                    EXPECT_TRUE(isNear(s.velocity(body), {speed, 0, 0}, 1e-3)) << clearance;
                 }
             }
         }

@@ -44,7 +44,9 @@ R swayOf(const Simulation<R>& sim, std::uint32_t body) {
 template <Number R>
 struct Travel {
     Travel(const Simulation<R>& sim, std::uint32_t body)
-        : squaredShift(squared(shiftOf(sim, body))), sway(swayOf(sim, body)), safe(safeTravel(sim.state.dynamics[body])) {}
+        : squaredShift(squared(shiftOf(sim, body))),
+          sway(swayOf(sim, body)),
+          safe(safeTravel(sim.state.dynamics[body])) {}
 
     bool isFast() const { return sway > safe || squaredShift > squared(safe - sway); }
     /// Past the contact margin, and without much turning.

@@ -268,11 +268,12 @@ template <Number R>
 bool passesClear(const Traveller<R>& a, const Traveller<R>& b, const Vec3<R>& point) {
     const Geometry<R>& target = b.collider.geometry;
     const Pose<R>& frame = b.collider.pose;
-    if (target.kind == ShapeKind::Sphere && a.collider.geometry.kind == ShapeKind::Sphere && a.flight.turn == Vec3<R>{} &&
-        b.flight.turn == Vec3<R>{}) {
+    if (target.kind == ShapeKind::Sphere && a.collider.geometry.kind == ShapeKind::Sphere &&
+        a.flight.turn == Vec3<R>{} && b.flight.turn == Vec3<R>{}) {
         const Vec3<R> apart = frame.position - a.collider.pose.position, way = a.flight.shift - b.flight.shift;
         const R time = clamp(solver::ratio(wideDot(apart, way), solver::squared(way)), 0, 1);
-        return solver::squared(apart - way * time) > solver::squared(target.extent.x + a.collider.geometry.extent.x + R(clearance));
+        return solver::squared(apart - way * time) >
+               solver::squared(target.extent.x + a.collider.geometry.extent.x + R(clearance));
     }
     const auto touches = [&](const Convex<R>& piece, const Vec3<R>& guess) {
         const Approach<R> approach(a.collider.geometry, a.collider.pose, a.flight, b);

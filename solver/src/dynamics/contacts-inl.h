@@ -344,7 +344,8 @@ private:
                 // Across a gap the bodies may close in by just that much.
                 const Mask<P> apart = isPositive(point.separation);
                 const Speed<P> push = Soft ? max(Speed<P>(point.separation * bias), -pushSpeed_) : Speed<P>::zero();
-                const Speed<P> rate = Speed<P>(pair.rate(linear, point.levers)) + select(apart, point.separation, push);
+                const Speed<P> rate = guardedTo<29, 24>(pair.rate(linear, point.levers)) +
+                                      select(apart, capped<speedGuard>(point.separation), push);
                 Speed<P> wanted = point.impulse - excess(i, rate, changes);
                 if (Soft) wanted = select(apart, wanted, Speed<P>(wanted * keep));
                 changes[i] = accumulate(point.impulse, pass == 0 ? wanted : select(open, wanted, point.impulse));
@@ -401,7 +402,7 @@ private:
             for (int i = 1; i < count_; ++i) moment = moment + points_[i].lever * points_[i].impulse;
             const Speed<P> limit =
                 guardedTo<speedGuard, 24>(slide_.coefficient * guardedTo<30, 24>(moment) + roll_.coefficient * load);
-            const Speed<P> rate = pair.rate(twist_.levers), before = twist_.impulse;
+            const Speed<P> rate = guardedTo<30, 24>(pair.rate(twist_.levers)), before = twist_.impulse;
             twist_.impulse =
                 within(before - guardedTo<speedGuard + 1, 24>(twist_.mass * rate + twist_.couplings[0] * x +
                                                               twist_.couplings[1] * y),
@@ -414,7 +415,7 @@ private:
     template <bool Two>
     void solveRolling(Speed<P> load, Motion<P>& a, Motion<P>& b) {
         const Pair<P, Two> pair = read<Two>(a, b);
-        Speed<P> x = pair.rate(roll_.levers[0]), y = pair.rate(roll_.levers[1]);
+        Speed<P> x = guardedTo<30, 24>(pair.rate(roll_.levers[0])), y = guardedTo<30, 24>(pair.rate(roll_.levers[1]));
         solveDisc(roll_, load, x, y);
         applyRolling<Two>(x, y, a, b);
     }
@@ -452,10 +453,10 @@ private:
     Ratio3<P> normal_;
     Fine<P> share_;
     Speed<P> pushSpeed_, blowSpeed_, mean_;
+    Point points_[4];
     Ratio3<P> tangents_[2];
     Disc slide_;
     Twist twist_;
-    Point points_[4];
     Whole<P> drop_, flagsA_, flagsB_;
     Motion<P> drive_;
     Disc roll_;

@@ -91,6 +91,8 @@ struct Group {
     void* contactBatches;
     void* jointBatches;
     void* jointRows;
+    /// Whether the batches are too many to stay in the cache from one stage to the next.
+    bool outgrowsCache;
 };
 
 /// The drop that a body needs for its own motion.

@@ -223,6 +223,7 @@ private:
     /// A large island's batches do not fit the cache, and have too many gaps for the processor to see what comes.
     /// Asks for the batch that is `step` on, up to the member `end` if this one is a point joint.
     HWY_INLINE void prefetchNext(const Group<R>& group, std::ptrdiff_t step, const void* end) const {
+        if (!group.outgrowsCache) return;
         prefetch(this, step * std::ptrdiff_t{sizeof(JointBatch)},
                  static_cast<const char*>(ball_ ? end : &drop_) - reinterpret_cast<const char*>(this));
         const std::ptrdiff_t distance = step * static_cast<std::ptrdiff_t>(group.rowsPerJointBatch * sizeof(Row));

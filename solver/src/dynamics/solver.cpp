@@ -11,6 +11,8 @@ namespace {
 constexpr std::uint32_t lanesPerWorker = 96;
 /// Nor is a lighter group worth splitting.
 constexpr std::uint32_t splitWeight = 2000;
+/// A group of this weight has about a megabyte of batches.
+constexpr std::uint32_t cachedWeight = 2500;
 
 template <Number R>
 Tuning<R> tuningFor(const Settings<R>& settings) {
@@ -151,7 +153,8 @@ private:
                 bodyMemory_.reserve(bodyBatches * task.kernels.bodies.batchBytes),
                 contactMemory_.reserve(contacts_.count() * task.kernels.contacts.batchBytes),
                 jointMemory_.reserve(joints_.count() * task.kernels.joints.batchBytes),
-                rowMemory_.reserve(joints_.count() * task.kernels.joints.rowBytes * rows)};
+                rowMemory_.reserve(joints_.count() * task.kernels.joints.rowBytes * rows),
+                task.islands.weightOf(index) > cachedWeight};
     }
 
     /// All speeds in an island have one scale: that which its largest needs.

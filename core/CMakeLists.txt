@@ -3,6 +3,13 @@ samestep_module(core
         src/caches/broad_phase.cpp
         src/caches/caches.cpp
         src/caches/links.cpp
+        src/character/brace_characters.cpp
+        src/character/commands.cpp
+        src/character/move_characters.cpp
+        src/character/recover.cpp
+        src/character/surroundings.cpp
+        src/character/walker.cpp
+        src/character/world_members.cpp
         src/commands/add_bodies.cpp
         src/commands/checks.cpp
         src/commands/colliders.cpp
@@ -22,6 +29,10 @@ samestep_module(core
         src/joints/rows.cpp
         src/material.cpp
         src/query/queries.cpp
+        src/ragdoll/generate.cpp
+        src/ragdoll/model.cpp
+        src/ragdoll/pose.cpp
+        src/ragdoll/skeleton.cpp
         src/state/differ.cpp
         src/state/layout.cpp
         src/state/page_store.cpp

@@ -5,6 +5,7 @@
 #include <samestep/profiler.hpp>
 
 #include "core/src/caches/caches.hpp"
+#include "core/src/character/scratch.hpp"
 #include "core/src/events/meeting.hpp"
 #include "core/src/step/continuous.hpp"
 #include "core/src/step/narrow_phase.hpp"
@@ -41,6 +42,7 @@ struct Simulation {
     solver::Islands islands;
     solver::Solver<R> solver;
     NarrowPhase<R> narrowPhase;
+    CharacterScratch<R> characterScratch;
     Continuous<R> continuous;
     std::vector<std::uint8_t> islandFlags;
     /// For any function's own short use.

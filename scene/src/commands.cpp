@@ -2,6 +2,7 @@
 #include "scene/src/commands.hpp"
 
 #include "scene/src/bodies.hpp"
+#include "scene/src/characters.hpp"
 #include "scene/src/joints.hpp"
 #include "scene/src/text.hpp"
 
@@ -50,6 +51,11 @@ public:
             {"setTickRate", &CommandReader::setTickRate},
             {"setLayerMatrix", &CommandReader::setLayerMatrix},
             {"setMaterialPair", &CommandReader::setMaterialPair},
+            {"spawnCharacter", &CommandReader::spawnCharacter},
+            {"walk", &CommandReader::walk},
+            {"displace", &CommandReader::displace},
+            {"jump", &CommandReader::jump},
+            {"crouch", &CommandReader::crouch},
         });
         keys_.read("tick", tick_);
         Action action = (this->*keys_.require("type").oneOf(types))();
@@ -62,10 +68,10 @@ private:
     using BodyAction = std::function<void(World<R>&, BodyId)>;
     using Vector = Vec3<R>;
 
-    /// For each body that `body` names and that exists at the time.
-    Action onEach(BodyAction action) {
-        const Value name = keys_.require("body");
-        Target target = names_.bodies.target(name);
+    /// For each body that `key` names and that exists at the time.
+    Action onEach(BodyAction action, const char* key = "body") {
+        const Value name = keys_.require(key);
+        Target target = names_.bodies.target(name, key);
         if (tick_ < target.since) {
             warnings_.push_back(name.place() + ": the command does nothing, because " + inQuotes(target.name) +
                                 " is not spawned until tick " + std::to_string(target.since));
@@ -198,6 +204,21 @@ private:
         return [pair = names_.materials.readPair(keys_)](World<R>& world) { world.setMaterialPair(pair); };
     }
 
+    Action spawnCharacter() {
+        const Value source = keys_.require("character");
+        return [source, def = readCharacter(source, names_)](World<R>& world) {
+            source.blame([&] { world.addCharacter(def); });
+        };
+    }
+    template <class Member, class T>
+    Action onCharacter(Member member, const T& argument) {
+        return onEach([=](World<R>& world, BodyId body) { (world.*member)(body, argument); }, "character");
+    }
+    Action walk() { return onCharacter(&World<R>::walk, keys_.get<Vector>("velocity")); }
+    Action displace() { return onCharacter(&World<R>::displace, keys_.get<Vector>("displacement")); }
+    Action jump() { return onCharacter(&World<R>::jump, keys_.get<R>("speed")); }
+    Action crouch() { return onCharacter(&World<R>::crouch, keys_.get("crouching", true)); }
+
     Object keys_;
     const Names<R>& names_;
     std::vector<std::string>& warnings_;
@@ -209,8 +230,9 @@ private:
 void enrolSpawns(Value list, Roster& roster) {
     for (const Value command : list.list()) {
         Object keys(command);
-        if (equalIgnoringCase(keys.require("type").text(), "spawn"))
-            roster.add(keys.require("body"), keys.get<Tick>("tick", 0));
+        const std::string_view type = keys.require("type").text();
+        if (equalIgnoringCase(type, "spawn")) roster.add(keys.require("body"), keys.get<Tick>("tick", 0));
+        if (equalIgnoringCase(type, "spawnCharacter")) roster.add(keys.require("character"), keys.get<Tick>("tick", 0));
     }
 }
 

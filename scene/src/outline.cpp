@@ -21,6 +21,7 @@ Outline::Outline(const Document& document) {
     materialPairs = keys.find("materialPairs");
     collisionLayers = keys.find("collisionLayers");
     joints = keys.find("joints");
+    characters = keys.find("characters");
     players = keys.find("players");
     commands = keys.find("commands");
     queries = keys.find("queries");

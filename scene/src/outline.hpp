@@ -13,7 +13,8 @@ struct Outline {
 
     Tick ticks = 600;
     NumberPath path = NumberPath::Fixed;
-    Value world, shapes, materials, materialPairs, collisionLayers, bodies, joints, players, commands, queries;
+    Value world, shapes, materials, materialPairs, collisionLayers, bodies, characters, joints, players, commands,
+        queries;
 };
 
 }  // namespace samestep::scene

@@ -8,13 +8,23 @@ template <Number R>
 void addPlayers(World<R>& world, Value list, const Roster& roster) {
     for (const Value value : list.list()) {
         Object keys(value);
-        const Value name = keys.require("body");
-        const R force = keys.get<R>("force");
+        const Value body = keys.find("body"), force = keys.find("force"), character = keys.find("character");
+        const Value speed = keys.find("speed"), jumpSpeed = keys.find("jumpSpeed");
         keys.finish();
-        const std::vector<BodyId> bodies = roster.target(name).in(world);
+        if (character ? body || force : !body || !force || speed || jumpSpeed)
+            value.fail(R"(a player has a "body" and a "force", or else a "character" with "speed" and "jumpSpeed")");
+        const Value name = character ? character : body;
+        const std::vector<BodyId> bodies = roster.target(name, character ? "character" : "body").in(world);
         if (bodies.empty()) name.fail("a player's body has to be there from the start");
         if (bodies.size() > 1) name.fail("a player has one body, so name one instance");
-        value.blame([&] { world.addPlayer({bodies.front(), force}); });
+        if (world.isCharacter(bodies.front()) != static_cast<bool>(character))
+            name.fail(character ? "this body is not a character"
+                                : R"(this is a character, so name it under "character")");
+        PlayerDef<R> player{bodies.front()};
+        if (force) convert(force, player.force);
+        if (speed) convert(speed, player.speed);
+        if (jumpSpeed) convert(jumpSpeed, player.jumpSpeed);
+        value.blame([&] { world.addPlayer(player); });
     }
 }
 

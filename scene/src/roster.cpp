@@ -15,14 +15,14 @@ void Roster::add(Value body, Tick tick) {
     entry = {std::max(entry.instances, instances), std::min(entry.since, tick)};
 }
 
-Target Roster::target(Value name) const {
+Target Roster::target(Value name, const char* noun) const {
     const std::string text(name.text());
     if (const auto entry = entries_.find(text); entry != entries_.end())
         return {text, entry->second.instances, entry->second.since};
 
     const std::size_t bracket = text.rfind('[');
     const std::optional<Target> all = bracket == std::string::npos ? std::nullopt : group(text.substr(0, bracket));
-    if (!all) name.fail(unknownWord("body", text, namesIn(entries_)));
+    if (!all) name.fail(unknownWord(noun, text, namesIn(entries_)));
 
     std::uint32_t index = 0;
     std::from_chars(text.data() + bracket + 1, text.data() + text.size(), index);

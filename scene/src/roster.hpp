@@ -33,7 +33,7 @@ public:
     /// `body` is a definition that enters the world at `tick`.
     void add(Value body, Tick tick);
     /// Refuses a name that no body ever has.
-    Target target(Value name) const;
+    Target target(Value name, const char* noun = "body") const;
     /// Nothing unless the name is that of a definition with instances.
     std::optional<Target> group(std::string_view name) const;
 

@@ -1,6 +1,7 @@
 #include <samestep/scene.hpp>
 
 #include "scene/src/bodies.hpp"
+#include "scene/src/characters.hpp"
 #include "scene/src/commands.hpp"
 #include "scene/src/joints.hpp"
 #include "scene/src/outline.hpp"
@@ -37,11 +38,13 @@ Contents<R>::Contents(std::shared_ptr<const Document> parsed) : document(std::mo
     names.materials.define(outline.materials);
     names.layers = readLayers(outline.collisionLayers);
     for (const Value body : outline.bodies.list()) names.bodies.add(body, 0);
+    for (const Value character : outline.characters.list()) names.bodies.add(character, 0);
     try {
         readScript();
     } catch (const Error&) {
         // A command's unknown body may be only the echo of a mistake in that body, such as a misspelt "name".
         for (const Value body : outline.bodies.list()) static_cast<void>(BodyEntry<R>(body, names));
+        for (const Value character : outline.characters.list()) readCharacter(character, names);
         throw;
     }
 }
@@ -127,6 +130,7 @@ World<R> Scene<R>::makeWorld(const RunOptions& options) const {
     if (outline.collisionLayers) outline.collisionLayers.blame([&] { world.setLayers(names.layers); });
     scene::addMaterialPairs(world, outline.materialPairs, names.materials);
     scene::addBodies(world, outline.bodies, names);
+    scene::addCharacters(world, outline.characters, names);
     for (const scene::Value joint : outline.joints.list()) scene::JointEntry<R>(joint, names.bodies).addTo(world, true);
     scene::addPlayers(world, outline.players, names.bodies);
     // A command warns when its tick comes, not in rehearsal as well.

@@ -43,6 +43,26 @@ void writeJoints(JsonWriter& json, const World<R>& world) {
     if (any) json.endObject();
 }
 
+template <Number R>
+void writeCharacters(JsonWriter& json, const World<R>& world) {
+    const std::vector<BodyId> characters = world.characters();
+    if (characters.empty()) return;
+    json.key("characters").beginObject();
+    for (const BodyId character : characters) {
+        const std::string name = world.name(character);
+        if (name.empty()) continue;
+        const CharacterState<R> state = world.characterState(character);
+        json.key(name).beginObject().field("position", state.position).field("velocity", state.velocity);
+        json.field("grounded", state.ground.has_value()).field("crouching", state.crouching);
+        if (state.ground) {
+            json.key("ground").beginObject().field("body", labelOf(world, state.ground->body));
+            json.field("normal", state.ground->normal).field("velocity", state.ground->velocity).endObject();
+        }
+        json.endObject();
+    }
+    json.endObject();
+}
+
 /// What tells parties apart beyond their names, where it is not the default. `side` ends each key.
 void writeDetails(JsonWriter& json, const Party& party, const std::string& side) {
     if (party.collider != 0) json.field("collider" + side, party.collider);
@@ -98,6 +118,7 @@ std::string traceLine(const World<R>& world, const std::vector<QueryAnswer<R>>& 
     JsonWriter json;
     json.beginObject().field("tick", world.tick()).field("hash", hex(world.hash()));
     writeBodies(json, world);
+    writeCharacters(json, world);
     writeJoints(json, world);
     writeEvents(json, world);
     writeAnswers(json, world, answers);

@@ -32,7 +32,7 @@ using TickFunction = std::function<void(World<R>& world, std::span<const Input> 
 ///     void fields(Fields& field) { field("health", health); field("items", items); }
 ///     void fields(Fields& field, Unit& unit) { field("health", unit.health); }
 ///
-/// A field is an integer, bool, enum, float, double, `Fixed`, `Float`, `Vec3`, `Quat`, `Random`, handle or
+/// A field is an integer, bool, enum, float, double, `Fixed`, `Float`, `Vec3`, `Quat`, `Transform`, `Random`, handle or
 /// `std::string`, such a struct, or a `std::array` or `std::vector` of any of these.
 class Fields {
 public:
@@ -123,6 +123,11 @@ void fields(Fields& field, Quat<R>& rotation) {
     field("y", rotation.y);
     field("z", rotation.z);
     field("w", rotation.w);
+}
+template <Number R>
+void fields(Fields& field, Transform<R>& transform) {
+    field("position", transform.position);
+    field("rotation", transform.rotation);
 }
 template <class Tag>
 void fields(Fields& field, Handle<Tag>& handle) {

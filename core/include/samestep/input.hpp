@@ -28,12 +28,14 @@ struct Gamepad {
     friend bool operator==(const Gamepad&, const Gamepad&) = default;
 };
 
-/// A seat whose gamepad pushes a body: axis 0 along X and axis 1 along Z.
+/// A seat whose gamepad pushes a body or walks a character: axis 0 along X and axis 1 along Z.
 template <Number R>
 struct PlayerDef {
     BodyId body;
-    /// Newtons at full tilt.
+    /// Newtons at full tilt, for a body that is no character.
     R force;
+    /// For a character, in m/s: at full tilt, and when button 0 makes it jump.
+    R speed = 4, jumpSpeed = 5;
 };
 
 }  // namespace samestep

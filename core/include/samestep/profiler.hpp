@@ -12,6 +12,7 @@ enum class Phase : std::uint8_t {
     Islands,
     Solver,
     Continuous,
+    Characters,
     Sleep,
     Events,
     Hashing

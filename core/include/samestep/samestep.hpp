@@ -3,4 +3,5 @@
 
 #include <samestep/game_state.hpp>
 #include <samestep/math.hpp>
+#include <samestep/ragdoll.hpp>
 #include <samestep/world.hpp>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <samestep/body.hpp>
+#include <samestep/character.hpp>
 #include <samestep/error.hpp>
 #include <samestep/events.hpp>
 #include <samestep/history.hpp>
@@ -185,6 +186,25 @@ public:
     JointId findJoint(std::string_view name) const;
     std::string jointName(JointId joint) const;
     JointState<R> jointState(JointId joint) const;
+
+    // Characters. Each is a body too: remove, teleport, push and find it as one.
+
+    BodyId addCharacter(const CharacterDef<R>& def);
+    /// Relative to its ground; `y` is ignored. It holds until the next call.
+    void walk(BodyId character, const Vec3<R>& velocity);
+    /// Adds to its move in the next step alone.
+    void displace(BodyId character, const Vec3<R>& displacement);
+    /// Relative to its ground. Without one it does nothing, and returns false.
+    bool jump(BodyId character, R speed);
+    /// It crouches in the next step, and stands up as soon as there is room.
+    void crouch(BodyId character, bool crouching = true);
+
+    bool isCharacter(BodyId body) const;
+    /// In order of creation.
+    std::vector<BodyId> characters() const;
+    CharacterState<R> characterState(BodyId character) const;
+    /// What it touches now, its ground included, in order of creation.
+    std::vector<Hit<R>> characterContacts(BodyId character) const;
 
     // Events
 

@@ -1,6 +1,7 @@
 // Gives each command the name under which it is stored. Released names, and the order of arguments, never change.
 #pragma once
 
+#include "core/src/character/characters.hpp"
 #include "core/src/commands/commands.hpp"
 #include "core/src/joints/joints.hpp"
 
@@ -63,6 +64,11 @@ inline constexpr CommandList commandList{
     Command<&setShape<R>>{"setShape"},
     Command<&setMaterial<R>>{"setMaterial"},
     Command<&setFilter<R>>{"setFilter"},
+    Command<&addCharacter<R>>{"spawnCharacter"},
+    Command<&walk<R>>{"walk"},
+    Command<&displace<R>>{"displace"},
+    Command<&jump<R>>{"jump"},
+    Command<&crouch<R>>{"crouch"},
     Command<&addJoint<R>>{"addJoint"},
     Command<&changeJoint<R>>{"changeJoint"},
     Command<&removeJoint<R>>{"removeJoint"},

@@ -1,3 +1,4 @@
+#include "core/src/character/characters.hpp"
 #include "core/src/commands/checks.hpp"
 #include "core/src/commands/colliders.hpp"
 #include "core/src/commands/commands.hpp"
@@ -98,6 +99,7 @@ void refreshInertia(Simulation<R>& sim, std::uint32_t body) {
 template <Number R>
 void setMotion(Simulation<R>& sim, BodyId id, Motion motion) {
     if (motion > Motion::Static) refuse("motion", "is not a kind of motion");
+    refuseCharacter(sim.state, id, "stays kinematic");
     Edit<R> edit(sim, id);
     if (std::exchange(edit.body().motion, motion) == motion) return;
     edit.commit(false);
@@ -106,8 +108,10 @@ void setMotion(Simulation<R>& sim, BodyId id, Motion motion) {
 
 template <Number R>
 void setMass(Simulation<R>& sim, BodyId id, const MassDef<R>& mass) {
+    if (!mass.mass || mass.centerOfMass || mass.inertia) refuseCharacter(sim.state, id, "takes a mass and no more");
     Edit<R> edit(sim, id);
-    setGivenMass(edit.body(), mass);
+    const bool pinsCenter = isCharacter(sim.state, id.index);
+    setGivenMass(edit.body(), pinsCenter ? MassDef<R>{mass.mass, Vec3<R>{}} : mass);
     edit.commit(true);
 }
 
@@ -121,6 +125,7 @@ void setLocks(Simulation<R>& sim, BodyId id, Axes rotation, Axes translation) {
 
 template <Number R>
 void setShape(Simulation<R>& sim, BodyId id, std::uint32_t collider, const Shape<R>& shape) {
+    refuseCharacter(sim.state, id, "keeps its capsule");
     Edit<R> edit(sim, id);
     ColliderRecord<R>& record = edit.collider(collider);
     within([] { return "shape"; }, [&] { putShape(record, shape, sim.caches.shapes); });

@@ -1,9 +1,18 @@
 #include "core/src/commands/lifetime.hpp"
+#include "core/src/character/characters.hpp"
 #include "core/src/commands/checks.hpp"
 #include "core/src/commands/commands.hpp"
 #include "core/src/joints/joints.hpp"
 
 namespace samestep::core {
+namespace {
+
+template <Number R>
+bool answersToOthers(const BodyRecord<R>& body) {
+    return body.motion == Motion::Dynamic || body.has(BodyRecord<R>::Character);
+}
+
+}  // namespace
 
 template <Number R>
 void wakeBody(Simulation<R>& sim, std::uint32_t body) {
@@ -26,7 +35,7 @@ void wakeNeighbours(Simulation<R>& sim, std::uint32_t body) {
         proxies.collectMovable(proxies[collider].tight, sim.scratch);
         for (const std::uint32_t other : sim.scratch) {
             const Proxy& proxy = proxies[other];
-            if (proxy.body == body || proxy.isTrigger || sim.caches.bodies[proxy.body].motion != Motion::Dynamic ||
+            if (proxy.body == body || proxy.isTrigger || !answersToOthers(sim.state.bodies[proxy.body]) ||
                 !overlap(proxy.tight, proxies[collider].tight))
                 continue;
             wakeBody(sim, proxy.body);
@@ -42,7 +51,7 @@ void wakeAll(Simulation<R>& sim) {
     if (sim.state.globals().tick == 0) return;
     for (std::uint32_t body = 0; body < sim.state.bodies.size(); ++body) {
         const BodyRecord<R>& record = sim.state.bodies[body];
-        if (record.status == BodyStatus::Alive && record.motion == Motion::Dynamic) wakeBody(sim, body);
+        if (record.status == BodyStatus::Alive && answersToOthers(record)) wakeBody(sim, body);
     }
 }
 
@@ -83,6 +92,7 @@ void removeBody(Simulation<R>& sim, BodyId id) {
     removeJointsOf(sim, body);
     wakeNeighbours(sim, body);
     endPairsOf(sim, body);
+    if (isCharacter(state, body)) forgetCharacter(sim, body);
     BodyRecord<R>& record = state.bodies.write(body);
     record.status = BodyStatus::Removed;
     record.removedAt = state.globals().tick;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <samestep/body.hpp>
+#include <samestep/character.hpp>
 #include <samestep/input.hpp>
 #include <samestep/joint.hpp>
 
@@ -44,7 +45,12 @@ auto members(Instance<R>& i) {
 }
 template <Number R>
 auto members(PlayerDef<R>& p) {
-    return std::tie(p.body, p.force);
+    return std::tie(p.body, p.force, p.speed, p.jumpSpeed);
+}
+template <Number R>
+auto members(CharacterDef<R>& c) {
+    return std::tie(c.name, c.tag, c.position, c.radius, c.height, c.crouchHeight, c.maxSlope, c.stepHeight, c.mass,
+                    c.maxPushForce, c.gravityFactor, c.filter, c.contactEvents, c.userValue);
 }
 template <Number R>
 auto members(Material<R>& m) {

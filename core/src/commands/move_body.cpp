@@ -1,3 +1,4 @@
+#include "core/src/character/characters.hpp"
 #include "core/src/commands/checks.hpp"
 #include "core/src/commands/commands.hpp"
 #include "core/src/commands/lifetime.hpp"
@@ -45,6 +46,9 @@ void startMoving(Simulation<R>& sim, std::uint32_t body) {
 
 template <Number R>
 void load(Simulation<R>& sim, std::uint32_t body, const Vec3<R>& force, const Vec3<R>& arm, const Vec3<R>& torque) {
+    if (isCharacter(sim.state, body))
+        return shoveCharacter(sim, body,
+                              perMass(force, sim.state.dynamics[body].mass) / R(sim.state.globals().tickRate));
     if (!takesForces(sim.state, body)) return;
     const solver::Load<R> more = effectOf(sim.state, body, force, arm, torque);
     solver::Load<R>& sum = sim.state.loads.writeOrGrow(body);
@@ -57,6 +61,7 @@ void load(Simulation<R>& sim, std::uint32_t body, const Vec3<R>& force, const Ve
 template <Number R>
 void strike(Simulation<R>& sim, std::uint32_t body, const Vec3<R>& impulse, const Vec3<R>& arm,
             const Vec3<R>& angularImpulse) {
+    if (isCharacter(sim.state, body)) return shoveCharacter(sim, body, perMass(impulse, sim.state.dynamics[body].mass));
     if (!takesForces(sim.state, body)) return;
     const solver::Load<R> change = effectOf(sim.state, body, impulse, arm, angularImpulse);
     solver::Kinetics<R>& now = sim.state.kinetics.write(body);
@@ -131,12 +136,14 @@ void applyAngularImpulse(Simulation<R>& sim, BodyId id, const Vec3<R>& impulse) 
 template <Number R>
 void setVelocity(Simulation<R>& sim, BodyId id, const Vec3<R>& velocity) {
     checkVelocity("velocity", velocity);
-    assignVelocity(sim, checkBody(sim.state, id), &solver::Kinetics<R>::velocity, velocity);
+    if (isCharacter(sim.state, checkBody(sim.state, id))) return launchCharacter(sim, id.index, velocity);
+    assignVelocity(sim, id.index, &solver::Kinetics<R>::velocity, velocity);
 }
 
 template <Number R>
 void setAngularVelocity(Simulation<R>& sim, BodyId id, const Vec3<R>& angularVelocity) {
     checkSpin("angularVelocity", angularVelocity);
+    if (angularVelocity != Vec3<R>{}) refuseCharacter(sim.state, id, "does not spin");
     assignVelocity(sim, checkBody(sim.state, id), &solver::Kinetics<R>::angularVelocity, angularVelocity);
 }
 
@@ -144,6 +151,7 @@ template <Number R>
 void teleport(Simulation<R>& sim, BodyId id, const Vec3<R>& position, const Quat<R>& rotation) {
     const std::uint32_t body = checkBody(sim.state, id);
     const Target<R> pose = checkPose(sim.state, body, position, rotation);
+    if (pose.rotation.x != 0 || pose.rotation.z != 0) refuseCharacter(sim.state, id, "turns about Y alone");
     wakeNeighbours(sim, body);
     endPairsOf(sim, body);
     solver::Kinetics<R>& now = sim.state.kinetics.write(body);
@@ -152,10 +160,12 @@ void teleport(Simulation<R>& sim, BodyId id, const Vec3<R>& position, const Quat
     disturb(sim, body);
     wakeBody(sim, body);
     wakeNeighbours(sim, body);
+    if (isCharacter(sim.state, body)) placeCharacter(sim, body);
 }
 
 template <Number R>
 void moveTo(Simulation<R>& sim, BodyId id, const Vec3<R>& position, const Quat<R>& rotation) {
+    refuseCharacter(sim.state, id, "takes no target; displace or teleport it");
     const std::uint32_t body = checkBody(sim.state, id);
     if (sim.state.bodies[body].motion != Motion::Kinematic)
         refuse("body", "only a kinematic body can be moved to a target; teleport this one");

@@ -122,10 +122,12 @@ template <Number R>
 std::uint32_t addPlayer(Simulation<R>& sim, const PlayerDef<R>& player) {
     checkBody(sim.state, player.body);
     checkRange("force", player.force, 0, limits::force, " N");
+    checkRange("speed", player.speed, 0, limits::speed, " m/s");
+    checkRange("jumpSpeed", player.jumpSpeed, 0, limits::speed, " m/s");
     const std::uint32_t seat = sim.state.players.size();
     if (seat == limits::players)
         throw Error(ErrorCode::CapacityExceeded, "a world has " + std::to_string(limits::players) + " players at most");
-    sim.state.players.push({player.body.index, player.body.generation, player.force});
+    sim.state.players.push({player.body.index, player.body.generation, player.force, player.speed, player.jumpSpeed});
     return seat;
 }
 

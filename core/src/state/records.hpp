@@ -61,7 +61,9 @@ struct BodyRecord {
         ContactEvents = 4,
         MassGiven = 8,
         CenterGiven = 16,
-        InertiaGiven = 32
+        InertiaGiven = 32,
+        /// It has a `CharacterRecord`.
+        Character = 64,
     };
 
     std::uint32_t generation = 0, serial = 0, firstCollider = none, name = none, tag = none, instance = noInstance;
@@ -154,9 +156,11 @@ struct MaterialRule {
 template <Number R>
 struct PlayerRecord {
     std::uint32_t body = 0, generation = 0;
-    R force;
+    R force, speed, jumpSpeed;
 
-    constexpr void describe(auto& field) const { field("body", body)("generation", generation)("force", force); }
+    constexpr void describe(auto& field) const {
+        field("body", body)("generation", generation)("force", force)("speed", speed)("jumpSpeed", jumpSpeed);
+    }
 };
 
 /// Two colliders that may meet and whose bounds overlap. `a` is on a dynamic body: the earlier one, if both are.

@@ -19,11 +19,11 @@ Hash StateBase::hash(const solver::Workers& workers) {
 
 template <Number R>
 State<R>::State() {
-    tables_ = {&kinetics,       &bodies,          &dynamics,      &loads,       &targets,        &colliders,
-               &world,          &layers,          &materialRules, &players,     &joints,         &jointRows,
-               &jointImpulses,  &pairs,           &contacts,      &manifolds,   &impulses,       &encounters,
-               &disturbed,      &texts,           &removed,       &bodies.free, &colliders.free, &pairs.free,
-               &manifolds.free, &encounters.free, &texts.free,    &joints.free, &jointRows.free};
+    tables_ = {&kinetics,   &bodies,         &dynamics,        &loads,         &targets,     &characters,
+               &colliders,  &world,          &layers,          &materialRules, &players,     &joints,
+               &jointRows,  &jointImpulses,  &pairs,           &contacts,      &manifolds,   &impulses,
+               &encounters, &disturbed,      &texts,           &removed,       &bodies.free, &colliders.free,
+               &pairs.free, &manifolds.free, &encounters.free, &texts.free,    &joints.free, &jointRows.free};
     world.push({});
 }
 

@@ -3,6 +3,7 @@
 
 #include <samestep/events.hpp>
 
+#include "core/src/character/record.hpp"
 #include "core/src/joints/record.hpp"
 #include "core/src/state/records.hpp"
 #include "solver/src/workers.hpp"
@@ -77,6 +78,7 @@ struct State : StateBase {
     /// The bodies whose status is `Removed`.
     Table<Slot> removed{"removedBodies", *store_};
     Pool<ColliderRecord<R>> colliders{"colliders", "freeColliders", *store_};
+    Table<CharacterRecord<R>> characters{"characters", *store_};
 
     Pool<PairRecord> pairs{"pairs", "freePairs", *store_};
     /// By a pair's slot.

@@ -81,6 +81,7 @@ public:
         checkWorld();
         checkBodies();
         checkPairs();
+        checkCharacters();
         checkJoints();
         checkEncounters();
         for (const Ownership* ownership : {&texts_, &colliders_, &manifolds_}) ownership->finish();
@@ -107,7 +108,9 @@ private:
         require(state_.players.size() <= limits::players, state_.players, 0, "count");
         for (const LayerRecord& layer : state_.layers.all()) claimText(layer.name);
         for (const PlayerRecord<R>& player : state_.players.all())
-            require(between(player.force, 0, limits::force), state_.players, 0, "force");
+            require(between(player.force, 0, limits::force) && between(player.speed, 0, limits::speed) &&
+                        between(player.jumpSpeed, 0, limits::speed),
+                    state_.players, 0, "force or speed");
         for (const TextPiece& piece : state_.texts.all())
             require(piece.length <= piece.bytes.size(), state_.texts, 0, "length");
         for (const Slot& slot : state_.texts.free.all())
@@ -199,6 +202,44 @@ private:
         claimSerial(collider.serial, state_.colliders, slot);
         claimText(collider.materialName);
         claimText(collider.messages);
+    }
+
+    void checkCharacters() const {
+        std::uint32_t row = 0;
+        const auto check = [&](bool holds, const char* what) { require(holds, state_.characters, row, what); };
+        const auto hasOne = [](const BodyRecord<R>& body) {
+            return body.status == BodyStatus::Alive && body.has(BodyRecord<R>::Character);
+        };
+        const auto bodies = state_.bodies.all();
+        const auto count = static_cast<std::uint32_t>(std::count_if(bodies.begin(), bodies.end(), hasOne));
+        check(count == state_.characters.size(), "count");
+        for (; row < count; ++row) {
+            const CharacterRecord<R>& character = state_.characters[row];
+            check(character.body < bodies.size() && hasOne(bodies[character.body]), "body");
+            const BodyRecord<R>& body = bodies[character.body];
+            check(row == 0 || bodies[state_.characters[row - 1].body].serial < body.serial, "order");
+            check(body.motion == Motion::Kinematic && body.firstCollider != none, "body");
+            const ColliderRecord<R>& capsule = state_.colliders[body.firstCollider];
+            check(capsule.kind == solver::ShapeKind::Capsule && capsule.next == none && capsule.trigger == 0 &&
+                      capsule.extent.x >= R(limits::smallestSize),
+                  "capsule");
+            check(between(character.height, 0, characterLimits::height) &&
+                      between(character.crouchHeight, 0, character.height) &&
+                      between(character.stepHeight, 0, characterLimits::height),
+                  "height");
+            check(between(character.leastNormalY, R(characterLimits::leastNormalY), 1), "slope");
+            check(
+                between(character.maxPushForce, 0, limits::force) && between(character.load, 0, characterLimits::load),
+                "force");
+            for (const Vec3<R>& v :
+                 {character.walk, character.displacement, character.coasting, character.groundVelocity})
+                check(within(v, limits::speed + 1), "velocity");
+            check(!character.has(CharacterRecord<R>::Grounded) ||
+                      (character.ground != character.body && within(character.groundNormal, 2) &&
+                       character.groundNormal.y >= character.leastNormalY &&
+                       within(character.groundPoint, limits::position + limits::staticSize)),
+                  "ground");
+        }
     }
 
     const BodyRecord<R>* enabledBodyOf(std::uint32_t collider) const {

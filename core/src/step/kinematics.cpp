@@ -1,3 +1,4 @@
+#include "core/src/character/characters.hpp"
 #include "core/src/step/step.hpp"
 
 namespace samestep::core {
@@ -7,7 +8,7 @@ void stopKinematics(Simulation<R>& sim) {
     // Backwards, as a body that stops is replaced by the last.
     for (std::size_t i = sim.caches.awake.size(); i-- > 0;) {
         const std::uint32_t body = sim.caches.awake[i];
-        if (sim.caches.bodies[body].motion != Motion::Kinematic) continue;
+        if (sim.caches.bodies[body].motion != Motion::Kinematic || isCharacter(sim.state, body)) continue;
         solver::Kinetics<R>& now = sim.state.kinetics.write(body);
         if ((now.flags & Arrived) != 0) now.velocity = now.angularVelocity = {};
         if ((now.flags & Targeted) != 0 || now.velocity != Vec3<R>{} || now.angularVelocity != Vec3<R>{}) continue;
@@ -20,7 +21,7 @@ template <Number R>
 void moveKinematics(Simulation<R>& sim) {
     const R tickRate = sim.state.globals().tickRate;
     for (const std::uint32_t body : sim.caches.awake) {
-        if (sim.caches.bodies[body].motion != Motion::Kinematic) continue;
+        if (sim.caches.bodies[body].motion != Motion::Kinematic || isCharacter(sim.state, body)) continue;
         solver::Kinetics<R>& now = sim.state.kinetics.write(body);
         if ((now.flags & Targeted) != 0) {
             now.position = sim.state.targets[body].position;

@@ -1,4 +1,5 @@
 #include "core/src/step/step.hpp"
+#include "core/src/character/characters.hpp"
 #include "core/src/commands/lifetime.hpp"
 #include "core/src/events/encounters.hpp"
 #include "core/src/joints/joints.hpp"
@@ -12,12 +13,14 @@ void step(Simulation<R>& sim, std::span<const Input> inputs) {
     applyInputs(sim, inputs);
     stopKinematics(sim);
     findContacts(sim);
+    braceCharacters(sim);
     solveIslands(sim);
     breakJoints(sim);
     moveKinematics(sim);
     sim.continuous.stopFastBodies(sim);
     confineBodies(sim);
     updateSleep(sim);
+    moveCharacters(sim);
     reportEncounters(sim);
     ++sim.state.writeGlobals().tick;
 }

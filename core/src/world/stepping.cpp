@@ -76,8 +76,9 @@ void announce(Host<R>& host, std::span<const Input> inputs) {
 }  // namespace
 
 const char* nameOf(Phase phase) {
-    static constexpr std::array<const char*, phaseCount> names{
-        "inputs", "broadPhase", "narrowPhase", "islands", "solver", "continuous", "sleep", "events", "hashing"};
+    static constexpr std::array<const char*, phaseCount> names{"inputs", "broadPhase", "narrowPhase", "islands",
+                                                               "solver", "continuous", "characters",  "sleep",
+                                                               "events", "hashing"};
     return names[static_cast<std::size_t>(phase)];
 }
 

@@ -1,0 +1,59 @@
+// Characters: upright capsules that walk by casting and sliding. Each is a kinematic body, and goes by its `BodyId`.
+#pragma once
+
+#include <samestep/body.hpp>
+
+#include <optional>
+#include <string>
+
+namespace samestep {
+
+template <Number R>
+struct CharacterDef {
+    /// As for a body.
+    std::string name, tag;
+    /// Of the feet.
+    Vec3<R> position;
+    R radius = R(0.3);
+    /// Overall.
+    R height = R(1.8);
+    /// The default is two thirds of `height`.
+    std::optional<R> crouchHeight;
+    /// Radians from the level.
+    R maxSlope = R(0.785);
+    /// How far it steps up, and down.
+    R stepHeight = R(0.35);
+    /// kg: what it weighs on its ground, and how hard it is to shove.
+    R mass = 80;
+    /// N.
+    R maxPushForce = 500;
+    R gravityFactor = 1;
+    Filter filter;
+    bool contactEvents = false;
+    std::uint64_t userValue = 0;
+};
+
+/// What a character stands on.
+template <Number R>
+struct Ground {
+    BodyId body;
+    /// Its place in the body's list.
+    std::uint32_t collider = 0;
+    Vec3<R> point, normal;
+    /// Of the surface under the feet, conveyors included.
+    Vec3<R> velocity, angularVelocity;
+};
+
+template <Number R>
+struct CharacterState {
+    /// Of the feet.
+    Vec3<R> position;
+    /// As it really moves, with its ground.
+    Vec3<R> velocity;
+    /// Nothing in the air, and on a slope that is too steep.
+    std::optional<Ground<R>> ground;
+    /// Stays true until there is room to stand.
+    bool crouching = false;
+};
+
+}  // namespace samestep

@@ -26,12 +26,12 @@ public:
                                              V{-1, 0, 1},  V{1, 0, 1},  V{1, 1.5, 1}};
         const Shape<R> wedge = CookedShape<R>::hull(corners);
         for (int i = 0; i < 20; ++i) {
-            BodyDef<R> def =
-                this->box({between(0.1, 2), between(0.1, 2), between(0.1, 2)}, spot(-0.5, i < 16 ? 0.5 : 2.5));
+            const V size{between(0.1, 2), between(0.1, 2), between(0.1, 2)}, axis = spot(-3, 3);
+            BodyDef<R> def = this->box(size, spot(-0.5, i < 16 ? 0.5 : 2.5));
             if (i % 4 == 1) def.colliders[0].shape = wedge;
             if (i % 8 == 2) def.colliders[0].shape = Cylinder<R>{R(0.4), 2};
             if (i % 8 == 6) def.colliders[0].shape = Sphere<R>{R(0.7)};
-            def.rotation = this->turn(i % 3 == 0 ? spot(-3, 3) : V{0, 1, 0}, between(0, 6));
+            def.rotation = this->turn(i % 3 == 0 ? axis : V{0, 1, 0}, between(0, 6));
             this->addAs(Motion::Static, def);
         }
         for (const double mass : {2.0, 30.0, 600.0}) this->crate({0.8, 0.7, 0.6}, spot(5, 6), mass);

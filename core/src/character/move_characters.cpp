@@ -210,7 +210,7 @@ private:
     void finish(const Vec3<R>& velocity, bool active) {
         solver::Kinetics<R>& now = state_.kinetics.write(character_.body);
         now.velocity = velocity;
-        now.flags = active ? std::uint32_t{Awake} : 0;
+        now.flags = (now.flags & AtEdge) | (active ? std::uint32_t{Awake} : 0);
         sim_.caches.bodyMoved(character_.body);
         const bool cramped =
             character_.has(CharacterRecord<R>::Crouching) && !character_.has(CharacterRecord<R>::WantsToCrouch);

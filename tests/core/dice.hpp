@@ -142,6 +142,18 @@ public:
         return def;
     }
 
+    CharacterDef<R> character() {
+        return {.name = oneIn(2) ? "" : name(),
+                .position = place(),
+                .radius = size() / 3,
+                .height = size() * 2,
+                .maxSlope = between(R(0.1), R(1.4)),
+                .stepHeight = unit_ / 8,
+                .mass = extreme_ ? spread(R(limits::smallestMass), limits::mass) : between(40, 120),
+                .maxPushForce = upTo(1000, limits::force),
+                .contactEvents = oneIn(3)};
+    }
+
     /// Its top is about level with the origin.
     BodyDef<R> ground() {
         const R side = unit_ * 24;

@@ -96,11 +96,30 @@ void changeJoints(World<R>& world, Dice<R>& dice) {
 }
 
 template <Number R>
+void enter(World<R>& world, Dice<R>& dice) {
+    world.addCharacter(dice.character());
+}
+
+template <Number R>
+void steer(World<R>& world, Dice<R>& dice) {
+    const std::vector<BodyId> characters = world.characters();
+    if (characters.empty() || dice.oneIn(20)) return enter(world, dice);
+    const BodyId character = characters[dice.below(characters.size())];
+    switch (dice.below(4)) {
+        case 0: return world.walk(character, dice.velocity());
+        case 1: return world.displace(character, dice.vector(R(0.1), 1));
+        case 2: return world.crouch(character, dice.oneIn(2));
+        default: world.jump(character, dice.upTo(5, limits::speed));
+    }
+}
+
+template <Number R>
 void command(World<R>& world, Dice<R>& dice) {
     const std::vector<BodyId> bodies = world.bodies();
-    const std::uint32_t kind = dice.below(24);
+    const std::uint32_t kind = dice.below(26);
     if (kind < 3 || bodies.size() < 4) return spawn(world, dice);
     if (kind == 3) return changeWorld(world, dice);
+    if (kind >= 24) return steer(world, dice);
     if (kind >= 20) return changeJoints(world, dice);
     if (kind == 4) {
         // Far more than comes to rest by itself in a short test.
@@ -131,6 +150,7 @@ void populate(World<R>& world, Dice<R>& dice) {
     world.add(dice.ground());
     for (int i = 0; i < 16; ++i) attempt(world, dice, spawn<R>);
     for (int i = 0; i < 6; ++i) attempt(world, dice, join<R>);
+    if (dice.oneIn(2)) attempt(world, dice, enter<R>);
 }
 
 }  // namespace

@@ -1,0 +1,54 @@
+// Running a world in whole ticks from frames of any length.
+#pragma once
+
+#include <samestep/render_poses.hpp>
+
+#include <functional>
+#include <vector>
+
+namespace samestep {
+
+/// A longer frame is a hitch, and counts as this many seconds.
+inline constexpr double longestFrame = 0.1;
+
+struct FrameOptions {
+    /// The most ticks in one frame. Time for more is dropped, so a slow machine does not fall ever further behind.
+    std::uint32_t mostSteps = 8;
+    Smoothing smoothing;
+};
+
+struct FrameResult {
+    std::uint32_t steps = 0;
+    /// Seconds. What is neither simulated nor dropped is less than a tick, and is carried to the next frame.
+    double simulated = 0, dropped = 0;
+};
+
+/// The world must stay where it is until this is destroyed.
+template <Number R>
+class FrameDriver {
+public:
+    explicit FrameDriver(World<R>& world, const FrameOptions& options = {});
+
+    /// Runs the ticks that are due and advances the poses. Refuses time that is negative or not finite.
+    /// If a callback throws, the ticks that have not run stay due.
+    FrameResult update(double seconds);
+
+    RenderPoses<R>& poses() { return poses_; }
+    const RenderPoses<R>& poses() const { return poses_; }
+
+    /// May change the world, and put the players' inputs for the tick into `inputs`, which comes empty.
+    std::function<void(std::vector<Input>& inputs)> beforeTick;
+    /// Sees the tick's events.
+    std::function<void()> afterTick;
+
+private:
+    World<R>* world_;
+    std::uint32_t mostSteps_;
+    RenderPoses<R> poses_;
+    std::vector<Input> inputs_;
+    /// Seconds.
+    double due_ = 0;
+    bool updating_ = false;
+};
+
+}  // namespace samestep

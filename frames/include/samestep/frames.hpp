@@ -1,0 +1,6 @@
+// All that lies between the simulation and the screen. See docs/frames.md.
+#pragma once
+
+#include <samestep/debug_draw.hpp>
+#include <samestep/frame_driver.hpp>
+#include <samestep/render_poses.hpp>

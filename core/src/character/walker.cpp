@@ -211,7 +211,13 @@ void Walker<R>::walk(const Vec3<R>& travel) {
     for (const Vec3<R>& wall : rest.walls.normals()) walls.add(wall);
 }
 
-template class Walker<Fixed>;
-template class Walker<Float>;
+#define SAMESTEP_INSTANTIATE(R)                                   \
+    template void Walker<R>::walk(const Vec3<R>&);                \
+    template bool Walker<R>::rise(R);                             \
+    template void Walker<R>::fall(R);                             \
+    template void Walker<R>::slide(const Vec3<R>&, ColliderTest); \
+    template std::optional<Footing<R>> Walker<R>::groundWithin(R);
+SAMESTEP_INSTANTIATE(Fixed)
+SAMESTEP_INSTANTIATE(Float)
 
 }  // namespace samestep::core

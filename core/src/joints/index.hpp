@@ -32,8 +32,8 @@ public:
                            [&](std::uint32_t joint) { return state.texts.equals(state.joints[joint].name, name); });
     }
 
-    /// The joints that hold an awake body, in order of creation, unless `stale`.
-    std::vector<std::uint32_t> active;
+    /// The joints that hold an awake body, in order of creation, unless `stale`; and those of them that can break.
+    std::vector<std::uint32_t> active, breakable;
     bool stale = false;
 
 private:

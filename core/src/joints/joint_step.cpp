@@ -40,6 +40,11 @@ void findActiveJoints(Simulation<R>& sim) {
     std::sort(index.active.begin(), index.active.end(), [&](std::uint32_t a, std::uint32_t b) {
         return sim.state.joints[a].serial < sim.state.joints[b].serial;
     });
+    index.breakable.clear();
+    for (const std::uint32_t slot : index.active) {
+        const JointRecord<R>& joint = sim.state.joints[slot];
+        if (joint.breakForce >= 0 || joint.breakTorque >= 0) index.breakable.push_back(slot);
+    }
     index.stale = false;
 }
 
@@ -64,9 +69,8 @@ void listJoints(Simulation<R>& sim) {
 template <Number R>
 void breakJoints(Simulation<R>& sim) {
     State<R>& state = sim.state;
-    for (const std::uint32_t slot : sim.caches.joints.active) {
+    for (const std::uint32_t slot : sim.caches.joints.breakable) {
         const JointRecord<R>& joint = state.joints[slot];
-        if (joint.breakForce < 0 && joint.breakTorque < 0) continue;
         const auto exceeds = [](const Vec3<R>& reaction, R limit) { return limit >= 0 && length(reaction) > limit; };
         const std::array<Vec3<R>, 2> reaction = reactionOf(state, slot);
         if (!exceeds(reaction[0], joint.breakForce) && !exceeds(reaction[1], joint.breakTorque)) continue;

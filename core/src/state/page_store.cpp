@@ -1,5 +1,7 @@
 #include "core/src/state/page_store.hpp"
 
+#include "math/src/prefetch.hpp"
+
 namespace samestep::core {
 
 void PageStore::release(TrieNode* node, int height) {
@@ -15,6 +17,13 @@ void PageStore::release(TrieNode* node, int height) {
         if (child != nullptr) release(child, height - 1);
     }
     branches_.giveBack(branch);
+}
+
+PageCopy* PageStore::takeCopy() {
+    PageCopy* copy = copies_.take();
+    // A step works for a while between two copies, which is time enough to fetch the next one's memory.
+    if (copies_.next() != nullptr) prefetch(copies_.next());
+    return copy;
 }
 
 TrieLeaf* PageStore::replaceLeaf(TrieNode*& root, std::uint32_t page) {

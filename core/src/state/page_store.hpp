@@ -47,6 +47,8 @@ public:
         return item;
     }
     void giveBack(T* item) { free_.push_back(item); }
+    /// What `take` will return, if that is a used one.
+    const T* next() const { return free_.empty() ? nullptr : free_.back(); }
 
 private:
     std::deque<T> all_;
@@ -63,7 +65,7 @@ public:
 
     /// Gives `page` a new leaf under `root`, copying the branches on the way that others share.
     TrieLeaf* replaceLeaf(TrieNode*& root, std::uint32_t page);
-    PageCopy* takeCopy() { return copies_.take(); }
+    PageCopy* takeCopy();
 
     /// Calls `visit(page, leaf)` for each page whose leaf in `to` is not its leaf in `from`. The leaf may be null.
     template <class Visit>

@@ -1,6 +1,7 @@
 #include "core/src/state/table.hpp"
 
 #include "math/src/hash.hpp"
+#include "math/src/prefetch.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -98,11 +99,22 @@ TableBase::Version TableBase::save() {
 
 void TableBase::adopt(std::uint32_t page, TrieLeaf* leaf) {
     keepSavedVersion(page);
-    if (leaf != nullptr) std::memcpy(data() + page * pageSize_, leaf->copy, pageSize_);
     leaves_[page] = leaf;
     marks_[page] &= Unhashed;
     markUnhashed(page);
     replaced_.push_back(page);
+}
+
+// The copies are scattered and have left the nearer caches, so each is asked for a few pages early.
+void TableBase::copyReplacedBack() {
+    constexpr std::size_t ahead = 3;
+    for (std::size_t i = 0; i < replaced_.size() + ahead; ++i) {
+        if (i < replaced_.size() && leaves_[replaced_[i]] != nullptr)
+            prefetch(leaves_[replaced_[i]]->copy, 0, pageSize_);
+        if (i < ahead) continue;
+        const std::uint32_t page = replaced_[i - ahead];
+        if (leaves_[page] != nullptr) std::memcpy(data() + page * pageSize_, leaves_[page]->copy, pageSize_);
+    }
 }
 
 void TableBase::restore(const Version& version) {
@@ -114,6 +126,7 @@ void TableBase::restore(const Version& version) {
         if ((marks_[page] & Unsaved) != 0) adopt(page, leaves_[page]);
     }
     unsaved_.clear();
+    copyReplacedBack();
     PageStore::retain(version.root);
     store_.release(root_);
     root_ = version.root;

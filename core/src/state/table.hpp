@@ -69,6 +69,7 @@ private:
     void markUnhashed(std::uint32_t page);
     void keepSavedVersion(std::uint32_t page);
     void adopt(std::uint32_t page, TrieLeaf* leaf);
+    void copyReplacedBack();
 
     const char* name_;
     const Layout& layout_;

@@ -3,6 +3,7 @@
 #include "core/src/joints/joints.hpp"
 #include "core/src/step/pair_rules.hpp"
 #include "core/src/step/sift_patches.hpp"
+#include "math/src/prefetch.hpp"
 
 #include <utility>
 
@@ -57,6 +58,20 @@ solver::Impulses<R> inherit(const State<R>& state, std::uint32_t firstOld, const
     taken |= chosenBit;
     return chosen == none ? solver::Impulses<R>{}
                           : carryOver(state.manifolds[chosen], state.impulses[chosen], manifold);
+}
+
+/// The list is in the order of the colliders, and the pairs' records in none. Each link is followed once the record
+/// that holds it has had time to arrive.
+template <Number R>
+SAMESTEP_INLINE void prefetchPairs(const State<R>& state, std::span<const Candidate> ahead) {
+    constexpr std::size_t contactsAhead = 8, manifoldsAhead = 4;
+    if (ahead.size() > contactsAhead && ahead[contactsAhead].pair < state.contacts.size())
+        prefetch(&state.contacts[ahead[contactsAhead].pair]);
+    if (ahead.size() <= manifoldsAhead || ahead[manifoldsAhead].pair >= state.contacts.size()) return;
+    const std::uint32_t manifold = state.contacts[ahead[manifoldsAhead].pair].firstManifold;
+    if (manifold == none) return;
+    prefetch(&state.manifolds[manifold]);
+    prefetch(&state.impulses[manifold]);
 }
 
 template <Number R>
@@ -159,6 +174,7 @@ template <Number R>
 void NarrowPhase<R>::examine(const Simulation<R>& sim, std::span<Candidate> candidates, Run& run) {
     const BroadPhase& proxies = sim.caches.broadPhase;
     for (std::uint32_t i = 0; i < candidates.size(); ++i) {
+        prefetchPairs(sim.state, candidates.subspan(i));
         Candidate& candidate = candidates[i];
         if (!proxies.isCurrent(candidate)) {
             candidate.earlier = none;

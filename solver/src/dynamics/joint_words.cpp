@@ -69,7 +69,7 @@ int lengthExponentOf(const Side<R>& side, int unitExponent, int radiusExponent) 
 }
 
 template <Number R>
-int unitExponentOf(const std::array<Side<R>, 2>& sides, const Tuning<R>& tuning) {
+SAMESTEP_INLINE int unitExponentOf(const std::array<Side<R>, 2>& sides, const Tuning<R>& tuning) {
     const R travel =
         timesPowerOfTwo(sizeOf(sides[1].kinetics->velocity - sides[0].kinetics->velocity) * tuning.subStep, 2);
     const R longest = max(sizeOf(sides[1].center - sides[0].center) + travel,
@@ -191,14 +191,15 @@ JointPattern patternOf(const ActiveJoint<R>& joint, const Problem<R>& problem) {
 
 template <Number R>
 int planJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const Tuning<R>& tuning, int& leverDrop) {
-    const std::array<Side<R>, 2> sides = sidesOf(joint, problem);
     JointImpulses<R>& impulses = *joint.impulses;
     const bool mayTurn = joint.spec->lockedAngular != 0 || joint.spec->firstRow != none;
-    const int radius = impulses.radiusExponent = mayTurn ? radiusExponentOf(sides) : leastRadiusExponent;
+    const int radius = impulses.radiusExponent =
+        mayTurn ? radiusExponentOf(sidesOf(joint, problem)) : leastRadiusExponent;
     leverDrop = 0;
     if constexpr (std::same_as<R, Float>) {
         return 0;
     } else {
+        const std::array<Side<R>, 2> sides = sidesOf(joint, problem);
         std::int32_t bits = 0;
         for (std::uint32_t i = 0; i < joint.spec->rowCount; ++i) bits |= std::abs(impulses.rows[i]);
         R speed = fromWord(bits, 24 - impulses.drop);

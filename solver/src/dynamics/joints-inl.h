@@ -53,6 +53,7 @@ public:
         rows_ = static_cast<Row*>(group.jointRows) + std::size_t{batch} * group.rowsPerJointBatch;
         a_ = {.arm = &arms_[0], .rest = &rests_[0], .anchored = pattern_->anchoredA};
         b_ = {.arm = &arms_[1], .rest = &rests_[1], .anchored = pattern_->anchoredB};
+        if (batch + 1 < group.jointBatchCount) prefetchRecords(group, joints + P::width);
         Words words[P::width];
         Sources sources;
         Records<P, const JointImpulses<R>> stored;
@@ -229,6 +230,19 @@ private:
         const std::ptrdiff_t distance = step * static_cast<std::ptrdiff_t>(group.rowsPerJointBatch * sizeof(Row));
         for (int i = 0; i < pattern_->count; ++i)
             prefetch(rows_ + i, distance, offsetof(Row, with) + i * sizeof(Row::with[0]));
+    }
+
+    /// Colours take joints from all over the state.
+    static HWY_INLINE void prefetchRecords(const Group<R>& group, const ActiveJoint<R>* const* joints) {
+        for (int i = 0; i < P::width && joints[i] != nullptr; ++i) {
+            prefetch(joints[i]->spec);
+            prefetch(joints[i]->impulses);
+            for (const std::uint32_t body : {joints[i]->a, joints[i]->b}) {
+                if (body == none) continue;
+                prefetch(group.problem->bodies[body].kinetics);
+                prefetch(group.problem->bodies[body].dynamics);
+            }
+        }
     }
 
     template <bool Ball>

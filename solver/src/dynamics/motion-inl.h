@@ -7,9 +7,8 @@
 #endif
 
 #include "math/src/lanes/lane_vector-inl.h"
+#include "math/src/prefetch.hpp"
 #include "solver/src/dynamics/group.hpp"
-
-#include <hwy/cache_control.h>
 
 #include <cstddef>
 
@@ -89,12 +88,6 @@ struct LaneFrame {
         drop = off.whole(3);
     }
 };
-
-/// Asks for `bytes` from `distance` bytes past `start`. They need not exist.
-HWY_INLINE void prefetch(const void* start, std::ptrdiff_t distance, std::size_t bytes) {
-    const std::uintptr_t first = reinterpret_cast<std::uintptr_t>(start) + static_cast<std::uintptr_t>(distance);
-    for (std::size_t at = 0; at < bytes; at += 64) hwy::Prefetch(reinterpret_cast<const char*>(first + at));
-}
 
 /// Turns metres into a distance per sub-step.
 template <class P>

@@ -149,6 +149,7 @@ private:
                 contacts_.lanes.data(),
                 joints_.lanes.data(),
                 joints_.count() > 0 ? batchPatterns_.data() : nullptr,
+                joints_.count(),
                 rows,
                 bodyMemory_.reserve(bodyBatches * task.kernels.bodies.batchBytes),
                 contactMemory_.reserve(contacts_.count() * task.kernels.contacts.batchBytes),

@@ -1,0 +1,16 @@
+add_library(fuzz_targets STATIC EXCLUDE_FROM_ALL file_targets.cpp packet_target.cpp world_targets.cpp)
+samestep_configure(fuzz_targets)
+target_include_directories(fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(fuzz_targets PUBLIC core_test_support samestep::scene samestep::netsync)
+target_compile_definitions(fuzz_targets PRIVATE SAMESTEP_CORPUS="${PROJECT_SOURCE_DIR}/tests/platforms/corpus")
+target_compile_options(fuzz_targets PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O1>)
+
+samestep_test(fuzz SOURCES fuzz_test.cpp LIBRARIES fuzz_targets)
+
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+    add_executable(fuzzer fuzzer.cpp)
+    samestep_configure(fuzzer)
+    target_include_directories(fuzzer PRIVATE ${PROJECT_SOURCE_DIR})
+    target_link_libraries(fuzzer PRIVATE fuzz_targets)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()

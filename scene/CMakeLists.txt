@@ -1,10 +1,20 @@
 samestep_module(scene
     SOURCES
         src/bodies.cpp
+        src/capabilities.cpp
         src/commands.cpp
         src/document.cpp
+        src/gltf/asset.cpp
+        src/gltf/convert.cpp
+        src/gltf/physics.cpp
+        src/gltf/uri.cpp
+        src/graph/binding.cpp
+        src/graph/hierarchy.cpp
+        src/graph/solid.cpp
         src/joints.cpp
+        src/json_writer.cpp
         src/layers.cpp
+        src/level.cpp
         src/materials.cpp
         src/outline.cpp
         src/queries.cpp
@@ -12,8 +22,13 @@ samestep_module(scene
         src/scene.cpp
         src/script_hash.cpp
         src/shapes.cpp
+        src/soft_bodies.cpp
         src/spelling.cpp
         src/text.cpp
         src/value.cpp
     USES core
     LIBRARIES $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+# These run once for each entry of a script, and at full optimisation they take longer to compile than the solver.
+set_source_files_properties(src/capabilities.cpp src/commands.cpp src/graph/binding.cpp src/soft_bodies.cpp
+    PROPERTIES COMPILE_OPTIONS "$<$<NOT:$<BOOL:${MSVC}>>:-O1;-fno-inline>")

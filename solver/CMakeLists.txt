@@ -25,12 +25,18 @@ samestep_module(solver
         src/shapes/arithmetic.cpp
         src/shapes/cooked_shape.cpp
         src/shapes/fit.cpp
+        src/shapes/fracture.cpp
         src/shapes/geometry.cpp
         src/shapes/hull.cpp
+        src/shapes/immersion.cpp
         src/shapes/mesh.cpp
         src/shapes/quickhull.cpp
         src/shapes/stretch.cpp
         src/shapes/triangle_tree.cpp
+        src/soft/fabric.cpp
+        src/soft/faces.cpp
+        src/soft/liquid.cpp
+        src/soft/swarm.cpp
     USES math
     LIBRARIES hwy::hwy)
 

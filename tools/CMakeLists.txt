@@ -2,10 +2,10 @@
 add_library(samestep_tools STATIC
     src/command_line.cpp
     src/console.cpp
+    src/convert.cpp
     src/diff.cpp
     src/hash_file.cpp
     src/info.cpp
-    src/json_writer.cpp
     src/junit.cpp
     src/migrate.cpp
     src/output_file.cpp
@@ -16,13 +16,17 @@ add_library(samestep_tools STATIC
     src/tick_log.cpp
     src/trace.cpp
     src/trim.cpp
-    src/verify.cpp)
+    src/verify.cpp
+    src/view.cpp)
 samestep_configure(samestep_tools)
 target_include_directories(samestep_tools PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(samestep_tools PUBLIC samestep::scene samestep::replay PRIVATE CLI11::CLI11)
 if(SAMESTEP_UDP)
     target_sources(samestep_tools PRIVATE src/peer.cpp src/peer_report.cpp)
     target_link_libraries(samestep_tools PUBLIC samestep::netsync)
+endif()
+if(TARGET samestep_viewer)
+    target_link_libraries(samestep_tools PRIVATE samestep_viewer)
 endif()
 # CLI11 runs for a millisecond, and takes far longer than that to optimise.
 if(NOT MSVC)

@@ -4,6 +4,7 @@
 #include <samestep/game_state.hpp>
 #include <samestep/world.hpp>
 
+#include "core/src/commands/encoded.hpp"
 #include "core/src/simulation.hpp"
 
 #include <map>
@@ -15,7 +16,9 @@ template <Number R>
 struct Host {
     enum class Activity : std::uint8_t { Idle, Stepping, Observing, Listening };
 
-    explicit Host(const solver::Kernels<R>& kernels) : sim(kernels) {}
+    Host(World<R>& owner, const solver::Kernels<R>& kernels) : world(&owner), sim(kernels) {
+        sim.runGameCapability = [this](const std::string& name) { runCapability(name); };
+    }
     ~Host() {
         if (asyncJobs != nullptr) asyncJobs->join();
     }
@@ -25,10 +28,13 @@ struct Host {
     // Each of these throws `WrongMoment` if the call has to wait.
 
     const Simulation<R>& reading() const {
-        if (activity == Activity::Stepping)
-            throw Error(ErrorCode::WrongMoment, "the world is in a step; after stepAsync, call wait first");
+        if (activity == Activity::Stepping) checkHooked();
         return sim;
     }
+    /// For what not even a capability may do inside a step.
+    void betweenSteps() const;
+    /// Whether this thread is in one of its capabilities.
+    bool isHooked() const;
     Simulation<R>& writing() {
         reading();
         if (activity == Activity::Observing)
@@ -64,7 +70,20 @@ struct Host {
         for (Observer* observer : observers) tell(*observer);
     }
     void newRevision() { revision = ++lastRevision; }
+    /// After a command. Returns whether to add its arguments to `encoded` and call `endLog`.
+    bool beginLog(std::string_view command);
+    void endLog();
+    /// On the caller's thread: tells the observers of a step, and before that of the commands given in it.
+    void publishStep(std::span<const Input> inputs);
 
+    /// A recorded command that waits for its capability's place in the next step.
+    struct Deferred {
+        std::string capability;
+        Bytes bytes;
+        const ShapeLibrary* shapes;
+    };
+
+    World<R>* world;
     Simulation<R> sim;
     GameState game;
     std::atomic<Activity> activity{Activity::Idle};
@@ -72,25 +91,41 @@ struct Host {
 
     std::vector<Observer*> observers;
     std::uint64_t revision = 0, lastRevision = 0;
-    Bytes encoded;
+    Encoded<R> encoded;
     Snapshot start;
     std::vector<BodyId> appeared, vanished;
     std::optional<Tick> desyncTick;
 
     std::map<BodyId, std::function<void(const Event<R>&)>> listeners;
+    std::map<std::string, std::shared_ptr<Capability<R>>> capabilities;
+    std::vector<Deferred> deferred;
 
     /// The system that a step was launched on, until it is joined.
     JobSystem* asyncJobs = nullptr;
     std::unique_ptr<JobSystem> ownJobs;
     std::vector<Input> asyncInputs;
-    std::exception_ptr asyncFailure;
+    /// Of a step or of a capability in it.
+    std::exception_ptr failure;
+
+private:
+    void checkHooked() const;
+    void publish(const Encoded<R>& command);
+    void runCapability(const std::string& name);
+
+    std::string hookName_;
+    std::vector<Encoded<R>> loggedInStep_;
 };
 
-/// How the project's own tests and benchmarks get at a world's insides.
+/// How later modules, tests and benchmarks get at a world's insides.
 struct Inside {
     template <Number R>
     static Simulation<R>& of(World<R>& world) {
         return world.host_->sim;
+    }
+    /// With its caches up to date.
+    template <Number R>
+    static const Simulation<R>& placed(const World<R>& world) {
+        return world.host_->placed();
     }
 };
 

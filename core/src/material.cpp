@@ -13,6 +13,7 @@ void validate(const Material<R>& material) {
     checkRange("restitution", material.restitution, 0, 1);
     checkRange("rollingResistance", material.rollingResistance, 0, 1);
     checkRange("density", material.density, R(0.000001), 1'000'000, " kg/m³");
+    checkRange("strength", material.strength.value_or(0), 0, limits::force, " N·s");
     if (material.frictionCombine > Combine::Default) refuse("frictionCombine", "is not a rule");
     if (material.restitutionCombine > Combine::Default) refuse("restitutionCombine", "is not a rule");
 }

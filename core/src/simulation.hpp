@@ -5,8 +5,10 @@
 #include <samestep/profiler.hpp>
 
 #include "core/src/caches/caches.hpp"
+#include "core/src/capabilities/scratch.hpp"
 #include "core/src/character/scratch.hpp"
 #include "core/src/events/meeting.hpp"
+#include "core/src/soft/scratch.hpp"
 #include "core/src/step/continuous.hpp"
 #include "core/src/step/narrow_phase.hpp"
 #include "solver/src/dynamics/solver.hpp"
@@ -23,6 +25,8 @@ struct Simulation {
     solver::Workers workers;
     Profiler* profiler = nullptr;
     std::function<void(const std::string&)> warn;
+    /// Steps one of a game's own, by its name.
+    std::function<void(const std::string&)> runGameCapability;
 
     State<R> state;
     Caches<R> caches;
@@ -44,6 +48,8 @@ struct Simulation {
     NarrowPhase<R> narrowPhase;
     CharacterScratch<R> characterScratch;
     Continuous<R> continuous;
+    CapabilityScratch<R> capabilityScratch;
+    SoftScratch<R> softScratch;
     std::vector<std::uint8_t> islandFlags;
     /// For any function's own short use.
     std::vector<std::uint32_t> scratch;

@@ -16,7 +16,8 @@ public:
     /// Of the world and the game's own state together.
     virtual Hash hash() const = 0;
 
-    virtual void play(std::span<const Input> inputs) = 0;
+    /// `decree` is what the host has decided for this tick; usually nothing.
+    virtual void play(std::span<const Input> inputs, ByteSpan decree) = 0;
     virtual void save(Snapshot& snapshot) = 0;
     virtual void rollBack(const Snapshot& snapshot) = 0;
     virtual void confirm(Tick tick) = 0;

@@ -66,7 +66,7 @@ private:
         if (!arrival || !timeline_) return;
         const Status& status = arrival->status;
         require(!status.brief);
-        for (const Segment& segment : status.segments) require(segment.seat < rules_.players);
+        for (const Segment& segment : status.segments) require(segment.seat < streamsOf(rules_));
         hear(*host_, *arrival, localSeats_);
         for (const Segment& segment : status.segments)
             timeline_->stream(segment.seat).append(segment, std::min(timeline_->tick() + longestLead, rules_.lastTick));
@@ -128,8 +128,8 @@ private:
         if (timeline_) return timeline_->adopt(load);
         if (load.state) game_.importState(*load.state, load.shapes);
         require(game_.tick() == load.tick);
-        timeline_.emplace(game_, rules_.players, options_.predict, load.sum, stats_);
-        host_->wanted.assign(rules_.players, load.tick);
+        timeline_.emplace(game_, rules_, options_.predict, load.sum, stats_);
+        host_->wanted.assign(streamsOf(rules_), load.tick);
     }
 
     void obey(const Suspicion& suspicion) {
@@ -181,10 +181,11 @@ private:
         if (timeline_) {
             const Tick confirmed = timeline_->confirmed();
             status = {.tick = timeline_->tick(),
-                      .wanted = endsOf(allSeats()),
+                      .wanted = endsOf(allStreams()),
                       .checked = confirmed + 1,
                       .loads = loads_,
-                      .sum = timeline_->sumThrough(confirmed)};
+                      .sum = timeline_->sumThrough(confirmed),
+                      .stepTime = rules_.governed ? static_cast<std::uint32_t>(stepTime_.count()) : 0};
             ends.resize(rules_.players);
             for (const std::uint32_t seat : options_.seats)
                 if (seatedFrom_ && host_->wanted[seat] >= *seatedFrom_) ends[seat] = timeline_->stream(seat).end();

@@ -37,6 +37,18 @@ void Host::setPaused(bool paused) {
     if (!pausedAt_) pausedAt_ = std::min(game_.tick() + (started_ ? ticksIn(slowest + 100ms) : 0), rules_.lastTick);
 }
 
+void Host::decree(Bytes decree) {
+    if (!rules_.governed) throw Error(ErrorCode::InvalidArgument, "ceilings need a match whose rules say `governed`");
+    decree_ = std::move(decree);
+}
+
+Time Host::slowestStepTime() const {
+    Time slowest = stepTime_;
+    for (const Member& member : members_)
+        if (member.seatedFrom) slowest = std::max(slowest, member.stepTime);
+    return slowest;
+}
+
 void Host::handle(const Packet& packet, const Envelope& envelope, Time now) {
     if (envelope.kind == PacketKind::Hello) return hearHello(packet, envelope, now);
     const auto member = std::find_if(members_.begin(), members_.end(), [&](const Member& known) {
@@ -62,11 +74,12 @@ void Host::hearMember(Member& member, const Link::Arrival& arrival) {
         ++(own ? stats_.dropped.farFuture : stats_.dropped.unauthentic);
         return;
     }
-    hear(member, arrival, allSeats());
+    hear(member, arrival, allStreams());
     for (const Segment& segment : status.segments)
         timeline_->stream(segment.seat).append(segment, std::min(limit, rules_.lastTick));
 
     if (status.brief) return;
+    if (arrival.newest) member.stepTime = Time(status.stepTime);
     member.loads = std::max(member.loads, status.loads);
     if (status.loads < member.loadsSent) return;
     member.reached = std::max(member.reached, status.checked);
@@ -74,7 +87,7 @@ void Host::hearMember(Member& member, const Link::Arrival& arrival) {
 }
 
 void Host::act(Time now) {
-    if (!timeline_) timeline_.emplace(game_, rules_.players, options_.predict, 0, stats_);
+    if (!timeline_) timeline_.emplace(game_, rules_, options_.predict, 0, stats_);
     if (leaving_) endEarly();
     for (Member& member : members_) {
         if (member.loadsSent == 0) welcome(member);
@@ -134,6 +147,8 @@ void Host::supplyInputs(Tick end) {
         for (InputStream& stream = timeline_->stream(seat); stream.end() < end;)
             stream.append(local ? localInput(seat, stream.end()) : SeatInput{});
     }
+    while (rules_.governed && timeline_->stream(rules_.players).end() < end)
+        timeline_->stream(rules_.players).append({true, std::exchange(decree_, {})});
 }
 
 Peer::Pace Host::pace() const {
@@ -198,7 +213,7 @@ void Host::report(Member& member, Time now) {
                   .pausedAt = pausedAt_};
     // Its first input shows that it knows of its seats.
     if (member.seatedFrom && status.wanted.front() == *member.seatedFrom) status.seatedFrom = member.seatedFrom;
-    std::vector<Tick> ends = endsOf(member.loads > 0 ? allSeats() : 0);
+    std::vector<Tick> ends = endsOf(member.loads > 0 ? allStreams() : 0);
     for (std::uint32_t seat = 0; seat < ends.size(); ++seat)
         if (member.seatedFrom && has(member.seats, seat)) ends[seat] = *member.seatedFrom;
     tell(member, std::move(status), std::move(ends), now);

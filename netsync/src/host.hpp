@@ -13,6 +13,8 @@ public:
     Host(Game& game, PeerOptions peer, HostOptions options);
 
     void setPaused(bool paused) override;
+    void decree(Bytes decree) override;
+    Time slowestStepTime() const override;
 
 private:
     /// The search for the field in which a guest differs.
@@ -41,6 +43,7 @@ private:
         std::optional<Inquiry> inquiry;
         /// It is let go once it has all its messages.
         bool dismissed = false;
+        Time stepTime{};
     };
 
     // host.cpp
@@ -75,6 +78,8 @@ private:
 
     HostOptions host_;
     SeatMask awaited_;
+    /// For the next tick that has none yet.
+    Bytes decree_;
     std::list<Member> members_;
     /// By seat: the key of its last holder, or zero.
     std::vector<Hash> seatKeys_;

@@ -89,7 +89,7 @@ void Host::welcome(Member& member) {
     member.link.channel().send(encode(Rules{rules_}));
     sendState(member, started_ || host_.resume ? timeline_->share() : Load{.tick = timeline_->tick()});
     member.tick = timeline_->confirmed();
-    member.wanted.assign(rules_.players, member.tick);
+    member.wanted.assign(streamsOf(rules_), member.tick);
 }
 
 void Host::sendState(Member& member, const Load& load) {

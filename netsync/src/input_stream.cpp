@@ -43,7 +43,7 @@ SeatInput readChange(ByteReader& in, SeatInput value, bool resized) {
 }  // namespace
 
 Segment Segment::read(ByteReader& in, Tick near) {
-    Segment segment{readUpTo(in, limits::players - 1), readTick(in, near), {}};
+    Segment segment{readUpTo(in, limits::players), readTick(in, near), {}};
     for (Tick left = longestLead; const Tick code = readUpTo(in, 2 * left + 1); left -= code / 2) {
         require(code > 1);
         segment.runs.push_back(

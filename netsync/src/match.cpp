@@ -1,5 +1,7 @@
 #include <samestep/match.hpp>
 
+#include "core/src/capabilities/capabilities.hpp"
+#include "core/src/host.hpp"
 #include "math/src/hash.hpp"
 #include "netsync/src/event_tracker.hpp"
 #include "netsync/src/peer.hpp"
@@ -35,8 +37,34 @@ public:
         return hashBytes(game.data(), game.size(), world_.hash());
     }
 
-    void play(std::span<const Input> inputs) override {
+    Bytes decreeOf(std::span<const Ceiling> ceilings) const {
+        core::checkCeilings(core::Inside::of(world_), ceilings);
+        Bytes decree;
+        ByteWriter out(decree);
+        out.varint(ceilings.size());
+        for (const Ceiling& ceiling : ceilings) {
+            out.text(ceiling.value);
+            out.varint(ceiling.most);
+        }
+        if (decree.size() > limits::inputBytes)
+            throw Error(ErrorCode::InvalidArgument, "ceilings", "come to more than 512 bytes");
+        return decree;
+    }
+
+    void obey(ByteSpan decree) {
+        try {
+            ByteReader in(decree);
+            std::vector<Ceiling> ceilings(in.count());
+            for (Ceiling& ceiling : ceilings) ceiling = {in.text(), static_cast<std::uint32_t>(in.varint())};
+            world_.setCeilings(ceilings);
+        } catch (const Error&) {
+            // Every peer has the same bytes and the same world, so all pass it over.
+        }
+    }
+
+    void play(std::span<const Input> inputs, ByteSpan decree) override {
         const Tick before = tick();
+        if (!decree.empty()) obey(decree);
         logic_(world_, inputs);
         if (tick() != before + 1)
             throw Error(ErrorCode::InvalidArgument, "a tick function has to call step exactly once");
@@ -185,6 +213,18 @@ std::vector<Packet> Match<R>::advance(Time now) {
 template <Number R>
 void Match<R>::setPaused(bool paused) {
     peer_->setPaused(paused);
+}
+template <Number R>
+void Match<R>::setCeilings(std::span<const Ceiling> ceilings) {
+    peer_->decree(game_->decreeOf(ceilings));
+}
+template <Number R>
+void Match<R>::reportStepTime(Time time) {
+    peer_->reportStepTime(time);
+}
+template <Number R>
+Time Match<R>::slowestStepTime() const {
+    return peer_->slowestStepTime();
 }
 template <Number R>
 void Match<R>::leave() {

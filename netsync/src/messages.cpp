@@ -28,6 +28,7 @@ void write(ByteWriter& out, const Rules& message) {
     out.varint(rules.mode == SyncMode::Lockstep ? 1 : 0);
     for (const Tick tick : {rules.inputDelay, rules.window, rules.lastTick}) writeTick(out, tick);
     writeTime(out, rules.timeout);
+    out.varint(rules.governed ? 1 : 0);
 }
 Rules readRules(ByteReader& in) {
     const MatchRules rules{readUpTo(in, limits::players),
@@ -35,7 +36,8 @@ Rules readRules(ByteReader& in) {
                            readTick(in),
                            readTick(in),
                            readTick(in),
-                           readTime(in)};
+                           readTime(in),
+                           readBool(in)};
     check(rules);
     return {rules};
 }
@@ -178,13 +180,14 @@ Status Status::read(ByteReader& in) {
     const auto flags = in.integer<std::uint8_t>();
     Status status{.tick = readTick(in), .brief = flags == isBrief, .started = (flags & isStarted) != 0};
     if (!status.brief) {
-        status.wanted.resize(readUpTo(in, limits::players));
+        status.wanted.resize(readUpTo(in, limits::players + 1));
         for (Tick& tick : status.wanted) tick = readTick(in, status.tick);
         status.checked = readTick(in, status.tick);
     }
     if ((flags & hasSum) != 0) {
         status.loads = readUpTo(in, std::numeric_limits<std::uint32_t>::max());
         status.sum = in.integer<Hash>();
+        status.stepTime = readUpTo(in, std::numeric_limits<std::uint32_t>::max());
     }
     if ((flags & hasSeatedFrom) != 0) status.seatedFrom = readTick(in, status.tick);
     if ((flags & hasPausedAt) != 0) status.pausedAt = readTick(in, status.tick);
@@ -204,6 +207,7 @@ void Status::write(ByteWriter& out) const {
     if (loads > 0) {
         out.varint(loads);
         out.integer(sum);
+        out.varint(stepTime);
     }
     if (seatedFrom) writeTick(out, *seatedFrom, tick);
     if (pausedAt) writeTick(out, *pausedAt, tick);

@@ -61,6 +61,8 @@ struct Status {
     std::uint32_t loads = 0;
     /// Of the hashes of all ticks before `checked`.
     Hash sum = 0;
+    /// Microseconds, in a governed match.
+    std::uint32_t stepTime = 0;
 
     // From the host
     bool started = false;
@@ -116,6 +118,9 @@ using Message = std::variant<Rules, Load, Suspicion, Evidence, Verdict, EarlyEnd
 /// Compressed.
 Bytes encode(const Message& message);
 Message decodeMessage(ByteSpan packed, std::size_t mostBytes);
+
+/// The host's decrees travel like the input of one more seat.
+inline std::uint32_t streamsOf(const MatchRules& rules) { return rules.players + (rules.governed ? 1 : 0); }
 
 /// Throws `InvalidArgument`.
 void check(const MatchRules& rules);

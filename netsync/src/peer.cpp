@@ -135,7 +135,7 @@ void Peer::hear(Remote& remote, const Link::Arrival& arrival, SeatMask seats) {
     if (status.brief) seats = 0;
     require(status.wanted.size() == static_cast<std::size_t>(std::popcount(seats)));
     auto wanted = status.wanted.begin();
-    for (std::uint32_t seat = 0; seat < rules_.players; ++seat)
+    for (std::uint32_t seat = 0; seat < streamsOf(rules_); ++seat)
         if (has(seats, seat))
             remote.wanted[seat] = std::max(remote.wanted[seat], std::min(*wanted++, timeline_->stream(seat).end()));
     if (!arrival.newest) return;
@@ -148,7 +148,7 @@ void Peer::hear(Remote& remote, const Link::Arrival& arrival, SeatMask seats) {
 
 std::vector<Tick> Peer::endsOf(SeatMask seats) const {
     std::vector<Tick> ends;
-    for (std::uint32_t seat = 0; seat < rules_.players; ++seat)
+    for (std::uint32_t seat = 0; seat < streamsOf(rules_); ++seat)
         if (has(seats, seat)) ends.push_back(timeline_->stream(seat).end());
     return ends;
 }

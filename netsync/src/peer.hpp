@@ -31,6 +31,11 @@ public:
     void receive(const Packet& packet, Time now);
     std::vector<Packet> advance(Time now);
     virtual void setPaused(bool paused) = 0;
+    virtual void decree(Bytes /*decree*/) {
+        throw Error(ErrorCode::InvalidArgument, "only the host can set a match's ceilings");
+    }
+    void reportStepTime(Time time) { stepTime_ = std::clamp<Time>(time, {}, std::chrono::seconds(10)); }
+    virtual Time slowestStepTime() const { return stepTime_; }
     void leave() { leaving_ = true; }
 
     MatchStatus status() const;
@@ -75,6 +80,7 @@ protected:
     void tell(Remote& remote, Status status, std::vector<Tick> ends, Time now);
     void end(MatchStatus status, std::string reason);
     SeatMask allSeats() const { return (SeatMask{1} << rules_.players) - 1; }
+    SeatMask allStreams() const { return (SeatMask{1} << streamsOf(rules_)) - 1; }
 
     Game& game_;
     const PeerOptions options_;
@@ -85,6 +91,7 @@ protected:
     std::optional<Timeline> timeline_;
     bool started_ = false, leaving_ = false;
     std::optional<Tick> pausedAt_;
+    Time stepTime_{};
     std::vector<Desync> desyncs_;
 
 private:

@@ -11,15 +11,16 @@ constexpr int snapshotSeconds = 4;
 
 }  // namespace
 
-Timeline::Timeline(Game& game, std::uint32_t seats, Predictor predict, Hash sumBefore, MatchStats& stats)
+Timeline::Timeline(Game& game, const MatchRules& rules, Predictor predict, Hash sumBefore, MatchStats& stats)
     : game_(game),
       predict_(std::move(predict)),
       stats_(stats),
-      streams_(seats, InputStream(game.tick())),
+      streams_(streamsOf(rules), InputStream(game.tick())),
+      seats_(rules.players),
       first_(game.tick()),
       confirmed_(first_),
       firstSnapshot_(first_),
-      inputs_(seats),
+      inputs_(streams_.size()),
       seatsNoted_(first_) {
     game_.begin();
     game_.confirm(confirmed_);
@@ -55,6 +56,8 @@ const std::vector<Input>& Timeline::inputsFor(Tick tick) {
         const InputStream& stream = streams_[seat];
         if (tick < stream.end()) {
             inputs_[seat] = stream.at(tick).input;
+        } else if (seat == seats_) {
+            inputs_[seat].clear();
         } else if (predict_ && stream.last().taken) {
             inputs_[seat] = predict_(seat, stream.last().input, tick - stream.end() + 1);
         } else {
@@ -66,7 +69,8 @@ const std::vector<Input>& Timeline::inputsFor(Tick tick) {
 
 void Timeline::step() {
     frames_.back().inputs = inputsFor(tick());
-    game_.play(frames_.back().inputs);
+    const std::span<const Input> inputs = frames_.back().inputs;
+    game_.play(inputs.first(seats_), inputs.size() > seats_ ? inputs.back() : ByteSpan{});
     pushFrame(frames_.back().sum);
 }
 
@@ -108,7 +112,7 @@ void Timeline::settle(Tick finalEnd) {
 }
 
 void Timeline::noteSeats(Tick tick) {
-    for (std::uint32_t seat = 0; seat < streams_.size(); ++seat) {
+    for (std::uint32_t seat = 0; seat < seats_; ++seat) {
         if (streams_[seat].at(tick).taken == has(taken_, seat)) continue;
         taken_ ^= SeatMask{1} << seat;
         seatChanges_.push_back({seat, tick, has(taken_, seat)});

@@ -10,7 +10,7 @@ public:
     using Predictor = decltype(PeerOptions::predict);
 
     /// Starts at the game's present tick. `sumBefore` is that of the hashes of all ticks before it.
-    Timeline(Game& game, std::uint32_t seats, Predictor predict, Hash sumBefore, MatchStats& stats);
+    Timeline(Game& game, const MatchRules& rules, Predictor predict, Hash sumBefore, MatchStats& stats);
 
     Tick tick() const { return first_ + static_cast<Tick>(frames_.size()) - 1; }
     Tick confirmed() const { return confirmed_; }
@@ -61,7 +61,9 @@ private:
     Game& game_;
     Predictor predict_;
     MatchStats& stats_;
+    /// One for each seat, and in a governed match one more for the host's decrees.
     std::vector<InputStream> streams_;
+    std::uint32_t seats_;
     std::deque<Frame> frames_;
     Tick first_, confirmed_;
     /// Frames before this one have given up their snapshots.

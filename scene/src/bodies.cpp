@@ -1,5 +1,6 @@
 #include "scene/src/bodies.hpp"
 
+#include "scene/src/capabilities.hpp"
 #include "scene/src/event_names.hpp"
 #include "scene/src/text.hpp"
 
@@ -139,32 +140,31 @@ BodyEntry<R>::BodyEntry(Value value, const Names<R>& names) : source(value) {
     Object keys(value);
     def = readDefinition(keys, names);
     if (const Value list = keys.find("instances")) instances = readInstances<R>(list);
+    values = keys.find("values");
     keys.finish();
     group = names.bodies.group(def.name);
 }
 
 template <Number R>
-void BodyEntry<R>::addTo(World<R>& world) const {
+void BodyEntry<R>::addTo(World<R>& world, LevelId level) const {
     // The world knows "crate[0]" but not that commands take "crate" for all of them.
     if (group && !group->in(world).empty())
         source.member("name").fail("another body is already called " + inQuotes(def.name));
-    source.blame([&] {
-        if (instances)
-            world.addInstances(def, *instances);
-        else
-            world.add(def);
-    });
+    const BodyDef<R> own = inLevel(def, level);
+    const auto add = [&] { return instances ? world.addInstances(own, *instances) : std::vector{world.add(own)}; };
+    for (const BodyId body : source.blame(add)) setValues(world, values, body);
 }
 
 template <Number R>
-void addBodies(World<R>& world, Value list, const Names<R>& names) {
+void addBodies(World<R>& world, Value list, const Names<R>& names, LevelId level) {
     Batch<R> batch(world);
     for (const Value value : list.list()) {
         BodyEntry<R> entry(value, names);
-        if (entry.instances || entry.group) {
+        if (entry.instances || entry.group || entry.values) {
             batch.flush();
-            entry.addTo(world);
+            entry.addTo(world, level);
         } else {
+            entry.def.level = level;
             batch.add(std::move(entry));
         }
     }
@@ -173,7 +173,7 @@ void addBodies(World<R>& world, Value list, const Names<R>& names) {
 
 template struct BodyEntry<Fixed>;
 template struct BodyEntry<Float>;
-template void addBodies(World<Fixed>&, Value, const Names<Fixed>&);
-template void addBodies(World<Float>&, Value, const Names<Float>&);
+template void addBodies(World<Fixed>&, Value, const Names<Fixed>&, LevelId);
+template void addBodies(World<Float>&, Value, const Names<Float>&, LevelId);
 
 }  // namespace samestep::scene

@@ -11,9 +11,9 @@ void convert(Value value, Axes& target);
 template <Number R>
 struct BodyEntry {
     BodyEntry(Value value, const Names<R>& names);
-    void addTo(World<R>& world) const;
+    void addTo(World<R>& world, LevelId level) const;
 
-    Value source;
+    Value source, values;
     BodyDef<R> def;
     std::optional<std::vector<Instance<R>>> instances;
     /// Set if the name is that of a group of instances somewhere in the scene.
@@ -22,6 +22,6 @@ struct BodyEntry {
 
 /// Reads and adds a few at a time: all the definitions of a large level would outweigh its world.
 template <Number R>
-void addBodies(World<R>& world, Value list, const Names<R>& names);
+void addBodies(World<R>& world, Value list, const Names<R>& names, LevelId level);
 
 }  // namespace samestep::scene

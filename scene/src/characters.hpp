@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/src/names.hpp"
+#include "scene/src/capabilities.hpp"
 #include "scene/src/text.hpp"
 
 #include <samestep/character.hpp>
@@ -9,7 +9,7 @@ namespace samestep::scene {
 
 /// An entry of `characters`, or what a `spawnCharacter` adds.
 template <Number R>
-CharacterDef<R> readCharacter(Value value, const Names<R>& names) {
+Action<R> readCharacter(Value value, const Names<R>& names) {
     Object keys(value);
     CharacterDef<R> def;
     keys.read("name", def.name);
@@ -26,18 +26,12 @@ CharacterDef<R> readCharacter(Value value, const Names<R>& names) {
     keys.read("tag", def.tag);
     keys.read("contactEvents", def.contactEvents);
     keys.read("userValue", def.userValue);
+    const Value values = keys.find("values");
     keys.finish();
     if (names.bodies.group(def.name)) value.member("name").fail("another body is already called " + inQuotes(def.name));
-    return def;
-}
-
-/// They come after the bodies, so that they find the ground that they are placed on.
-template <Number R>
-void addCharacters(World<R>& world, Value list, const Names<R>& names) {
-    for (const Value value : list.list()) {
-        const CharacterDef<R> def = readCharacter(value, names);
-        value.blame([&] { world.addCharacter(def); });
-    }
+    return [=](World<R>& world, LevelId level) {
+        setValues(world, values, value.blame([&] { return world.addCharacter(inLevel(def, level)); }));
+    };
 }
 
 }  // namespace samestep::scene

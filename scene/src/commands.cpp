@@ -4,6 +4,8 @@
 #include "scene/src/bodies.hpp"
 #include "scene/src/characters.hpp"
 #include "scene/src/joints.hpp"
+#include "scene/src/level.hpp"
+#include "scene/src/soft_bodies.hpp"
 #include "scene/src/text.hpp"
 
 namespace samestep::scene {
@@ -56,6 +58,27 @@ public:
             {"displace", &CommandReader::displace},
             {"jump", &CommandReader::jump},
             {"crouch", &CommandReader::crouch},
+            {"setCapability", &CommandReader::readBy<&CapabilityCommands<R>::setCapability>},
+            {"setValues", &CommandReader::readBy<&CapabilityCommands<R>::setValues>},
+            {"clearValue", &CommandReader::readBy<&CapabilityCommands<R>::clearValue>},
+            {"setCeilings", &CommandReader::readBy<&CapabilityCommands<R>::setCeilings>},
+            {"loadLevel", &CommandReader::readBy<&CapabilityCommands<R>::loadLevel>},
+            {"unloadLevel", &CommandReader::readBy<&CapabilityCommands<R>::unloadLevel>},
+            {"addZone", &CommandReader::readBy<&CapabilityCommands<R>::addZone>},
+            {"removeZone", &CommandReader::readBy<&CapabilityCommands<R>::removeZone>},
+            {"explode", &CommandReader::readBy<&CapabilityCommands<R>::explode>},
+            {"addSpring", &CommandReader::readBy<&CapabilityCommands<R>::addSpring>},
+            {"removeSpring", &CommandReader::readBy<&CapabilityCommands<R>::removeSpring>},
+            {"addRope", &CommandReader::readBy<&SoftCommands<R>::addRope>},
+            {"addCloth", &CommandReader::readBy<&SoftCommands<R>::addCloth>},
+            {"addLiquid", &CommandReader::readBy<&SoftCommands<R>::addLiquid>},
+            {"removeSoft", &CommandReader::readBy<&SoftCommands<R>::removeSoft>},
+            {"setSoftSettings", &CommandReader::readBy<&SoftCommands<R>::setSoftSettings>},
+            {"tie", &CommandReader::readBy<&SoftCommands<R>::tie>},
+            {"untie", &CommandReader::readBy<&SoftCommands<R>::untie>},
+            {"cut", &CommandReader::readBy<&SoftCommands<R>::cut>},
+            {"pour", &CommandReader::readBy<&SoftCommands<R>::pour>},
+            {"drain", &CommandReader::readBy<&SoftCommands<R>::drain>},
         });
         keys_.read("tick", tick_);
         Action action = (this->*keys_.require("type").oneOf(types))();
@@ -64,9 +87,14 @@ public:
     }
 
 private:
-    using Action = std::function<void(World<R>&)>;
+    using Action = scene::Action<R>;
     using BodyAction = std::function<void(World<R>&, BodyId)>;
     using Vector = Vec3<R>;
+
+    template <auto Read>
+    Action readBy() {
+        return Read(keys_, names_);
+    }
 
     /// For each body that `key` names and that exists at the time.
     Action onEach(BodyAction action, const char* key = "body") {
@@ -76,7 +104,7 @@ private:
             warnings_.push_back(name.place() + ": the command does nothing, because " + inQuotes(target.name) +
                                 " is not spawned until tick " + std::to_string(target.since));
         }
-        return [target = std::move(target), action = std::move(action)](World<R>& world) {
+        return [target = std::move(target), action = std::move(action)](World<R>& world, LevelId) {
             for (const BodyId body : target.in(world)) action(world, body);
         };
     }
@@ -126,7 +154,9 @@ private:
     Action sleep() { return call(&World<R>::sleep); }
 
     Action spawn() {
-        return [entry = BodyEntry<R>(keys_.require("body"), names_)](World<R>& world) { entry.addTo(world); };
+        return [entry = BodyEntry<R>(keys_.require("body"), names_)](World<R>& world, LevelId level) {
+            entry.addTo(world, level);
+        };
     }
     Action remove() { return call(&World<R>::remove); }
 
@@ -170,12 +200,12 @@ private:
         const Value name = keys_.require("joint");
         if (!names_.joints.contains(name.text()))
             name.fail(unknownWord("joint", name.text(), std::vector(names_.joints.begin(), names_.joints.end())));
-        return [=, text = std::string(name.text())](World<R>& world) {
+        return [=, text = std::string(name.text())](World<R>& world, LevelId) {
             if (const JointId joint = world.findJoint(text)) (world.*member)(joint, arguments...);
         };
     }
     Action addJoint() {
-        return [entry = JointEntry<R>(keys_.require("joint"), names_.bodies)](World<R>& world) {
+        return [entry = JointEntry<R>(keys_.require("joint"), names_.bodies)](World<R>& world, LevelId) {
             entry.addTo(world, false);
         };
     }
@@ -191,25 +221,20 @@ private:
     Action setPoseMotor() { return onJoint(&World<R>::setPoseMotor, readPoseMotor<R>(keys_.find("poseMotor"))); }
 
     Action setGravity() {
-        return [gravity = keys_.get<Vector>("gravity")](World<R>& world) { world.setGravity(gravity); };
+        return [gravity = keys_.get<Vector>("gravity")](World<R>& world, LevelId) { world.setGravity(gravity); };
     }
     Action setTickRate() {
-        return [rate = keys_.get<int>("tickRate")](World<R>& world) { world.setTickRate(rate); };
+        return [rate = keys_.get<int>("tickRate")](World<R>& world, LevelId) { world.setTickRate(rate); };
     }
     Action setLayerMatrix() {
         Layers layers{names_.layers.names, keys_.get<decltype(Layers::matrix)>("matrix")};
-        return [layers = std::move(layers)](World<R>& world) { world.setLayers(layers); };
+        return [layers = std::move(layers)](World<R>& world, LevelId) { world.setLayers(layers); };
     }
     Action setMaterialPair() {
-        return [pair = names_.materials.readPair(keys_)](World<R>& world) { world.setMaterialPair(pair); };
+        return [pair = names_.materials.readPair(keys_)](World<R>& world, LevelId) { world.setMaterialPair(pair); };
     }
 
-    Action spawnCharacter() {
-        const Value source = keys_.require("character");
-        return [source, def = readCharacter(source, names_)](World<R>& world) {
-            source.blame([&] { world.addCharacter(def); });
-        };
-    }
+    Action spawnCharacter() { return readCharacter(keys_.require("character"), names_); }
     template <class Member, class T>
     Action onCharacter(Member member, const T& argument) {
         return onEach([=](World<R>& world, BodyId body) { (world.*member)(body, argument); }, "character");
@@ -227,21 +252,20 @@ private:
 
 }  // namespace
 
-void enrolSpawns(Value list, Roster& roster) {
+void enrolCommands(Value list, Roster& roster, std::set<std::string_view>& joints, std::set<std::string_view>& others) {
     for (const Value command : list.list()) {
         Object keys(command);
         const std::string_view type = keys.require("type").text();
         if (equalIgnoringCase(type, "spawn")) roster.add(keys.require("body"), keys.get<Tick>("tick", 0));
         if (equalIgnoringCase(type, "spawnCharacter")) roster.add(keys.require("character"), keys.get<Tick>("tick", 0));
+        if (equalIgnoringCase(type, "loadLevel")) {
+            Object level(keys.require("level"));
+            enrol(LevelParts(level), keys.get<Tick>("tick", 0), roster, joints, others);
+            enrolName(command, others);
+        }
+        enrolName(command.member("joint"), joints);
+        for (const char* key : {"zone", "spring", "rope", "cloth", "liquid"}) enrolName(command.member(key), others);
     }
-}
-
-void enrolJoints(Value joints, Value commands, std::set<std::string_view>& names) {
-    const auto enrol = [&](Value joint) {
-        if (const Value name = joint.member("name")) names.insert(name.text());
-    };
-    for (const Value joint : joints.list()) enrol(joint);
-    for (const Value command : commands.list()) enrol(command.member("joint"));
 }
 
 template <Number R>

@@ -10,13 +10,11 @@ template <Number R>
 struct Command {
     Tick tick = 0;
     Value source;
-    std::function<void(World<R>&)> apply;
+    Action<R> apply;
 };
 
-/// Enters the bodies that `list` spawns, so that anything in the scene can name them.
-void enrolSpawns(Value list, Roster& roster);
-/// Likewise the names of the joints, at the start or added later.
-void enrolJoints(Value joints, Value commands, std::set<std::string_view>& names);
+/// Enters the names of what the commands add, so that anything in the scene can use them.
+void enrolCommands(Value list, Roster& roster, std::set<std::string_view>& joints, std::set<std::string_view>& others);
 
 /// What is odd but harmless is added to `warnings`.
 template <Number R>

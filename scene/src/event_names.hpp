@@ -17,6 +17,8 @@ constexpr std::string_view nameOf(EventType type) {
         case EventType::Message: return "message";
         case EventType::LeftWorld: return "leftWorld";
         case EventType::JointBreak: return "jointBreak";
+        case EventType::Damage: return "damage";
+        case EventType::Break: return "break";
     }
     return "unknown";
 }

@@ -76,12 +76,6 @@ void readAxes(Object& keys, JointDef<R>& def) {
     }
 }
 
-Target oneBody(Value name, const Roster& bodies) {
-    Target target = bodies.target(name);
-    if (target.instances > 0) name.fail("a joint holds one body at each end, so name one instance");
-    return target;
-}
-
 }  // namespace
 
 template <Number R>
@@ -156,8 +150,8 @@ JointEntry<R>::JointEntry(Value value, const Roster& bodies) : source_(value) {
     Object keys(value);
     def_ = readJointSettings<R>(keys);
     keys.read("name", def_.name);
-    body_ = oneBody(keys.require("body"), bodies);
-    if (const Value name = keys.find("connectedBody")) connectedBody_ = oneBody(name, bodies);
+    body_ = bodies.one(keys.require("body"));
+    if (const Value name = keys.find("connectedBody")) connectedBody_ = bodies.one(name);
     keys.finish();
 }
 

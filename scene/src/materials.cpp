@@ -29,6 +29,7 @@ Material<R> readInPlace(Value value, std::string_view name) {
     Material<R> material{.name = std::string(name)};
     readSurface(keys, material);
     keys.read("density", material.density);
+    keys.read("strength", material.strength);
     if (const Value rule = keys.find("frictionCombine")) material.frictionCombine = rule.oneOf(combineRules);
     if (const Value rule = keys.find("restitutionCombine")) material.restitutionCombine = rule.oneOf(combineRules);
     keys.finish();

@@ -6,6 +6,7 @@
 #include "scene/src/roster.hpp"
 #include "scene/src/shapes.hpp"
 
+#include <functional>
 #include <set>
 
 namespace samestep::scene {
@@ -17,6 +18,29 @@ struct Names {
     Layers layers;
     Roster bodies;
     std::set<std::string_view> joints;
+    /// Of levels, zones, springs and soft bodies.
+    std::set<std::string_view> others;
+
+    /// Refuses a name that nothing ever has.
+    std::string other(Value name) const {
+        if (!others.contains(name.text()))
+            name.fail(unknownWord(name.key(), name.text(), std::vector(others.begin(), others.end())));
+        return std::string(name.text());
+    }
 };
+
+inline void enrolName(Value thing, std::set<std::string_view>& names) {
+    if (const Value name = thing.member("name")) names.insert(name.text());
+}
+
+/// What an entry of a scene does to a world. What it adds belongs to the level, which may be empty.
+template <Number R>
+using Action = std::function<void(World<R>&, LevelId)>;
+
+template <class Def>
+Def inLevel(Def def, LevelId level) {
+    def.level = level;
+    return def;
+}
 
 }  // namespace samestep::scene

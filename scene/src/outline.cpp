@@ -20,12 +20,11 @@ Outline::Outline(const Document& document) {
     materials = keys.find("materials");
     materialPairs = keys.find("materialPairs");
     collisionLayers = keys.find("collisionLayers");
-    joints = keys.find("joints");
-    characters = keys.find("characters");
+
     players = keys.find("players");
     commands = keys.find("commands");
     queries = keys.find("queries");
-    bodies = keys.require("bodies");
+    static_cast<LevelParts&>(*this) = LevelParts(keys);
     keys.finish();
     if (const Value math = world.member("math")) path = math.oneOf(paths);
 }

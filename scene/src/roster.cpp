@@ -20,6 +20,12 @@ Target Roster::target(Value name, const char* noun) const {
     if (const auto entry = entries_.find(text); entry != entries_.end())
         return {text, entry->second.instances, entry->second.since};
 
+    // A piece that a body may break into.
+    const std::size_t slash = text.find_last_not_of("0123456789");
+    if (slash != std::string::npos && slash + 1 < text.size() && text[slash] == '/' &&
+        entries_.contains(text.substr(0, slash)))
+        return {text};
+
     const std::size_t bracket = text.rfind('[');
     const std::optional<Target> all = bracket == std::string::npos ? std::nullopt : group(text.substr(0, bracket));
     if (!all) name.fail(unknownWord(noun, text, namesIn(entries_)));
@@ -31,6 +37,12 @@ Target Roster::target(Value name, const char* noun) const {
                   std::to_string(all->instances - 1) + "]");
     }
     return {text, 0, all->since};
+}
+
+Target Roster::one(Value name) const {
+    Target found = target(name);
+    if (found.instances > 0) name.fail("this holds one body at each end, so name one instance");
+    return found;
 }
 
 std::optional<Target> Roster::group(std::string_view name) const {

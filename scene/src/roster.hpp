@@ -34,6 +34,8 @@ public:
     void add(Value body, Tick tick);
     /// Refuses a name that no body ever has.
     Target target(Value name, const char* noun = "body") const;
+    /// The same, for what cannot take all the instances of a definition.
+    Target one(Value name) const;
     /// Nothing unless the name is that of a definition with instances.
     std::optional<Target> group(std::string_view name) const;
 

@@ -1,9 +1,11 @@
 #include <samestep/scene.hpp>
 
 #include "scene/src/bodies.hpp"
+#include "scene/src/capabilities.hpp"
 #include "scene/src/characters.hpp"
 #include "scene/src/commands.hpp"
-#include "scene/src/joints.hpp"
+#include "scene/src/gltf/asset.hpp"
+#include "scene/src/gltf/convert.hpp"
 #include "scene/src/outline.hpp"
 #include "scene/src/players.hpp"
 #include "scene/src/queries.hpp"
@@ -15,10 +17,13 @@
 namespace samestep {
 namespace scene {
 
+/// What holds the values of a scene that a world was made from, if it has any.
+constexpr std::string_view ownLevel = "scene";
+
 /// Bodies are not here: they go from the document straight into each world.
 template <Number R>
 struct Contents {
-    explicit Contents(std::shared_ptr<const Document> parsed);
+    Contents(std::shared_ptr<const Document> parsed, const Conversion* conversion);
     void readScript();
 
     std::shared_ptr<const Document> document;
@@ -31,14 +36,16 @@ struct Contents {
 };
 
 template <Number R>
-Contents<R>::Contents(std::shared_ptr<const Document> parsed) : document(std::move(parsed)), outline(*document) {
+Contents<R>::Contents(std::shared_ptr<const Document> parsed, const Conversion* conversion)
+    : document(std::move(parsed)), outline(*document) {
+    if (conversion != nullptr) warnings = conversion->warnings;
     if (outline.bodies.list().size() > limits::bodies)
         outline.bodies.fail("a world holds at most " + std::to_string(limits::bodies) + " bodies");
     names.shapes.define(outline.shapes);
     names.materials.define(outline.materials);
     names.layers = readLayers(outline.collisionLayers);
-    for (const Value body : outline.bodies.list()) names.bodies.add(body, 0);
-    for (const Value character : outline.characters.list()) names.bodies.add(character, 0);
+    enrol(outline, 0, names.bodies, names.joints, names.others);
+    if (hasValues(outline.capabilities)) names.others.insert(ownLevel);
     try {
         readScript();
     } catch (const Error&) {
@@ -51,8 +58,7 @@ Contents<R>::Contents(std::shared_ptr<const Document> parsed) : document(std::mo
 
 template <Number R>
 void Contents<R>::readScript() {
-    enrolSpawns(outline.commands, names.bodies);
-    enrolJoints(outline.joints, outline.commands, names.joints);
+    enrolCommands(outline.commands, names.bodies, names.joints, names.others);
     for (const Value value : outline.commands.list()) {
         Command<R> command = readCommand(value, names, warnings);
         commands.emplace(command.tick, std::move(command));
@@ -78,8 +84,11 @@ World<R> emptyWorld(Value settings) {
     keys.read("gravity", def.gravity);
     keys.read("sleep", def.sleep);
     keys.read("capacity", def.capacity);
+    const Value values = keys.find("values");
     keys.finish();
-    return settings.blame([&] { return World<R>(def); });
+    World<R> world = settings.blame([&] { return World<R>(def); });
+    setValues(world, values, {});
+    return world;
 }
 
 template <Number R>
@@ -95,31 +104,52 @@ void addMaterialPairs(World<R>& world, Value list, const Materials<R>& materials
 /// Whether the world accepts a command depends on the commands before it, but not on the steps between them. So
 /// applying them all at once, and taking them back, finds every refusal with the world's own checks.
 template <Number R>
-void rehearse(World<R>& world, const Contents<R>& contents) {
+void rehearse(World<R>& world, const Contents<R>& contents, LevelId level) {
     for (const auto& entry : contents.queries) entry.second.source.blame([&] { entry.second.ask(world); });
     if (contents.commands.empty()) return;
     const Snapshot start = world.save();
-    for (const auto& entry : contents.commands) entry.second.source.blame([&] { entry.second.apply(world); });
+    for (const auto& entry : contents.commands) entry.second.source.blame([&] { entry.second.apply(world, level); });
     world.restore(start);
 }
 
 }  // namespace
 }  // namespace scene
 
-SceneFile::SceneFile(std::shared_ptr<const scene::Document> document) : document_(std::move(document)) {
+SceneFile::SceneFile(std::string bytes, const std::string& name, bool onDisk, const GltfOptions& options) {
+    std::shared_ptr<scene::Document> document;
+    // A large scene is not worth a copy unless it may be glTF.
+    const bool mayBeGltf = bytes.find("asset") != std::string::npos || bytes.find('\0') != std::string::npos;
+    if (!scene::isBinaryGltf(bytes))
+        document = std::make_shared<scene::Document>(mayBeGltf ? bytes : std::exchange(bytes, {}), name);
+    if (document == nullptr || scene::isGltf(*document)) {
+        conversion_ = std::make_shared<scene::Conversion>(scene::convertGltf(std::move(bytes), name, onDisk, options));
+        document = std::make_shared<scene::Document>(conversion_->json, name);
+        document->origins = conversion_->origins;
+    } else if (!options.dynamic.empty()) {
+        throw Error(ErrorCode::InvalidArgument, name, "is not glTF, so it has no nodes to make dynamic");
+    }
+    document_ = std::move(document);
     const scene::Outline outline(*document_);
     path_ = outline.path;
     ticks_ = outline.ticks;
 }
 
-SceneFile SceneFile::load(const std::string& path) { return parse(scene::readFile(path), path); }
+SceneFile SceneFile::load(const std::string& path, const GltfOptions& options) {
+    return {scene::readFile(path), path, true, options};
+}
 
-SceneFile SceneFile::parse(std::string bytes, std::string name) {
-    return SceneFile(std::make_shared<const scene::Document>(std::move(bytes), std::move(name)));
+SceneFile SceneFile::parse(std::string bytes, const std::string& name, const GltfOptions& options) {
+    return {std::move(bytes), name, false, options};
+}
+
+const std::string& SceneFile::convertedText() const {
+    static const std::string none;
+    return conversion_ != nullptr ? conversion_->json : none;
 }
 
 template <Number R>
-Scene<R>::Scene(const SceneFile& file) : contents_(std::make_shared<const scene::Contents<R>>(file.document_)) {}
+Scene<R>::Scene(const SceneFile& file)
+    : contents_(std::make_shared<const scene::Contents<R>>(file.document_, file.conversion_.get())) {}
 
 template <Number R>
 World<R> Scene<R>::makeWorld(const RunOptions& options) const {
@@ -129,22 +159,43 @@ World<R> Scene<R>::makeWorld(const RunOptions& options) const {
     world.setRunOptions(options);
     if (outline.collisionLayers) outline.collisionLayers.blame([&] { world.setLayers(names.layers); });
     scene::addMaterialPairs(world, outline.materialPairs, names.materials);
-    scene::addBodies(world, outline.bodies, names);
-    scene::addCharacters(world, outline.characters, names);
-    for (const scene::Value joint : outline.joints.list()) scene::JointEntry<R>(joint, names.bodies).addTo(world, true);
+    const LevelId level = scene::hasValues(outline.capabilities) ? world.addLevel(scene::ownLevel) : LevelId{};
+    scene::fillLevel(world, outline, names, level);
     scene::addPlayers(world, outline.players, names.bodies);
     // A command warns when its tick comes, not in rehearsal as well.
     world.setRunOptions({.simd = options.simd});
-    scene::rehearse(world, *contents_);
+    scene::rehearse(world, *contents_, level);
     world.setRunOptions(options);
     if (options.warn) std::for_each(contents_->warnings.begin(), contents_->warnings.end(), options.warn);
     return world;
 }
 
 template <Number R>
-void Scene<R>::applyCommands(World<R>& world) const {
-    const auto due = contents_->commands.equal_range(world.tick());
-    for (auto at = due.first; at != due.second; ++at) at->second.source.blame([&] { at->second.apply(world); });
+LevelId Scene<R>::loadInto(World<R>& world, std::string_view name) const {
+    const scene::Outline& outline = contents_->outline;
+    const scene::Names<R>& names = contents_->names;
+    const std::vector<std::string> layers = world.layers().names;
+    if (outline.collisionLayers && !layers.empty() && layers != names.layers.names)
+        outline.collisionLayers.fail("a level has to have the same layers as the world that it is loaded into");
+    const Snapshot before = world.save();
+    try {
+        if (outline.collisionLayers && layers.empty())
+            outline.collisionLayers.blame([&] { world.setLayers(names.layers); });
+        scene::addMaterialPairs(world, outline.materialPairs, names.materials);
+        const LevelId level = world.addLevel(name);
+        scene::fillLevel(world, outline, names, level);
+        return level;
+    } catch (const Error&) {
+        world.restore(before);
+        throw;
+    }
+}
+
+template <Number R>
+void Scene<R>::applyCommands(World<R>& world, LevelId level) const {
+    const auto due = contents_->commands.equal_range(level ? world.levelAge(level) : world.tick());
+    for (auto at = due.first; at != due.second; ++at)
+        at->second.source.blame([&] { at->second.apply(world, level ? level : world.findLevel(scene::ownLevel)); });
 }
 
 template <Number R>

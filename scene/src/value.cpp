@@ -123,6 +123,9 @@ std::string Value::path() const {
 }
 
 std::string Value::place() const {
+    const std::vector<std::string>& origins = document_->origins;
+    if (const std::uint32_t line = (*document_)[index_].line; line <= origins.size())
+        return document_->name() + ": " + (origins[line - 1].empty() ? path() : origins[line - 1] + ", as " + path());
     return document_->name() + ":" + std::to_string((*document_)[index_].line) + (index_ == 0 ? "" : ": " + path());
 }
 
@@ -138,6 +141,7 @@ Value Value::step(std::string_view segment) const {
 }
 
 void Value::fail(const Error& error) const {
+    if (error.place().starts_with(document_->name() + ':')) throw error;
     Value at = *this;
     std::string cause = error.cause();
     std::string_view rest = error.place();

@@ -142,7 +142,8 @@ TEST(Schema, EveryKeyAndTypeIsInTheManual) {
     Survey::collectObjects(survey.schema, objects);
     for (const Json* rule : objects) {
         Words words = keysOf(rule->at("properties"));
-        if (words.contains("type")) words.insert(rule->at("properties")["type"]["const"].get<std::string>());
+        if (words.contains("type") && rule->at("properties")["type"].contains("const"))
+            words.insert(rule->at("properties")["type"]["const"].get<std::string>());
         for (const std::string& word : words) EXPECT_NE(manual.find('`' + word + '`'), std::string::npos) << word;
     }
 }

@@ -1,6 +1,6 @@
 #include "tests/tools/program.hpp"
 #include "tools/src/console.hpp"
-#include "tools/src/json_writer.hpp"
+#include "tools/src/json.hpp"
 #include "tools/src/output_file.hpp"
 
 namespace samestep::tools {

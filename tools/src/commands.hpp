@@ -12,6 +12,8 @@ void addDiffCommand(CommandLine& commandLine);
 void addTrimCommand(CommandLine& commandLine);
 void addMigrateCommand(CommandLine& commandLine);
 void addSyncTestCommand(CommandLine& commandLine);
+void addConvertCommand(CommandLine& commandLine);
+void addViewCommand(CommandLine& commandLine);
 /// Only with `SAMESTEP_UDP`.
 void addPeerCommand(CommandLine& commandLine);
 

@@ -7,8 +7,6 @@
 #include "tools/src/shared_flags.hpp"
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 
 namespace samestep::tools {
 namespace {
@@ -29,15 +27,6 @@ void declare(Flags& flags, Options& options) {
 template <class T>
 void optionalField(JsonWriter& json, std::string_view name, const std::optional<T>& value) {
     value ? json.field(name, *value) : json.field(name, nullptr);
-}
-
-/// By its content, or else by its name, so that a damaged replay is reported as one. A pipe is not read into.
-bool isReplay(const std::string& path) {
-    std::error_code unknown;
-    std::string start(4, '\0');
-    if (std::filesystem::is_regular_file(path, unknown)) std::ifstream(path, std::ios::binary).read(start.data(), 4);
-    return start.substr(1) == "SSR" ||
-           scene::equalIgnoringCase(std::filesystem::path(path).extension().string(), ".ssr");
 }
 
 Exit diffHashFiles(const Options& options) {

@@ -17,6 +17,43 @@ void declare(Flags& flags, Options& options) {
     declareJson(flags, options.json);
 }
 
+/// A capability that is on at the end, with its values as they are for what is in no zone.
+struct Running {
+    std::string name;
+    /// The names, and the values as JSON.
+    std::vector<std::pair<std::string, std::string>> values;
+    std::uint32_t items = 0;
+    std::uint64_t nanoseconds = 0;
+};
+
+template <Number R>
+std::vector<Running> runningIn(const Replay& replay) {
+    World<R> world;
+    world.importState(ReplayReader(replay, replay.info().keyframes.size() - 1).next()->data, &replay.shapes());
+    std::vector<Running> all;
+    for (const auto& [def, enabled, items] : world.capabilities()) {
+        if (!enabled) continue;
+        all.push_back({def.name, {}, items, std::uint64_t{items} * def.cost});
+        for (const ValueDef<R>& value : def.values) {
+            const std::string name = def.name + '.' + value.name;
+            JsonWriter json;
+            all.back().values.emplace_back(
+                value.name, (value.vector ? json.value(world.vector(name)) : json.value(world.value(name))).text());
+        }
+    }
+    return all;
+}
+
+std::vector<Running> runningIn(const Replay& replay) {
+    try {
+        return replay.info().path == NumberPath::Fixed ? runningIn<Fixed>(replay) : runningIn<Float>(replay);
+    } catch (const Error& error) {
+        if (error.code() != ErrorCode::Incompatible) throw;
+        printWarning(std::string("its capabilities cannot be listed: ") + error.what());
+        return {};
+    }
+}
+
 void printJson(const Replay& replay) {
     const ReplayInfo& info = replay.info();
     JsonWriter json;
@@ -28,10 +65,21 @@ void printJson(const Replay& replay) {
     json.field("shapes", replay.shapes().size()).field("gameState", info.hasGameState).field("bytes", info.bytes);
     json.key("keyframes").beginList();
     for (const KeyframeInfo& keyframe : info.keyframes) json.value(keyframe.tick);
-    printLine(json.endList().endObject().text());
+    json.endList().key("capabilities").beginObject();
+    for (const Running& running : runningIn(replay)) {
+        json.key(running.name)
+            .beginObject()
+            .field("items", running.items)
+            .field("nanosecondsPerTick", running.nanoseconds);
+        json.key("values").beginObject();
+        for (const auto& [name, text] : running.values) json.key(name).literal(text);
+        json.endObject().endObject();
+    }
+    printLine(json.endObject().endObject().text());
 }
 
-void printText(const std::string& file, const ReplayInfo& info) {
+void printText(const std::string& file, const Replay& replay) {
+    const ReplayInfo& info = replay.info();
     const Tick ticks = info.lastTick - info.firstTick;
     printLine(file + ": " + counted(ticks, "tick") + " (" + std::to_string(info.firstTick) + " to " +
               std::to_string(info.lastTick) + ") at " + std::to_string(info.tickRate) + " a second" +
@@ -44,12 +92,18 @@ void printText(const std::string& file, const ReplayInfo& info) {
               counted(static_cast<std::int64_t>(info.keyframes.size()), "stored state") +
               (info.hasGameState ? " with the game's own" : ""));
     printLine("  " + counted(static_cast<std::int64_t>(info.bytes), "byte") + ", last hash " + hex(info.lastHash));
+    for (const Running& running : runningIn(replay)) {
+        std::string line = "  " + running.name + " is on: ";
+        for (const auto& [name, text] : running.values) line += name + ' ' + text + ", ";
+        printLine(line + counted(running.items, "item") + ", about " + std::to_string(running.nanoseconds / 1000) +
+                  " µs a tick");
+    }
 }
 
 Exit run(const Options& options) {
     const Replay replay = Replay::open(options.file);
     warnIfTruncated(options.file, replay.info());
-    options.json ? printJson(replay) : printText(options.file, replay.info());
+    options.json ? printJson(replay) : printText(options.file, replay);
     return Exit::Fine;
 }
 

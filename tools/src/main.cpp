@@ -32,6 +32,8 @@ Exit runProgram(int argc, const char* const* argv) {
     addTrimCommand(commandLine);
     addMigrateCommand(commandLine);
     addSyncTestCommand(commandLine);
+    addConvertCommand(commandLine);
+    addViewCommand(commandLine);
 #ifdef SAMESTEP_UDP
     addPeerCommand(commandLine);
 #endif

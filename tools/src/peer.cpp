@@ -19,6 +19,7 @@ using namespace std::chrono_literals;
 struct Options {
     SceneFlags scene;
     MachineFlags machine;
+    BudgetFlags budget;
     std::optional<std::uint16_t> port;
     std::string join, bind = "127.0.0.1", secretFile, record, hashes, loadState;
     std::vector<std::uint32_t> seats, openSeats;
@@ -72,6 +73,7 @@ void declare(Flags& flags, Options& options) {
     flags.number({"--inject-desync", "TICK", "Flip one bit of that tick's state, to try out desync handling"},
                  options.injectDesync);
     options.machine.declare(flags);
+    options.budget.declare(flags);
     declareJson(flags, options.json);
 }
 
@@ -136,6 +138,7 @@ HostOptions hostOptions(const Options& options, const SceneFile& file, const Wor
     HostOptions host{.rules = options.rules, .openSeats = options.openSeats};
     MatchRules& rules = host.rules;
     rules.players = world.playerCount();
+    rules.governed = options.budget.governor().has_value();
     rules.lastTick = options.scene.ticks.value_or(file.ticks());
     rules.window = options.window.value_or(std::clamp(rules.window * world.settings().tickRate / 60, 8, 256));
     rules.timeout = std::chrono::seconds(options.timeoutSeconds);
@@ -191,9 +194,16 @@ Exit play(const Options& options, const SceneFile& file) {
     if (!options.record.empty()) peer.record = sinkInto(replay.emplace(options.record));
     std::optional<ConfirmedHashes<R>> hashes;
     if (!options.hashes.empty()) hashes.emplace(world, options.hashes);
-    Match<R> match = options.port
-                         ? Match<R>::host(world, tickFunctionOf(scene), peer, hostOptions(options, file, world))
-                         : Match<R>::join(world, tickFunctionOf(scene), peer, host);
+    std::vector<Time> stepTimes;
+    const auto timed = [&, logic = tickFunctionOf(scene)](World<R>& own, std::span<const Input> inputs) {
+        const auto before = std::chrono::steady_clock::now();
+        logic(own, inputs);
+        stepTimes.push_back(std::chrono::duration_cast<Time>(std::chrono::steady_clock::now() - before));
+    };
+    Match<R> match = options.port ? Match<R>::host(world, timed, peer, hostOptions(options, file, world))
+                                  : Match<R>::join(world, timed, peer, host);
+    std::optional<Governor> governor = options.port ? options.budget.governor() : std::nullopt;
+    if (governor) match.setCeilings(governor->ceilings());
     if (options.injectDesync) world.injectDesync(*options.injectDesync);
     announce(options, transport.address(), !peer.secret.empty());
 
@@ -204,6 +214,12 @@ Exit play(const Options& options, const SceneFile& file) {
         const auto now = std::chrono::duration_cast<Time>(std::chrono::steady_clock::now() - start);
         if (interrupted != 0) match.leave();
         match.update(transport, now);
+        for (const Time time : std::exchange(stepTimes, {})) {
+            match.reportStepTime(time);
+            const double slowest = std::chrono::duration<double>(match.slowestStepTime()).count();
+            if (governor && options.budget.governed && governor->observe(slowest, world.settings().tickRate))
+                match.setCeilings(governor->ceilings());
+        }
         if (hashes) hashes->write();
         report.follow(match.status(), match.seatChanges(), match.desyncs());
         if (now - shownAt < 250ms) continue;
@@ -223,7 +239,7 @@ Exit run(const Options& options) {
     if (options.spectate ? !options.seats.empty() : options.seats.empty() && !options.port)
         throw Error(ErrorCode::InvalidArgument, "give one of --player K and --spectate");
     requireDistinct({options.scene.file, options.secretFile, options.loadState}, {options.record, options.hashes});
-    const SceneFile file = SceneFile::load(options.scene.file);
+    const SceneFile file = options.scene.load();
     return (options.scene.path.value_or(file.path()) == NumberPath::Fixed ? play<Fixed> : play<Float>)(options, file);
 }
 

@@ -2,7 +2,7 @@
 #include "scene/src/text.hpp"
 #include "tools/src/commands.hpp"
 #include "tools/src/console.hpp"
-#include "tools/src/json_writer.hpp"
+#include "tools/src/json.hpp"
 #include "tools/src/replay_files.hpp"
 #include "tools/src/tick_log.hpp"
 
@@ -17,6 +17,7 @@ using Clock = std::chrono::steady_clock;
 struct Options {
     SceneFlags scene;
     MachineFlags machine;
+    BudgetFlags budget;
     LogFlags log;
     std::string record, loadState, saveState;
     std::optional<Tick> injectDesync;
@@ -26,6 +27,7 @@ struct Options {
 void declare(Flags& flags, Options& options) {
     options.scene.declare(flags);
     options.machine.declare(flags);
+    options.budget.declare(flags);
     flags.text({"--record", "FILE", "Write a replay"}, options.record);
     options.log.declare(flags);
     flags.text({"--save-state", "FILE", "Write the last state, in a form that any machine can load"},
@@ -103,13 +105,19 @@ void simulate(const Options& options, const SceneFile& file, ByteSpan state, Sum
     // A fault in the very first state shows only against the sound one that is already on record.
     if (recorder) recorder->keyframe();
 
+    std::optional<Governor> governor = options.budget.governor();
+    bool decided = governor.has_value();
     summary.firstTick = world.tick();
     summary.ready = Clock::now();
     ProgressBar progress("Simulating", summary.lastTick - summary.firstTick);
     while (world.tick() < summary.lastTick) {
         log.record(world, /*last=*/false, &scene);
         scene.applyCommands(world);
+        if (decided) world.setCeilings(governor->ceilings());
+        const Clock::time_point start = Clock::now();
         world.step(botInputs(world, options.scene.bots));
+        decided =
+            options.budget.governed && governor->observe(seconds(Clock::now() - start), world.settings().tickRate);
         if (recorder) recorder->endTick();
         progress.update(world.tick() - summary.firstTick);
     }
@@ -162,7 +170,7 @@ Exit run(const Options& options) {
     requireDistinct({options.loadState}, {options.log.hashes, options.log.trace, options.record});
 
     Summary summary;
-    const SceneFile file = SceneFile::load(options.scene.file);
+    const SceneFile file = options.scene.load();
     summary.lastTick = options.scene.ticks.value_or(file.ticks());
     summary.path = file.path();
 

@@ -8,13 +8,32 @@ namespace samestep::tools {
 
 void declareJson(Flags& flags, bool& json) { flags.toggle("--json", "Print the result as one JSON object", json); }
 
-void SceneFlags::declare(Flags& flags) {
-    flags.text({.names = "SCENE", .help = "The scene file", .required = true}, file);
+void SceneFlags::declare(Flags& flags, const Flag& positional) {
+    flags.text(positional, file);
     flags.number({"--ticks", "N", "The tick to stop at, in place of the scene's"}, ticks);
     flags.choice({"--math", "fixed|float", "The number path, in place of the scene's"},
                  {nameOf(NumberPath::Fixed), nameOf(NumberPath::Float)},
                  [this](std::size_t choice) { path = static_cast<NumberPath>(choice); });
     flags.number({"--bots", "SEED", "Give the players made-up input"}, bots);
+    declareGltf(flags, gltf);
+}
+
+void declareGltf(Flags& flags, GltfOptions& gltf) {
+    flags.list({"--dynamic", "NODE", "For glTF: make this node a dynamic body with the shape of its meshes"},
+               gltf.dynamic);
+}
+
+void BudgetFlags::declare(Flags& flags) {
+    std::vector<std::string> names;
+    for (const Tier& each : stockTiers()) names.push_back(each.name);
+    flags.choice({"--tier", "desktop|console|mobile|low", "Cap pieces and particles for a class of machine"}, names,
+                 [this](std::size_t choice) { tier = stockTiers()[choice]; });
+    flags.toggle("--governor", "Give up detail while steps take more than the tier's share of a frame", governed);
+}
+
+std::optional<Governor> BudgetFlags::governor() const {
+    if (!tier && !governed) return {};
+    return Governor(tier.value_or(stockTiers()[0]));
 }
 
 void MachineFlags::declare(Flags& flags) {

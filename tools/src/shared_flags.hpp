@@ -3,7 +3,8 @@
 
 #include "tools/src/command_line.hpp"
 
-#include <samestep/world.hpp>
+#include <samestep/governor.hpp>
+#include <samestep/scene.hpp>
 
 #include <memory>
 #include <optional>
@@ -15,14 +16,29 @@ namespace samestep::tools {
 /// `--json`
 void declareJson(Flags& flags, bool& json);
 
+/// `--dynamic`
+void declareGltf(Flags& flags, GltfOptions& gltf);
+
 /// SCENE, `--ticks`, `--math` and `--bots`
 struct SceneFlags {
     std::string file;
     std::optional<Tick> ticks;
     std::optional<NumberPath> path;
     std::optional<std::uint64_t> bots;
+    GltfOptions gltf;
+
+    void declare(Flags& flags, const Flag& positional = {"SCENE", "", "The scene file: .json, .gltf or .glb", true});
+    SceneFile load() const { return SceneFile::load(file, gltf); }
+};
+
+/// `--tier` and `--governor`
+struct BudgetFlags {
+    std::optional<Tier> tier;
+    bool governed = false;
 
     void declare(Flags& flags);
+    /// Nothing if neither flag was given. Only if `governed` is it to be told of times.
+    std::optional<Governor> governor() const;
 };
 
 /// `--threads` and `--simd`

@@ -39,7 +39,7 @@ SyncTestResult test(const Options& options, const SceneFile& file) {
 }
 
 Exit run(const Options& options) {
-    const SceneFile file = SceneFile::load(options.scene.file);
+    const SceneFile file = options.scene.load();
     const NumberPath path = options.scene.path.value_or(file.path());
     const SyncTestResult result = (path == NumberPath::Fixed ? test<Fixed> : test<Float>)(options, file);
     if (options.json) {

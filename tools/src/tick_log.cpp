@@ -1,6 +1,6 @@
 #include "tools/src/tick_log.hpp"
 
-#include "tools/src/json_writer.hpp"
+#include "tools/src/json.hpp"
 #include "tools/src/trace.hpp"
 
 #include <utility>

@@ -1,7 +1,7 @@
 #include "tools/src/trace.hpp"
 
 #include "scene/src/event_names.hpp"
-#include "tools/src/json_writer.hpp"
+#include "tools/src/json.hpp"
 
 #include <utility>
 
@@ -24,6 +24,7 @@ void writeBodies(JsonWriter& json, const World<R>& world) {
         json.key(name).beginObject();
         json.field("position", world.position(body)).field("rotation", world.rotation(body));
         json.field("velocity", world.velocity(body)).field("angularVelocity", world.angularVelocity(body));
+        if (world.damage(body) > 0) json.field("damage", world.damage(body));
         json.field("asleep", world.isAsleep(body)).endObject();
     }
     json.endObject();
@@ -63,6 +64,24 @@ void writeCharacters(JsonWriter& json, const World<R>& world) {
     json.endObject();
 }
 
+template <Number R>
+void writeSoftBodies(JsonWriter& json, const World<R>& world) {
+    const std::vector<SoftId> all = world.softBodies();
+    if (all.empty()) return;
+    json.key("soft").beginObject();
+    std::vector<Vec3<R>> positions;
+    for (const SoftId soft : all) {
+        const SoftState<R> state = world.softState(soft);
+        if (state.name.empty()) continue;
+        json.key(state.name).beginObject().field("tears", state.tears).field("asleep", state.asleep);
+        world.softPositions(soft, positions);
+        json.key("positions").beginList();
+        for (const Vec3<R>& position : positions) json.value(position);
+        json.endList().endObject();
+    }
+    json.endObject();
+}
+
 /// What tells parties apart beyond their names, where it is not the default. `side` ends each key.
 void writeDetails(JsonWriter& json, const Party& party, const std::string& side) {
     if (party.collider != 0) json.field("collider" + side, party.collider);
@@ -86,6 +105,10 @@ void writeEvents(JsonWriter& json, const World<R>& world) {
             json.field("point", event.point).field("normal", event.normal);
             json.field("impulse", event.impulse).field("distance", event.distance);
         }
+        if (event.type == EventType::Damage || event.type == EventType::Break)
+            json.field("body", labelOf(world, event.a.body))
+                .field("point", event.point)
+                .field("impulse", event.impulse);
         if (event.type == EventType::JointBreak) json.field("joint", world.jointName(event.joint));
         if (event.type == EventType::Message) json.field("target", event.target).field("text", event.text);
         json.endObject();
@@ -120,6 +143,7 @@ std::string traceLine(const World<R>& world, const std::vector<QueryAnswer<R>>& 
     writeBodies(json, world);
     writeCharacters(json, world);
     writeJoints(json, world);
+    writeSoftBodies(json, world);
     writeEvents(json, world);
     writeAnswers(json, world, answers);
     return json.endObject().text();

@@ -54,6 +54,10 @@ enum class EventType : std::uint8_t {
     /// A body has reached the edge of the world and stopped there.
     LeftWorld,
     JointBreak,
+    /// `a` has taken more than its strength from `b`, by `impulse`.
+    Damage,
+    /// `a` has been replaced by its pieces.
+    Break,
 };
 
 /// Text that a collider sends, as an event, when something happens to it.
@@ -123,6 +127,8 @@ struct BodyDef {
     bool ccd = false;
     bool contactEvents = false;
     std::uint64_t userValue = 0;
+    /// If not empty, the body goes when that level does, and has its values.
+    LevelId level;
 };
 
 /// Where one copy of a definition goes, in that definition's frame.

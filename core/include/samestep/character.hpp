@@ -31,6 +31,7 @@ struct CharacterDef {
     Filter filter;
     bool contactEvents = false;
     std::uint64_t userValue = 0;
+    LevelId level;
 };
 
 /// What a character stands on.

@@ -22,7 +22,7 @@ struct Event {
     EventType type = EventType::ContactEnter;
     /// `a` is the earlier body of a contact, the trigger, or the sender of a message.
     Party a, b;
-    /// For `ContactEnter` and `ContactStay`. The normal points from `a` to `b`.
+    /// For `ContactEnter`, `ContactStay`, `Damage` and `Break`. The normal points from `a` to `b`.
     Vec3<R> point, normal;
     /// Along the normal, over the whole tick, in N·s.
     R impulse;

@@ -36,6 +36,8 @@ struct Material {
     R density = 1000;
     Combine frictionCombine = Combine::Default;
     Combine restitutionCombine = Combine::Default;
+    /// For the capability "damage": the contact impulse, in N·s in one tick, that it takes unharmed. Any, if not given.
+    std::optional<R> strength;
 };
 
 /// Values for where two named materials meet. What is not given is combined as usual.

@@ -15,6 +15,7 @@ enum class Phase : std::uint8_t {
     Characters,
     Sleep,
     Events,
+    Capabilities,
     Hashing
 };
 inline constexpr int phaseCount = static_cast<int>(Phase::Hashing) + 1;

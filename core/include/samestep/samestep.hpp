@@ -2,6 +2,7 @@
 #pragma once
 
 #include <samestep/game_state.hpp>
+#include <samestep/governor.hpp>
 #include <samestep/math.hpp>
 #include <samestep/ragdoll.hpp>
 #include <samestep/world.hpp>

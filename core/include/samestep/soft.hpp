@@ -12,16 +12,10 @@ using SoftId = Handle<struct SoftTag>;
 /// Each is stepped by a capability: "ropes", "cloth" and "liquids".
 enum class SoftKind : std::uint8_t { Rope, Cloth, Liquid };
 
-namespace limits {
-inline constexpr std::uint32_t softBodies = 10'000;
-/// In one soft body, and in a world.
-inline constexpr std::uint32_t softParticles = 65'536, particles = 1'048'576;
-}  // namespace limits
-
 /// What can be changed at any time. Each kind ignores what is not for it.
 template <Number R>
 struct SoftSettings {
-    /// Combined with a collider's as a material's is. If not given it is 0.5, or 0.01 for a liquid.
+    /// The geometric mean of this and a collider's counts. If not given it is 0.5, or 0.01 for a liquid.
     std::optional<R> friction;
     /// How quickly a particle takes on the velocity `wind`, per second.
     R damping = R(0.1);
@@ -32,7 +26,7 @@ struct SoftSettings {
     /// N/m, of a whole rope or of each link of a cloth. If not given, it does not stretch.
     std::optional<R> stiffness;
     /// N/m, of the springs across a cloth's cells, and of those that skip a particle.
-    R shearStiffness = 10, bendStiffness = 1;
+    R shearStiffness = 10, bendStiffness = R(0.1);
     /// The tension, in N, above which a link tears. If not given, none does.
     std::optional<R> tearForce;
 
@@ -64,6 +58,7 @@ struct RopeDef {
     R mass = 1;
     std::vector<Tie> ties;
     SoftSettings<R> settings;
+    LevelId level;
 };
 
 /// A rectangle in its own XZ plane. Columns go along X and rows along Z, and a particle is `row * columns + column`.
@@ -81,6 +76,7 @@ struct ClothDef {
     R mass = R(0.2);
     std::vector<Tie> ties;
     SoftSettings<R> settings;
+    LevelId level;
 };
 
 /// A box along the world's axes.
@@ -102,6 +98,7 @@ struct LiquidDef {
     /// kg/m³.
     R density = 1000;
     SoftSettings<R> settings;
+    LevelId level;
 };
 
 template <Number R>

@@ -28,6 +28,7 @@ struct Handle {
 };
 
 using BodyId = Handle<struct BodyTag>;
+using LevelId = Handle<struct LevelTag>;
 
 /// Input beyond these is refused, and a running simulation is clamped to them. SI units.
 namespace limits {
@@ -46,6 +47,12 @@ inline constexpr std::uint32_t joints = 4'000'000;
 /// From a moving body's origin to a joint's anchor on it.
 inline constexpr int jointArm = 500;
 inline constexpr std::uint32_t layers = 32;
+inline constexpr std::uint32_t levels = 1'000, zones = 10'000, springs = 100'000, softBodies = 10'000;
+/// Of a game's own.
+inline constexpr std::uint32_t capabilities = 256;
+/// In one soft body.
+inline constexpr std::uint32_t softParticles = 65'536, ties = 256;
+inline constexpr std::uint32_t particles = 1'048'576;
 inline constexpr std::uint32_t players = 16;
 inline constexpr std::uint32_t inputBytes = 512;
 inline constexpr std::uint32_t nameBytes = 256;

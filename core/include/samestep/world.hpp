@@ -1,6 +1,7 @@
 #pragma once
 
 #include <samestep/body.hpp>
+#include <samestep/capability.hpp>
 #include <samestep/character.hpp>
 #include <samestep/error.hpp>
 #include <samestep/events.hpp>
@@ -10,6 +11,7 @@
 #include <samestep/joint.hpp>
 #include <samestep/profiler.hpp>
 #include <samestep/queries.hpp>
+#include <samestep/soft.hpp>
 
 #include <functional>
 #include <memory>
@@ -206,6 +208,75 @@ public:
     /// What it touches now, its ground included, in order of creation.
     std::vector<Hit<R>> characterContacts(BodyId character) const;
 
+    // Capabilities
+
+    /// Declares a game's own, which starts off. Add it before the first save or step.
+    void addCapability(std::shared_ptr<Capability<R>> capability);
+    void setCapability(std::string_view name, bool enabled = true);
+    /// In the order in which they run.
+    std::vector<CapabilityState<R>> capabilities() const;
+
+    /// `name` is such as "drag.density". A change wakes the bodies that it may concern.
+    void setValue(std::string_view name, R value, const Scope& scope = {});
+    void setVector(std::string_view name, const Vec3<R>& value, const Scope& scope = {});
+    void clearValue(std::string_view name, const Scope& scope = {});
+    /// As it holds for `body`, or else for what is in no zone and no level.
+    R value(std::string_view name, BodyId body = {}) const;
+    Vec3<R> vector(std::string_view name, BodyId body = {}) const;
+    /// Replaces them all.
+    void setCeilings(std::span<const Ceiling> ceilings);
+    std::vector<Ceiling> ceilings() const;
+
+    /// `name` is unique among levels, or empty. `Scene::loadInto` fills one from a file.
+    LevelId addLevel(std::string_view name = {});
+    /// Takes away its bodies with their joints and springs, and its soft bodies, zones and values.
+    void removeLevel(LevelId level);
+    LevelId findLevel(std::string_view name) const;
+    /// The ticks since it was added.
+    Tick levelAge(LevelId level) const;
+
+    ZoneId addZone(const ZoneDef<R>& def);
+    void removeZone(ZoneId zone);
+    ZoneId findZone(std::string_view name) const;
+    std::vector<ZoneId> zones() const;
+    ZoneDef<R> zoneDefinition(ZoneId zone) const;
+
+    void explode(const Explosion<R>& explosion);
+    /// The sum of the impulses by which blows have passed the body's strength.
+    R damage(BodyId body) const;
+
+    /// It goes with either body.
+    SpringId addSpring(const SpringDef<R>& def);
+    void removeSpring(SpringId spring);
+    SpringId findSpring(std::string_view name) const;
+    std::vector<SpringId> springs() const;
+    SpringDef<R> springDefinition(SpringId spring) const;
+
+    // Ropes, cloth and liquids. Each kind needs its capability, and stands still while that is off.
+
+    SoftId addRope(const RopeDef<R>& def);
+    SoftId addCloth(const ClothDef<R>& def);
+    SoftId addLiquid(const LiquidDef<R>& def);
+    void removeSoft(SoftId soft);
+    void setSoftSettings(SoftId soft, const SoftSettings<R>& settings);
+    /// Replaces any tie of the same particle. It goes with its body.
+    void tie(SoftId soft, const Tie& def);
+    void untie(SoftId soft, std::uint32_t particle);
+    void cut(SoftId soft, const SoftLink& link);
+    void pour(SoftId liquid, const LiquidBlock<R>& block);
+    /// Removes the particles in a box along the world's axes. The later ones move up in number.
+    void drain(SoftId liquid, const Vec3<R>& position, const Vec3<R>& size);
+
+    std::vector<SoftId> softBodies() const;
+    SoftId findSoft(std::string_view name) const;
+    SoftState<R> softState(SoftId soft) const;
+    /// These replace the content of the list, by particle.
+    void softPositions(SoftId soft, std::vector<Vec3<R>>& positions) const;
+    void softVelocities(SoftId soft, std::vector<Vec3<R>>& velocities) const;
+    /// Those that are whole.
+    std::vector<SoftLink> softLinks(SoftId soft) const;
+    std::vector<SoftTriangle> softTriangles(SoftId soft) const;
+
     // Events
 
     /// Those of the last step, in a fixed order. A restore clears them.
@@ -255,7 +326,8 @@ public:
     void detach(Observer& observer);
     /// Names this point in the world's history: each change makes a new one, and `restore` brings back an old one.
     std::uint64_t revision() const;
-    /// Applies a command that an observer was given.
+    /// Applies a command that an observer was given. One that a capability gave waits for its place in the next step,
+    /// and `shapes` has to live until then.
     void applyEncoded(ByteSpan command, const ShapeLibrary* shapes = nullptr);
 
     /// For testing how a game handles a desync: flips the lowest bit of the first dynamic body's x in state `tick`,

@@ -17,6 +17,7 @@ constexpr std::uint32_t bodiesPerWorker = 128;
 template <Number R>
 Caches<R>::Caches(const State<R>& state, const solver::TreeKernels& kernels) : state_(state) {
     broadPhase.kernels = &kernels;
+    capabilities.declarationsChanged(state);
 }
 
 template <Number R>
@@ -217,6 +218,8 @@ void Caches<R>::stateReplaced(std::vector<BodyId>& appeared, std::vector<BodyId>
     state_.pairs.forEachReplaced([this](std::uint32_t pair) { pairReplaced(pair); });
     state_.encounters.forEachReplaced([this](std::uint32_t slot) { encounterReplaced(slot); });
     state_.joints.forEachReplaced([this](std::uint32_t joint) { joints.jointChanged(state_, joint); });
+    if (state_.capabilities.anyReplaced()) capabilities.declarationsChanged(state_);
+    if (state_.zones.anyReplaced()) capabilities.zonesChanged(state_, shapes);
     shapes.prune();
 
     const auto report = [](std::vector<Change>& changes, std::vector<BodyId>& ids) {
@@ -238,6 +241,8 @@ void Caches<R>::rebuild() {
     joints = {};
     for (std::uint32_t joint = 0; joint < state_.joints.size(); ++joint) joints.jointChanged(state_, joint);
     encounters = {};
+    capabilities.declarationsChanged(state_);
+    capabilities.zonesChanged(state_, shapes);
     for (std::uint32_t body = 0; body < state_.bodies.size(); ++body) bind(body);
     for (std::uint32_t pair = 0; pair < state_.pairs.size(); ++pair) pairReplaced(pair);
     for (std::uint32_t slot = 0; slot < state_.encounters.size(); ++slot) encounterReplaced(slot);

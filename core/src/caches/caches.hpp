@@ -4,6 +4,7 @@
 #include "core/src/caches/broad_phase.hpp"
 #include "core/src/caches/name_index.hpp"
 #include "core/src/caches/shape_registry.hpp"
+#include "core/src/capabilities/index.hpp"
 #include "core/src/joints/index.hpp"
 #include "core/src/state/state.hpp"
 
@@ -75,6 +76,7 @@ public:
     BroadPhase broadPhase;
     JointIndex joints;
     ShapeRegistry<R> shapes;
+    CapabilityIndex<R> capabilities;
 
 private:
     struct Identity {

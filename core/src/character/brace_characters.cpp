@@ -1,6 +1,7 @@
 // To the solver a kinematic body is a wall that nothing stops. So a character shows it only the velocity that a body of
 // its own mass would be left with: it gives way as far as momentum demands, and never advances on what resists.
 // Its push and its weight reach other bodies as plain forces.
+#include "core/src/capabilities/values.hpp"
 #include "core/src/character/characters.hpp"
 #include "core/src/character/ground.hpp"
 #include "core/src/commands/commands.hpp"
@@ -75,7 +76,7 @@ public:
           tickRate_(state_.globals().tickRate),
           mass_(min(state_.dynamics[character.body].mass, characterLimits::mass)),
           grounded_(standsOnBody(state_, character)) {
-        const R weight = abs(state_.globals().gravity.y * state_.dynamics[character.body].gravityFactor);
+        const R weight = abs(gravityOn(sim, character.body).y);
         if (grounded_) grip_ = max(weight * R(soleFriction), character.maxPushForce / mass_);
     }
 
@@ -122,12 +123,12 @@ private:
 
     void giveWay(const Leaner<R>& leaner, const Vec3<R>& otherVelocity) {
         const R mass = effectiveMass(state_, leaner.body, leaner.arm, leaner.normal);
-        const R closing =
-            dot(velocityOf(leaner) - otherVelocity - character_.coasting, leaner.normal) - leaner.gap * tickRate_;
+        // If they meet in this tick at all, the solver ends it with both at the character's velocity.
+        R closing = dot(velocityOf(leaner) - otherVelocity - character_.coasting, leaner.normal);
+        if (closing < leaner.gap * tickRate_) closing = 0;
         const Vec3<R> direction = grounded_ ? level(leaner.normal) : leaner.normal;
         const R excess = max(leaner.force * length(direction) - grip_ * mass_, 0);
-        const R change =
-            max(closing, 0) * (mass / (mass + mass_)) + min(excess / (mass + mass_), quickestYield) / tickRate_;
+        const R change = closing * (mass / (mass + mass_)) + min(excess / (mass + mass_), quickestYield) / tickRate_;
         character_.coasting = limited(character_.coasting + direction * change, limits::speed);
     }
 

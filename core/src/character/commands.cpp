@@ -70,7 +70,8 @@ BodyId addCharacter(Simulation<R>& sim, const CharacterDef<R>& def) {
                                        .centerOfMass = Vec3<R>{},
                                        .gravityFactor = def.gravityFactor,
                                        .contactEvents = def.contactEvents,
-                                       .userValue = def.userValue});
+                                       .userValue = def.userValue,
+                                       .level = def.level});
     State<R>& state = sim.state;
     record.body = id.index;
     state.characters.push(record);

@@ -1,3 +1,4 @@
+#include "core/src/capabilities/values.hpp"
 #include "core/src/character/characters.hpp"
 #include "core/src/character/ground.hpp"
 #include "core/src/commands/lifetime.hpp"
@@ -64,7 +65,7 @@ public:
           state_(sim.state),
           character_(character),
           tickRate_(state_.globals().tickRate),
-          gravity_(state_.globals().gravity * state_.dynamics[character.body].gravityFactor) {}
+          gravity_(gravityOn(sim, character.body)) {}
 
     void run(const Vec3<R>& carried) {
         changeStance();
@@ -72,6 +73,7 @@ public:
         Walker<R> walker(around, character_);
         Vec3<R> start = walker.feet - carried;
         if (standsOnBody(state_, character_)) walker.footing = footingOf(carried);
+        const Vec3<R> before = walker.feet;
         if (walker.recover()) {
             start = walker.feet;
             if (walker.footing) walker.footing->point = walker.feet;
@@ -79,7 +81,7 @@ public:
 
         const bool wasGrounded = character_.has(CharacterRecord<R>::Grounded);
         const R riseBefore = character_.groundVelocity.y + character_.coasting.y;
-        const bool stillMoving = travel(walker);
+        const bool stillMoving = travel(walker, walker.feet - before);
         if (walker.footing) {
             if (!wasGrounded) character_.coasting = {};
             character_.coasting.y = 0;
@@ -142,10 +144,13 @@ private:
 
     /// In the tick in which it leaves its ground it still moves relative to that, so a lift makes no odds to a jump.
     /// Returns whether it was trying to go anywhere.
-    bool travel(Walker<R>& walker) {
+    bool travel(Walker<R>& walker, const Vec3<R>& shoved) {
         Vec3<R>& coasting = character_.coasting;
         const bool onGround = walker.footing.has_value();
         Vec3<R> wish = character_.displacement + (character_.walk + coasting) / tickRate_;
+        // What it was giving way to has moved first, and has shoved it part of that way already.
+        const Vec3<R> away = solver::unit(level(coasting));
+        wish -= away * clamp(dot(shoved, away), 0, dot(coasting, away) / tickRate_);
         if (onGround) wish += conveyed(walker.feet);
         const Vec3<R> gain = gravity_ / tickRate_, drop = half(gain) / tickRate_;
         if (character_.displacement.y > 0 || wish.y + drop.y > 0) walker.footing.reset();

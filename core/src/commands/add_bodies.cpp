@@ -195,6 +195,7 @@ private:
     void plan(const BodyDef<R>& def, const Transform<R>& pose, const Mat3<R>& stretch, std::uint32_t instance) {
         Planned planned{&def, planName(def, instance), planRecord(def, stretch)};
         planned.record.instance = instance;
+        planned.record.level = checkLevel(sim_.state, def.level);
         checkVelocity("velocity", def.velocity);
         checkSpin("angularVelocity", def.angularVelocity);
         checkGravityFactor(def.gravityFactor);

@@ -71,6 +71,36 @@ std::uint32_t checkBody(const State<R>& state, BodyId body) {
     return body.index;
 }
 
+/// Returns its row in an ordered table.
+template <class Record, class Id>
+std::uint32_t checkRow(const Table<Record>& table, Id id, const std::string& noun) {
+    const std::uint32_t row = id.generation == 1 ? rowOf(table, id.index) : none;
+    if (row == none)
+        throw Error(ErrorCode::StaleHandle, "no such " + noun + ": it was removed, or never was in this world");
+    return row;
+}
+
+/// Returns its serial, or `none` for an empty handle.
+template <Number R>
+std::uint32_t checkLevel(const State<R>& state, LevelId level) {
+    return level ? state.levels[checkRow(state.levels, level, "level")].serial : none;
+}
+
+template <Number R>
+void checkRoom(const State<R>& state, std::uint32_t present, std::uint32_t most, const char* things) {
+    if (present < most && state.globals().nextSerial < none - 1) return;
+    throw Error(ErrorCode::CapacityExceeded, "there can be " + std::to_string(most) + ' ' + things + " at most");
+}
+
+template <Number R, class Record>
+void checkNewRow(const State<R>& state, const Table<Record>& table, const std::string& name, std::uint32_t most,
+                 const char* things) {
+    checkName("name", name);
+    if (!name.empty() && findByName<LevelId>(table, state.texts, name))
+        refuse("name", "one of the " + std::string(things) + " is already called '" + name + "'");
+    checkRoom(state, table.size(), most, things);
+}
+
 /// rad/s. At slow tick rates a body may turn by two radians in a sub-step, and no more.
 constexpr int spinLimit(int tickRate) { return std::min(limits::spin, 8 * tickRate); }
 

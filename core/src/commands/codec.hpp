@@ -7,20 +7,25 @@
 #include <samestep/history.hpp>
 
 #include "core/src/caches/shape_registry.hpp"
+#include "core/src/commands/encoded.hpp"
 #include "core/src/commands/members.hpp"
 #include "math/src/bytes.hpp"
 
 namespace samestep::core {
 
+struct AnyMembers {
+    void operator()(auto&... /*each*/) const {}
+};
+
 template <class T>
 concept Listed = requires(T& value) {
-    members(value);
+    members(value, AnyMembers{});
 };
 
 template <Number R>
 class Encoder {
 public:
-    Encoder(Bytes& out, ShapeLibrary& shapes) : writer_(out), shapes_(shapes) {}
+    explicit Encoder(Encoded<R>& out) : writer_(out.bytes), shapes_(out.shapes) {}
 
     template <class... T>
     void writeAll(const T&... values) {
@@ -55,16 +60,15 @@ public:
     template <Listed T>
     void write(const T& value) {
         // `members` serves the decoder too, and nothing is written through it here.
-        std::apply([this](const auto&... each) { this->writeAll(each...); }, members(const_cast<T&>(value)));
+        members(const_cast<T&>(value), [this](const auto&... each) { this->writeAll(each...); });
     }
     void write(const Shape<R>& shape) {
         write(shape.index());
         std::visit([this](const auto& kind) { this->write(kind); }, shape);
     }
     void write(const CookedShape<R>& shape) {
-        const std::uint64_t key = solver::keyOf(*shape.data());
-        if (!shapes_.contains(key)) shapes_.emplace(key, solver::encode(*shape.data()));
-        writer_.integer(key);
+        shapes_.push_back(shape);
+        writer_.integer(solver::keyOf(*shape.data()));
     }
 
 private:
@@ -75,7 +79,7 @@ private:
     }
 
     ByteWriter writer_;
-    ShapeLibrary& shapes_;
+    std::vector<CookedShape<R>>& shapes_;
 };
 
 /// Puts the shape with `key` into `registry`, cooking it from `encoding` if it is not there. Throws `BadData`.
@@ -131,7 +135,7 @@ public:
     }
     template <Listed T>
     void read(T& value) {
-        std::apply([this](auto&... each) { this->readAll(each...); }, members(value));
+        members(value, [this](auto&... each) { this->readAll(each...); });
     }
     void read(Shape<R>& shape) {
         switch (reader_.varint()) {

@@ -25,6 +25,7 @@ void putMaterial(ColliderRecord<R>& record, const Material<R>& material) {
     record.restitution = material.restitution;
     record.rollingResistance = material.rollingResistance;
     record.density = material.density;
+    record.strength = material.strength.value_or(-1);
     record.frictionCombine = material.frictionCombine;
     record.restitutionCombine = material.restitutionCombine;
     record.materialKey = materialKeyOf(material.name);
@@ -70,6 +71,7 @@ Collider<R> readCollider(const Simulation<R>& sim, std::uint32_t slot) {
                          record.frictionCombine,
                          record.restitutionCombine};
     if (record.staticFriction != record.friction) material.staticFriction = record.staticFriction;
+    if (record.strength >= 0) material.strength = record.strength;
     const Shape<R> shape = record.shapeKey != 0 ? *sim.caches.shapes.find(record.shapeKey)
                                                 : solver::toShape<R>({record.kind, record.extent});
     return {shape,

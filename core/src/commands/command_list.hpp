@@ -1,12 +1,13 @@
 // Gives each command the name under which it is stored. Released names, and the order of arguments, never change.
 #pragma once
 
+#include "core/src/capabilities/capabilities.hpp"
 #include "core/src/character/characters.hpp"
 #include "core/src/commands/commands.hpp"
 #include "core/src/joints/joints.hpp"
+#include "core/src/soft/soft.hpp"
 
 #include <string_view>
-#include <tuple>
 
 namespace samestep::core {
 
@@ -75,7 +76,29 @@ inline constexpr CommandList commandList{
     Command<&setMotor<R>>{"setMotor"},
     Command<&setAxisMotor<R>>{"setAxisMotor"},
     Command<&setPoseMotor<R>>{"setPoseMotor"},
-
+    Command<&declareCapability<R>>{"declareCapability"},
+    Command<&setCapability<R>>{"setCapability"},
+    Command<&setValue<R>>{"setValue"},
+    Command<&setVector<R>>{"setVector"},
+    Command<&clearValue<R>>{"clearValue"},
+    Command<&setCeilings<R>>{"setCeilings"},
+    Command<&addLevel<R>>{"addLevel"},
+    Command<&removeLevel<R>>{"removeLevel"},
+    Command<&addZone<R>>{"addZone"},
+    Command<&removeZone<R>>{"removeZone"},
+    Command<&explode<R>>{"explode"},
+    Command<&addSpring<R>>{"addSpring"},
+    Command<&removeSpring<R>>{"removeSpring"},
+    Command<&addRope<R>>{"addRope"},
+    Command<&addCloth<R>>{"addCloth"},
+    Command<&addLiquid<R>>{"addLiquid"},
+    Command<&removeSoft<R>>{"removeSoft"},
+    Command<&setSoftSettings<R>>{"setSoftSettings"},
+    Command<&tie<R>>{"tie"},
+    Command<&untie<R>>{"untie"},
+    Command<&cut<R>>{"cut"},
+    Command<&pour<R>>{"pour"},
+    Command<&drain<R>>{"drain"},
 };
 
 }  // namespace samestep::core

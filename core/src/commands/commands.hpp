@@ -67,6 +67,14 @@ void addForce(Simulation<R>& sim, std::uint32_t body, const Vec3<R>& force, cons
 template <Number R>
 void addImpulse(Simulation<R>& sim, std::uint32_t body, const Vec3<R>& impulse, const Vec3<R>& arm = {});
 
+/// What a force and a torque do to a body in a second, or an impulse and an angular one at once.
+template <Number R>
+solver::Load<R> effectOf(const State<R>& state, std::uint32_t body, const Vec3<R>& linear, const Vec3<R>& arm,
+                         const Vec3<R>& angular = {});
+/// For a dynamic body, in the coming solve. It does not wake the body or keep it awake.
+template <Number R>
+void addAcceleration(Simulation<R>& sim, std::uint32_t body, const solver::Load<R>& more);
+
 // edit_body.cpp
 
 /// Works out a body's inertia again after its joints have changed. See `solver::setInertia`.

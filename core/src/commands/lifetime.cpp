@@ -1,8 +1,10 @@
 #include "core/src/commands/lifetime.hpp"
+#include "core/src/capabilities/capabilities.hpp"
 #include "core/src/character/characters.hpp"
 #include "core/src/commands/checks.hpp"
 #include "core/src/commands/commands.hpp"
 #include "core/src/joints/joints.hpp"
+#include "core/src/soft/soft.hpp"
 
 namespace samestep::core {
 namespace {
@@ -90,10 +92,14 @@ void removeBody(Simulation<R>& sim, BodyId id) {
     State<R>& state = sim.state;
     const std::uint32_t body = checkBody(state, id);
     removeJointsOf(sim, body);
+    removeSpringsOf(sim, body);
+    removeTiesOf(sim, body);
     wakeNeighbours(sim, body);
     endPairsOf(sim, body);
     if (isCharacter(state, body)) forgetCharacter(sim, body);
     BodyRecord<R>& record = state.bodies.write(body);
+    releaseValues(state, std::exchange(record.firstValue, none));
+    if (record.has(BodyRecord<R>::Piece)) --state.writeGlobals().pieceCount;
     record.status = BodyStatus::Removed;
     record.removedAt = state.globals().tick;
     state.forEachCollider(body, [&](std::uint32_t slot) {

@@ -2,118 +2,164 @@
 #pragma once
 
 #include <samestep/body.hpp>
+#include <samestep/capability.hpp>
 #include <samestep/character.hpp>
 #include <samestep/input.hpp>
 #include <samestep/joint.hpp>
-
-#include <tuple>
+#include <samestep/soft.hpp>
 
 namespace samestep::core {
 
 template <class Tag>
-auto members(Handle<Tag>& h) {
-    return std::tie(h.index, h.generation);
+void members(Handle<Tag>& h, const auto& visit) {
+    visit(h.index, h.generation);
 }
-inline auto members(Axes& a) { return std::tie(a.x, a.y, a.z); }
-inline auto members(Filter& f) { return std::tie(f.layers, f.mask, f.group); }
-inline auto members(Layers& l) { return std::tie(l.names, l.matrix); }
-inline auto members(Message& m) { return std::tie(m.when, m.target, m.text, m.onlyTag); }
-inline auto members(Plane& /*plane*/) { return std::tie(); }
+void members(Axes& a, const auto& visit) { visit(a.x, a.y, a.z); }
+void members(Filter& f, const auto& visit) { visit(f.layers, f.mask, f.group); }
+void members(Layers& l, const auto& visit) { visit(l.names, l.matrix); }
+void members(Message& m, const auto& visit) { visit(m.when, m.target, m.text, m.onlyTag); }
+void members(Plane& /*plane*/, const auto& visit) { visit(); }
 template <Number R>
-auto members(Sphere<R>& s) {
-    return std::tie(s.radius);
-}
-template <Number R>
-auto members(Box<R>& s) {
-    return std::tie(s.size);
+void members(Sphere<R>& s, const auto& visit) {
+    visit(s.radius);
 }
 template <Number R>
-auto members(Capsule<R>& s) {
-    return std::tie(s.radius, s.height);
+void members(Box<R>& s, const auto& visit) {
+    visit(s.size);
 }
 template <Number R>
-auto members(Cylinder<R>& s) {
-    return std::tie(s.radius, s.height);
+void members(Capsule<R>& s, const auto& visit) {
+    visit(s.radius, s.height);
 }
 template <Number R>
-auto members(MassDef<R>& m) {
-    return std::tie(m.mass, m.centerOfMass, m.inertia);
+void members(Cylinder<R>& s, const auto& visit) {
+    visit(s.radius, s.height);
 }
 template <Number R>
-auto members(Instance<R>& i) {
-    return std::tie(i.position, i.rotation, i.scale);
+void members(MassDef<R>& m, const auto& visit) {
+    visit(m.mass, m.centerOfMass, m.inertia);
 }
 template <Number R>
-auto members(PlayerDef<R>& p) {
-    return std::tie(p.body, p.force, p.speed, p.jumpSpeed);
+void members(Instance<R>& i, const auto& visit) {
+    visit(i.position, i.rotation, i.scale);
 }
 template <Number R>
-auto members(CharacterDef<R>& c) {
-    return std::tie(c.name, c.tag, c.position, c.radius, c.height, c.crouchHeight, c.maxSlope, c.stepHeight, c.mass,
-                    c.maxPushForce, c.gravityFactor, c.filter, c.contactEvents, c.userValue);
+void members(PlayerDef<R>& p, const auto& visit) {
+    visit(p.body, p.force, p.speed, p.jumpSpeed);
 }
 template <Number R>
-auto members(Material<R>& m) {
-    return std::tie(m.name, m.friction, m.staticFriction, m.restitution, m.rollingResistance, m.density,
-                    m.frictionCombine, m.restitutionCombine);
+void members(CharacterDef<R>& c, const auto& visit) {
+    visit(c.name, c.tag, c.position, c.radius, c.height, c.crouchHeight, c.maxSlope, c.stepHeight, c.mass,
+          c.maxPushForce, c.gravityFactor, c.filter, c.contactEvents, c.userValue, c.level);
 }
 template <Number R>
-auto members(MaterialPair<R>& p) {
-    return std::tie(p.first, p.second, p.friction, p.staticFriction, p.restitution, p.rollingResistance);
+void members(Material<R>& m, const auto& visit) {
+    visit(m.name, m.friction, m.staticFriction, m.restitution, m.rollingResistance, m.density, m.frictionCombine,
+          m.restitutionCombine, m.strength);
 }
 template <Number R>
-auto members(Collider<R>& c) {
-    return std::tie(c.shape, c.position, c.rotation, c.material, c.filter, c.trigger, c.oneWay, c.messages);
+void members(MaterialPair<R>& p, const auto& visit) {
+    visit(p.first, p.second, p.friction, p.staticFriction, p.restitution, p.rollingResistance);
 }
 template <Number R>
-auto members(BodyDef<R>& b) {
-    return std::tie(b.name, b.tag, b.motion, b.position, b.rotation, b.scale, b.velocity, b.angularVelocity,
-                    b.colliders, b.mass, b.centerOfMass, b.inertia, b.gravityFactor, b.linearDamping, b.angularDamping,
-                    b.lockRotation, b.lockTranslation, b.surfaceVelocity, b.surfaceAngularVelocity, b.startAsleep,
-                    b.enabled, b.ccd, b.contactEvents, b.userValue);
+void members(Collider<R>& c, const auto& visit) {
+    visit(c.shape, c.position, c.rotation, c.material, c.filter, c.trigger, c.oneWay, c.messages);
+}
+template <Number R>
+void members(BodyDef<R>& b, const auto& visit) {
+    visit(b.name, b.tag, b.motion, b.position, b.rotation, b.scale, b.velocity, b.angularVelocity, b.colliders, b.mass,
+          b.centerOfMass, b.inertia, b.gravityFactor, b.linearDamping, b.angularDamping, b.lockRotation,
+          b.lockTranslation, b.surfaceVelocity, b.surfaceAngularVelocity, b.startAsleep, b.enabled, b.ccd,
+          b.contactEvents, b.userValue, b.level);
 }
 
 template <Number R>
-auto members(Transform<R>& t) {
-    return std::tie(t.position, t.rotation);
+void members(Transform<R>& t, const auto& visit) {
+    visit(t.position, t.rotation);
 }
 template <Number R>
-auto members(Range<R>& r) {
-    return std::tie(r.lower, r.upper);
+void members(Range<R>& r, const auto& visit) {
+    visit(r.lower, r.upper);
 }
 template <Number R>
-auto members(Gains<R>& g) {
-    return std::tie(g.stiffness, g.damping, g.perMass);
+void members(Gains<R>& g, const auto& visit) {
+    visit(g.stiffness, g.damping, g.perMass);
 }
 template <Number R>
-auto members(Spring<R>& s) {
-    return std::tie(s.frequency, s.damping, s.gains);
+void members(Spring<R>& s, const auto& visit) {
+    visit(s.frequency, s.damping, s.gains);
 }
 template <Number R>
-auto members(Motor<R>& m) {
-    return std::tie(m.mode, m.target, m.maxForce, m.spring, m.targetVelocity);
+void members(Motor<R>& m, const auto& visit) {
+    visit(m.mode, m.target, m.maxForce, m.spring, m.targetVelocity);
 }
 template <Number R>
-auto members(PoseMotor<R>& p) {
-    return std::tie(p.target, p.spring, p.maxTorque);
+void members(PoseMotor<R>& p, const auto& visit) {
+    visit(p.target, p.spring, p.maxTorque);
 }
 template <Number R>
-auto members(AxisLimit<R>& a) {
-    return std::tie(a.angular, a.axes, a.range, a.spring);
+void members(AxisLimit<R>& a, const auto& visit) {
+    visit(a.angular, a.axes, a.range, a.spring);
 }
 template <Number R>
-auto members(AxisMotor<R>& a) {
-    return std::tie(a.angular, a.axis, a.motor);
+void members(AxisMotor<R>& a, const auto& visit) {
+    visit(a.angular, a.axis, a.motor);
 }
 template <Number R>
-auto members(JointFrames<R>& j) {
-    return std::tie(j.onBody, j.onConnected);
+void members(JointFrames<R>& j, const auto& visit) {
+    visit(j.onBody, j.onConnected);
 }
 template <Number R>
-auto members(JointDef<R>& j) {
-    return std::tie(j.name, j.type, j.body, j.connectedBody, j.anchor, j.connectedAnchor, j.axis, j.frames, j.limits,
-                    j.limitSpring, j.friction, j.motor, j.halfAngle, j.twistLimits, j.poseMotor, j.restLength, j.spring,
-                    j.axisLimits, j.axisMotors, j.collideConnected, j.breakForce, j.breakTorque);
+void members(JointDef<R>& j, const auto& visit) {
+    visit(j.name, j.type, j.body, j.connectedBody, j.anchor, j.connectedAnchor, j.axis, j.frames, j.limits,
+          j.limitSpring, j.friction, j.motor, j.halfAngle, j.twistLimits, j.poseMotor, j.restLength, j.spring,
+          j.axisLimits, j.axisMotors, j.collideConnected, j.breakForce, j.breakTorque);
+}
+
+void members(Scope& s, const auto& visit) { visit(s.kind, s.index, s.generation); }
+void members(Ceiling& c, const auto& visit) { visit(c.value, c.most); }
+template <Number R>
+void members(ValueDef<R>& v, const auto& visit) {
+    visit(v.name, v.initial, v.least, v.most, v.vector);
+}
+template <Number R>
+void members(CapabilityDef<R>& c, const auto& visit) {
+    visit(c.name, c.phase, c.order, c.values, c.requirements, c.cost);
+}
+template <Number R>
+void members(ZoneDef<R>& z, const auto& visit) {
+    visit(z.name, z.shape, z.position, z.rotation, z.level);
+}
+template <Number R>
+void members(Explosion<R>& e, const auto& visit) {
+    visit(e.position, e.radius, e.impulse, e.shielded);
+}
+template <Number R>
+void members(SpringDef<R>& s, const auto& visit) {
+    visit(s.name, s.body, s.connectedBody, s.anchor, s.connectedAnchor, s.restLength, s.stiffness, s.damping);
+}
+void members(Tie& t, const auto& visit) { visit(t.particle, t.body, t.collide); }
+template <Number R>
+void members(SoftSettings<R>& s, const auto& visit) {
+    visit(s.friction, s.damping, s.wind, s.gravityFactor, s.filter, s.stiffness, s.shearStiffness, s.bendStiffness,
+          s.tearForce, s.viscosity);
+}
+template <Number R>
+void members(RopeDef<R>& r, const auto& visit) {
+    visit(r.name, r.points, r.length, r.segments, r.radius, r.mass, r.ties, r.settings, r.level);
+}
+template <Number R>
+void members(ClothDef<R>& c, const auto& visit) {
+    visit(c.name, c.position, c.rotation, c.width, c.depth, c.columns, c.rows, c.radius, c.mass, c.ties, c.settings,
+          c.level);
+}
+template <Number R>
+void members(LiquidBlock<R>& l, const auto& visit) {
+    visit(l.position, l.size, l.velocity);
+}
+template <Number R>
+void members(LiquidDef<R>& l, const auto& visit) {
+    visit(l.name, l.blocks, l.radius, l.density, l.settings, l.level);
 }
 
 }  // namespace samestep::core

@@ -21,17 +21,6 @@ Vec3<R> perMass(const Vec3<R>& v, R mass) {
     return v / mass;
 }
 
-/// What a force and a torque do to a body in a second, or an impulse and an angular one at once.
-template <Number R>
-solver::Load<R> effectOf(const State<R>& state, std::uint32_t body, const Vec3<R>& linear, const Vec3<R>& arm,
-                         const Vec3<R>& angular) {
-    const solver::Dynamics<R>& dynamics = state.dynamics[body];
-    const Vec3<R> push = perMass(linear, dynamics.mass),
-                  turn = cross(limited(arm, 500), push) + perMass(angular, dynamics.mass);
-    return {withoutLockedTranslation(dynamics, push),
-            turn == Vec3<R>{} ? turn : spinFrom(dynamics, state.kinetics[body].rotation, turn)};
-}
-
 template <Number R>
 bool takesForces(const State<R>& state, std::uint32_t body) {
     return state.bodies[body].motion == Motion::Dynamic && state.bodies[body].has(BodyRecord<R>::Enabled);
@@ -50,11 +39,7 @@ void load(Simulation<R>& sim, std::uint32_t body, const Vec3<R>& force, const Ve
         return shoveCharacter(sim, body,
                               perMass(force, sim.state.dynamics[body].mass) / R(sim.state.globals().tickRate));
     if (!takesForces(sim.state, body)) return;
-    const solver::Load<R> more = effectOf(sim.state, body, force, arm, torque);
-    solver::Load<R>& sum = sim.state.loads.writeOrGrow(body);
-    sum = {limited(sum.acceleration + more.acceleration, largestPerMass),
-           limited(sum.angularAcceleration + more.angularAcceleration, largestPerMass)};
-    sim.state.kinetics.write(body).flags |= Loaded;
+    addAcceleration(sim, body, effectOf(sim.state, body, force, arm, torque));
     startMoving(sim, body);
 }
 
@@ -96,6 +81,25 @@ Target<R> checkPose(const State<R>& state, std::uint32_t body, const Vec3<R>& po
 }
 
 }  // namespace
+
+template <Number R>
+solver::Load<R> effectOf(const State<R>& state, std::uint32_t body, const Vec3<R>& linear, const Vec3<R>& arm,
+                         const Vec3<R>& angular) {
+    const solver::Dynamics<R>& dynamics = state.dynamics[body];
+    const Vec3<R> push = perMass(linear, dynamics.mass),
+                  turn = cross(limited(arm, 500), push) + perMass(angular, dynamics.mass);
+    return {withoutLockedTranslation(dynamics, push),
+            turn == Vec3<R>{} ? turn : spinFrom(dynamics, state.kinetics[body].rotation, turn)};
+}
+
+template <Number R>
+void addAcceleration(Simulation<R>& sim, std::uint32_t body, const solver::Load<R>& more) {
+    solver::Load<R>& sum = sim.state.loads.writeOrGrow(body);
+    sum = {limited(sum.acceleration + withoutLockedTranslation(sim.state.dynamics[body], more.acceleration),
+                   largestPerMass),
+           limited(sum.angularAcceleration + more.angularAcceleration, largestPerMass)};
+    sim.state.kinetics.write(body).flags |= Loaded;
+}
 
 template <Number R>
 void addForce(Simulation<R>& sim, std::uint32_t body, const Vec3<R>& force, const Vec3<R>& arm) {
@@ -182,16 +186,18 @@ void moveTo(Simulation<R>& sim, BodyId id, const Vec3<R>& position, const Quat<R
     now.flags |= Targeted;
 }
 
-#define SAMESTEP_INSTANTIATE(R)                                                              \
-    template void addForce(Simulation<R>&, std::uint32_t, const Vec3<R>&, const Vec3<R>&);   \
-    template void addImpulse(Simulation<R>&, std::uint32_t, const Vec3<R>&, const Vec3<R>&); \
-    template void applyForce(Simulation<R>&, BodyId, const Vec3<R>&, const Point<R>&);       \
-    template void applyTorque(Simulation<R>&, BodyId, const Vec3<R>&);                       \
-    template void applyImpulse(Simulation<R>&, BodyId, const Vec3<R>&, const Point<R>&);     \
-    template void applyAngularImpulse(Simulation<R>&, BodyId, const Vec3<R>&);               \
-    template void setVelocity(Simulation<R>&, BodyId, const Vec3<R>&);                       \
-    template void setAngularVelocity(Simulation<R>&, BodyId, const Vec3<R>&);                \
-    template void teleport(Simulation<R>&, BodyId, const Vec3<R>&, const Quat<R>&);          \
+#define SAMESTEP_INSTANTIATE(R)                                                                                        \
+    template solver::Load<R> effectOf(const State<R>&, std::uint32_t, const Vec3<R>&, const Vec3<R>&, const Vec3<R>&); \
+    template void addAcceleration(Simulation<R>&, std::uint32_t, const solver::Load<R>&);                              \
+    template void addForce(Simulation<R>&, std::uint32_t, const Vec3<R>&, const Vec3<R>&);                             \
+    template void addImpulse(Simulation<R>&, std::uint32_t, const Vec3<R>&, const Vec3<R>&);                           \
+    template void applyForce(Simulation<R>&, BodyId, const Vec3<R>&, const Point<R>&);                                 \
+    template void applyTorque(Simulation<R>&, BodyId, const Vec3<R>&);                                                 \
+    template void applyImpulse(Simulation<R>&, BodyId, const Vec3<R>&, const Point<R>&);                               \
+    template void applyAngularImpulse(Simulation<R>&, BodyId, const Vec3<R>&);                                         \
+    template void setVelocity(Simulation<R>&, BodyId, const Vec3<R>&);                                                 \
+    template void setAngularVelocity(Simulation<R>&, BodyId, const Vec3<R>&);                                          \
+    template void teleport(Simulation<R>&, BodyId, const Vec3<R>&, const Quat<R>&);                                    \
     template void moveTo(Simulation<R>&, BodyId, const Vec3<R>&, const Quat<R>&);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)

@@ -14,6 +14,8 @@ constexpr std::size_t mostBones = 4096;
 template <Number R>
 [[noreturn]] void refuseCycle(const std::vector<Bone<R>>& skeleton, std::uint32_t start) {
     for (std::size_t step = 0; step < skeleton.size(); ++step) start = skeleton[start].parent;
+    for (std::uint32_t bone = skeleton[start].parent, last = start; bone != last; bone = skeleton[bone].parent)
+        start = std::min(start, bone);
     std::string names = "'" + skeleton[start].name + "'";
     std::uint32_t bone = start;
     do {

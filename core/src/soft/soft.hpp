@@ -1,13 +1,11 @@
-// Ropes, cloth and liquids: their commands, their parts of a step, and the check of their tables.
+// Ropes, cloth and liquids: their commands and their part of a step.
 #pragma once
-
-#include <samestep/soft.hpp>
 
 #include "core/src/simulation.hpp"
 
 namespace samestep::core {
 
-// add.cpp
+// add_soft.cpp
 template <Number R>
 SoftId addRope(Simulation<R>& sim, const RopeDef<R>& def);
 template <Number R>
@@ -17,42 +15,60 @@ SoftId addLiquid(Simulation<R>& sim, const LiquidDef<R>& def);
 template <Number R>
 void pour(Simulation<R>& sim, SoftId id, const LiquidBlock<R>& block);
 
-// edit.cpp
+// edit_soft.cpp
 template <Number R>
 void removeSoft(Simulation<R>& sim, SoftId id);
 template <Number R>
 void setSoftSettings(Simulation<R>& sim, SoftId id, const SoftSettings<R>& settings);
 template <Number R>
-void addTie(Simulation<R>& sim, SoftId id, const Tie& tie);
+void tie(Simulation<R>& sim, SoftId id, const Tie& def);
 template <Number R>
-void removeTie(Simulation<R>& sim, SoftId id, std::uint32_t particle);
+void untie(Simulation<R>& sim, SoftId id, std::uint32_t particle);
 template <Number R>
 void cut(Simulation<R>& sim, SoftId id, const SoftLink& link);
 template <Number R>
 void drain(Simulation<R>& sim, SoftId id, const Vec3<R>& position, const Vec3<R>& size);
-/// For a level that is being unloaded.
-template <Number R>
-void removeSoftOf(Simulation<R>& sim, std::uint32_t level);
 
-// step.cpp. These come last in a step.
+/// Checks them, and puts them into the record.
 template <Number R>
-void stepRopes(Simulation<R>& sim);
+void putSettings(SoftRecord<R>& soft, const SoftSettings<R>& settings);
 template <Number R>
-void stepCloth(Simulation<R>& sim);
+SoftSettings<R> settingsOf(const SoftRecord<R>& soft);
+/// Checks a tie to a particle that is at `position`.
 template <Number R>
-void stepLiquids(Simulation<R>& sim);
+TieRecord<R> makeTie(const State<R>& state, const Tie& def, const Vec3<R>& position);
+/// Puts `added` in the place of `count` of a soft body's particles, from its particle `at`, and wakes it.
+template <Number R>
+void spliceParticles(State<R>& state, std::uint32_t row, std::uint32_t at, std::uint32_t count,
+                     std::span<const solver::Particle<R>> added = {});
+template <Number R>
+void removeTiesOf(Simulation<R>& sim, std::uint32_t body);
 
-// pulls.cpp
+template <Number R>
+std::span<const TieRecord<R>> tiesOf(const State<R>& state, std::uint32_t serial) {
+    const auto ties = state.ties.all();
+    const auto from = [&](std::uint32_t least) {
+        return std::partition_point(ties.begin(), ties.end(),
+                                    [&](const TieRecord<R>& each) { return each.serial < least; });
+    };
+    return ties.subspan(static_cast<std::size_t>(from(serial) - ties.begin()),
+                        static_cast<std::size_t>(from(serial + 1) - from(serial)));
+}
 
-/// Between the narrow phase and the solver: loads the awake bodies with the steady pull of what is soft.
+// step_soft.cpp
 template <Number R>
-void pullBodies(Simulation<R>& sim);
-/// Once the solver has found its islands: marks those that something soft holds with `flag`.
-template <Number R>
-void markHeldIslands(const Simulation<R>& sim, std::vector<std::uint8_t>& islandFlags, std::uint8_t flag);
+void stepSoftBodies(Simulation<R>& sim, SoftKind kind);
 
-/// Throws `BadData`. The caller checks the records' names, and that floats are finite.
+// obstacles.cpp. These work on `sim.softScratch`.
+
+/// Lists the hitches and contacts of the swarm, which must have its particles, and the bodies that those are on.
 template <Number R>
-void validateSoft(const State<R>& state);
+void findObstacles(Simulation<R>& sim, const SoftRecord<R>& soft);
+/// Hands the swarm's pushes on to those bodies.
+template <Number R>
+void pushObstacles(Simulation<R>& sim, const SoftRecord<R>& soft);
+/// Changes when anything near the soft body, or tied to it, does. Nothing if one of those is awake.
+template <Number R>
+std::optional<std::uint64_t> stillSurroundings(const Simulation<R>& sim, const SoftRecord<R>& soft);
 
 }  // namespace samestep::core

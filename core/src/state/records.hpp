@@ -3,6 +3,7 @@
 
 #include <samestep/body.hpp>
 
+#include "core/src/capabilities/stock.hpp"
 #include "core/src/state/text.hpp"
 #include "solver/src/dynamics/records.hpp"
 #include "solver/src/shapes/geometry.hpp"
@@ -17,10 +18,17 @@ struct Globals {
     std::uint32_t sleep = 1, capacity = 0, bodyCount = 0;
     /// Bodies and colliders are numbered as they are made. Slots get reused, so it is this that orders them.
     std::uint32_t nextSerial = 0;
+    /// A bit for each `Stock` one that is on.
+    std::uint32_t capabilities = onByDefault;
+    /// Chains of `State::values`.
+    std::uint32_t firstValue = none, firstCeiling = none;
+    /// Of the live bodies that breakage has made.
+    std::uint32_t pieceCount = 0;
 
     constexpr void describe(auto& field) const {
         field("gravity", gravity)("tick", tick)("tickRate", tickRate)("sleep", sleep)("capacity", capacity);
-        field("bodyCount", bodyCount)("nextSerial", nextSerial);
+        field("bodyCount", bodyCount)("nextSerial", nextSerial)("capabilities", capabilities);
+        field("firstValue", firstValue)("firstCeiling", firstCeiling)("pieceCount", pieceCount);
     }
 };
 
@@ -64,6 +72,8 @@ struct BodyRecord {
         InertiaGiven = 32,
         /// It has a `CharacterRecord`.
         Character = 64,
+        /// Breakage made it.
+        Piece = 128,
     };
 
     std::uint32_t generation = 0, serial = 0, firstCollider = none, name = none, tag = none, instance = noInstance;
@@ -75,7 +85,9 @@ struct BodyRecord {
     Motion motion = Motion::Static;
     /// One bit for each axis.
     std::uint8_t lockRotation = 0, lockTranslation = 0;
+    std::uint32_t firstValue = none, level = none;
     std::uint64_t userValue = 0;
+    R damage;
     Vec3<R> surfaceVelocity, surfaceAngularVelocity;
     /// As given, if the flags say so.
     R mass;
@@ -86,8 +98,8 @@ struct BodyRecord {
 
     constexpr void describe(auto& field) const {
         field("generation", generation)("serial", serial)("firstCollider", firstCollider)("name", name)("tag", tag);
-        field("instance", instance)("batch", batch)("flags", flags)("removedAt", removedAt)("status", status)("motion",
-                                                                                                              motion);
+        field("instance", instance)("batch", batch)("flags", flags)("removedAt", removedAt)("status", status);
+        field("motion", motion)("firstValue", firstValue)("level", level)("damage", damage);
         field("lockRotation", lockRotation)("lockTranslation", lockTranslation)("userValue", userValue);
         field("surfaceVelocity", surfaceVelocity)("surfaceAngularVelocity", surfaceAngularVelocity);
         field("mass", mass)("centerOfMass", centerOfMass)("inertia", inertia);
@@ -117,6 +129,8 @@ struct ColliderRecord {
     /// The hash of the material's name, or zero.
     std::uint64_t materialKey = 0;
     R density;
+    /// Negative if it has none.
+    R strength = -1;
     /// Texts. The messages are encoded.
     std::uint32_t materialName = none, messages = none;
 
@@ -130,10 +144,10 @@ struct ColliderRecord {
     Vec3<R> oneWay;
 
     constexpr void describe(auto& field) const {
-        field("body", body)("next", next)("serial", serial)("ordinal", ordinal)("layers", layers)("mask", mask)("group",
-                                                                                                                group);
-        field("kind", kind)("trigger", trigger)("frictionCombine", frictionCombine)("restitutionCombine",
-                                                                                    restitutionCombine);
+        field("body", body)("next", next)("serial", serial)("ordinal", ordinal)("layers", layers)("mask", mask);
+        field("group", group)("strength", strength);
+        field("kind", kind)("trigger", trigger)("frictionCombine", frictionCombine);
+        field("restitutionCombine", restitutionCombine);
         field("friction", friction)("staticFriction", staticFriction)("restitution", restitution);
         field("rollingResistance", rollingResistance)("materialKey", materialKey)("density", density);
         field("materialName", materialName)("messages", messages)("extent", extent)("shapeKey", shapeKey);
@@ -185,8 +199,8 @@ struct ContactRecord {
     std::uint32_t hint = 0;
 
     constexpr void describe(auto& field) const {
-        field("offset", offset)("allowance", allowance)("rotations", rotations)("firstManifold", firstManifold)("hint",
-                                                                                                                hint);
+        field("offset", offset)("allowance", allowance)("rotations", rotations)("firstManifold", firstManifold);
+        field("hint", hint);
     }
 };
 

@@ -3,8 +3,11 @@
 
 #include <samestep/events.hpp>
 
+#include "core/src/capabilities/records.hpp"
 #include "core/src/character/record.hpp"
 #include "core/src/joints/record.hpp"
+#include "core/src/soft/records.hpp"
+#include "core/src/state/ordered.hpp"
 #include "core/src/state/records.hpp"
 #include "solver/src/workers.hpp"
 
@@ -95,6 +98,21 @@ struct State : StateBase {
     Pool<Encounter> encounters{"encounters", "freeEncounters", *store_};
     /// The bodies whose encounters a command may have changed since the last step. One may be listed more than once.
     Table<Slot> disturbed{"disturbedBodies", *store_};
+
+    Table<CapabilityRecord> capabilities{"capabilities", *store_};
+    Pool<ValueRecord<R>> values{"values", "freeValues", *store_};
+    Table<LevelRecord> levels{"levels", *store_};
+    Table<ZoneRecord<R>> zones{"zones", *store_};
+    Table<SpringRecord<R>> springs{"springs", *store_};
+
+    Table<SoftRecord<R>> softBodies{"softBodies", *store_};
+    Table<solver::Particle<R>> particles{"particles", *store_};
+    Table<TieRecord<R>> ties{"ties", *store_};
 };
+
+template <class Record>
+LevelId levelOf(const Record& record) {
+    return record.level == none ? LevelId{} : LevelId{record.level, 1};
+}
 
 }  // namespace samestep::core

@@ -32,11 +32,15 @@ public:
     std::span<const std::uint32_t> beginHash();
     void hashPage(std::uint32_t page);
     std::uint64_t endHash();
+    /// As of the last hash. Comparing them shows what has changed, however it did.
+    std::span<const std::uint64_t> pageHashes() const { return hashes_; }
+    std::uint32_t recordsPerPage() const { return std::uint32_t{1} << pageShift_; }
 
     /// The caller owns a reference to the root.
     Version save();
     void restore(const Version& version);
 
+    bool anyReplaced() const { return !replaced_.empty(); }
     /// Calls `visit(index)` for each record that the last `restore` or `overwrite` may have changed, added or cut off.
     template <class Visit>
     void forEachReplaced(const Visit& visit) const {

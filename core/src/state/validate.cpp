@@ -1,14 +1,12 @@
 #include "core/src/state/validate.hpp"
 
-#include <samestep/error.hpp>
-
+#include "core/src/state/validation.hpp"
 #include "solver/src/collision/collide.hpp"
 #include "solver/src/dynamics/problem.hpp"
 
 #include <set>
 
 namespace samestep::core {
-namespace {
 
 void require(bool holds, const TableBase& table, std::uint32_t row, const char* what) {
     if (holds) return;
@@ -16,28 +14,7 @@ void require(bool holds, const TableBase& table, std::uint32_t row, const char* 
                                         "] has a bad " + what);
 }
 
-/// Sees that each slot of a pool has exactly one owner or is free. That also rules out cycles.
-class Ownership {
-public:
-    template <class Record>
-    explicit Ownership(const Pool<Record>& pool) : table_(pool), owned_(pool.size()) {
-        for (const Slot& slot : pool.free.all()) claim(slot.index);
-        free_ = owned_;
-    }
-    void claim(std::uint32_t slot) {
-        require(slot < owned_.size() && !owned_[slot], table_, slot, "link to it");
-        owned_[slot] = true;
-    }
-    bool isFree(std::uint32_t slot) const { return free_[slot]; }
-    bool inUse(std::uint32_t slot) const { return slot < free_.size() && !free_[slot]; }
-    void finish() const {
-        for (std::uint32_t slot = 0; slot < owned_.size(); ++slot) require(owned_[slot], table_, slot, "owner");
-    }
-
-private:
-    const TableBase& table_;
-    std::vector<bool> owned_, free_;
-};
+namespace {
 
 /// Floats must be finite, and no larger than Fixed could be.
 void checkFloats(const TableBase& table) {
@@ -50,19 +27,6 @@ void checkFloats(const TableBase& table) {
             require(small, table, row, field.name.c_str());
         }
     }
-}
-
-template <class T>
-bool between(T value, Same<T> least, Same<T> most) {
-    return least <= value && value <= most;
-}
-template <Number R>
-bool within(const Vec3<R>& v, Same<R> limit) {
-    return minComponent(v) >= -limit && maxComponent(v) <= limit;
-}
-template <Number R>
-bool isUnit(const Quat<R>& q) {
-    return within(q.vector(), 2) && between(q.w, -2, 2) && abs(dot(q.vector(), q.vector()) + q.w * q.w - 1) < R(0.001);
 }
 
 template <Number R>
@@ -84,16 +48,12 @@ public:
         checkCharacters();
         checkJoints();
         checkEncounters();
+        validateCapabilities(state_, texts_);
         for (const Ownership* ownership : {&texts_, &colliders_, &manifolds_}) ownership->finish();
     }
 
 private:
-    void claimText(std::uint32_t text) {
-        for (; text != none; text = state_.texts[text].next) {
-            texts_.claim(text);
-            require(state_.texts[text].length <= state_.texts[text].bytes.size(), state_.texts, text, "length");
-        }
-    }
+    void claimText(std::uint32_t text) { texts_.claimChain(state_.texts, text); }
 
     void checkWorld() {
         require(state_.world.size() == 1, state_.world, 0, "count");
@@ -101,7 +61,7 @@ private:
         require(globals.tick >= 0, state_.world, 0, "tick");
         require(between(globals.tickRate, limits::slowestTickRate, limits::fastestTickRate), state_.world, 0,
                 "tickRate");
-        require(within(globals.gravity, limits::gravity), state_.world, 0, "gravity");
+        require(isWithin(globals.gravity, limits::gravity), state_.world, 0, "gravity");
         require(globals.capacity <= limits::bodies && globals.bodyCount <= globals.capacity, state_.world, 0,
                 "capacity");
         require(state_.layers.size() <= limits::layers, state_.layers, 0, "count");
@@ -133,8 +93,9 @@ private:
             if (status == BodyStatus::Free) continue;
             alive += status == BodyStatus::Alive ? 1 : 0;
             require(body.motion <= Motion::Static && body.generation != 0, bodies, slot, "motion or generation");
-            require(within(body.surfaceVelocity, limits::speed) && within(body.surfaceAngularVelocity, limits::spin),
-                    bodies, slot, "surface velocity");
+            require(
+                isWithin(body.surfaceVelocity, limits::speed) && isWithin(body.surfaceAngularVelocity, limits::spin),
+                bodies, slot, "surface velocity");
             require(!body.has(BodyRecord<R>::MassGiven) || between(body.mass, R(limits::smallestMass), limits::mass),
                     bodies, slot, "mass");
             claimSerial(body.serial, bodies, slot);
@@ -160,18 +121,18 @@ private:
     void checkMotion(std::uint32_t slot) const {
         constexpr int farthest = limits::position + limits::staticSize;
         const solver::Kinetics<R>& now = state_.kinetics[slot];
-        require(within(now.position, farthest) && isUnit(now.rotation), state_.kinetics, slot, "pose");
-        require(within(now.velocity, limits::speed + 1) && within(now.angularVelocity, limits::spin + 1),
+        require(isWithin(now.position, farthest) && isUnit(now.rotation), state_.kinetics, slot, "pose");
+        require(isWithin(now.velocity, limits::speed + 1) && isWithin(now.angularVelocity, limits::spin + 1),
                 state_.kinetics, slot, "velocity");
         require((now.flags & Loaded) == 0 || slot < state_.loads.size(), state_.kinetics, slot, "load");
         if ((now.flags & Targeted) != 0) {
-            require(slot < state_.targets.size() && within(state_.targets[slot].position, farthest) &&
+            require(slot < state_.targets.size() && isWithin(state_.targets[slot].position, farthest) &&
                         isUnit(state_.targets[slot].rotation),
                     state_.kinetics, slot, "target");
         }
         const solver::Dynamics<R>& dynamics = state_.dynamics[slot];
         require(between(dynamics.mass, R(limits::smallestMass), limits::mass), state_.dynamics, slot, "mass");
-        require(within(dynamics.center, limits::staticSize), state_.dynamics, slot, "centerOfMass");
+        require(isWithin(dynamics.center, limits::staticSize), state_.dynamics, slot, "centerOfMass");
         require(dynamics.linearDamping >= 0 && dynamics.angularDamping >= 0, state_.dynamics, slot, "damping");
         require(between(dynamics.lengthExponent, -20, 6) && between(dynamics.radiusExponent, -20, 16), state_.dynamics,
                 slot, "exponent");
@@ -190,14 +151,15 @@ private:
                   solver::isCooked(collider.kind) == (collider.shapeKey != 0),
               "kind");
         check(collider.kind != solver::ShapeKind::Plane || state_.bodies[body].motion != Motion::Dynamic, "kind");
-        check(minComponent(collider.extent) >= 0 && within(collider.extent, limits::staticSize), "extent");
-        check(within(collider.position, limits::staticSize) && isUnit(collider.rotation) && within(collider.oneWay, 2),
+        check(minComponent(collider.extent) >= 0 && isWithin(collider.extent, limits::staticSize), "extent");
+        check(isWithin(collider.position, limits::staticSize) && isUnit(collider.rotation) &&
+                  isWithin(collider.oneWay, 2),
               "pose");
         check(collider.frictionCombine <= Combine::Default && collider.restitutionCombine <= Combine::Default,
               "combine rule");
         check(between(collider.friction, 0, 100) && between(collider.staticFriction, 0, 100) &&
                   between(collider.restitution, 0, 1) && between(collider.rollingResistance, 0, 1) &&
-                  collider.density > 0,
+                  collider.density > 0 && between(collider.strength, -1, limits::force),
               "material");
         claimSerial(collider.serial, state_.colliders, slot);
         claimText(collider.materialName);
@@ -233,11 +195,11 @@ private:
                 "force");
             for (const Vec3<R>& v :
                  {character.walk, character.displacement, character.coasting, character.groundVelocity})
-                check(within(v, limits::speed + 1), "velocity");
+                check(isWithin(v, limits::speed + 1), "velocity");
             check(!character.has(CharacterRecord<R>::Grounded) ||
-                      (character.ground != character.body && within(character.groundNormal, 2) &&
+                      (character.ground != character.body && isWithin(character.groundNormal, 2) &&
                        character.groundNormal.y >= character.leastNormalY &&
-                       within(character.groundPoint, limits::position + limits::staticSize)),
+                       isWithin(character.groundPoint, limits::position + limits::staticSize)),
                   "ground");
         }
     }
@@ -336,7 +298,7 @@ private:
             };
             check(isEnd(joint.a) && isEnd(joint.b) && joint.a != joint.b, "body");
             check(joint.type <= JointType::SixDof && spec.lockedLinear < 8 && spec.lockedAngular < 8, "type");
-            check(within(spec.anchorA, limits::position) && within(spec.anchorB, limits::position) &&
+            check(isWithin(spec.anchorA, limits::position) && isWithin(spec.anchorB, limits::position) &&
                       isUnit(fromWords(spec.frameA)) && isUnit(fromWords(spec.frameB)),
                   "frame");
             claimText(joint.name);
@@ -363,7 +325,7 @@ private:
             require(row.measure <= solver::Measure::PoseError && row.axis < 3 &&
                         between(row.behaviour, last, solver::Behaviour::Limit),
                     state_.jointRows, slot, "kind");
-            require(within(Vec3<R>{row.lower, row.upper, row.velocity}, limits::position) &&
+            require(isWithin(Vec3<R>{row.lower, row.upper, row.velocity}, limits::position) &&
                         between(row.stiffness, 0, limits::force) && between(row.damping, 0, limits::force),
                     state_.jointRows, slot, "value");
             last = row.behaviour;

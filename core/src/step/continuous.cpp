@@ -1,5 +1,6 @@
 #include "core/src/step/continuous.hpp"
 
+#include "core/src/capabilities/values.hpp"
 #include "core/src/commands/lifetime.hpp"
 #include "core/src/events/encounters.hpp"
 #include "core/src/query/walk.hpp"
@@ -154,7 +155,13 @@ void Continuous<R>::meetStatics(const Simulation<R>& sim, Trip& trip) {
             chosen = serials;
         });
     });
-    if (trip.impact) trip.flight.until = trip.impact->time;
+    if (!trip.impact) return;
+    trip.flight.until = trip.impact->time;
+    // What is joined to it goes on, so it does too, as far in as contacts can still get it out.
+    if (trip.impact->deep || !sim.caches.joints.anyOn(trip.body)) return;
+    const Travel<R> travel(sim, trip.body);
+    trip.flight.until =
+        min(trip.flight.until + travel.safe / max(sqrt(travel.squaredShift) + travel.sway, travel.safe), 1);
 }
 
 template <Number R>
@@ -269,7 +276,7 @@ void Continuous<R>::land(Simulation<R>& sim, const Trip& trip) {
         // It did not fall for the rest of the tick, and must not bounce the higher for it.
         const Globals<R>& globals = sim.state.globals();
         const Vec3<R>& normal = trip.impact->normal;
-        const R gained = dot(globals.gravity, normal) * dynamics.gravityFactor * (1 - flight.until) / globals.tickRate;
+        const R gained = dot(gravityOn(sim, trip.body), normal) * (1 - flight.until) / globals.tickRate;
         const R approach = max(dot(now.velocity, normal), 0);
         now.velocity -=
             withoutLockedTranslation(dynamics, normal * (trip.impact->deep ? approach : clamp(gained, 0, approach)));

@@ -1,5 +1,6 @@
 #include "core/src/step/narrow_phase.hpp"
 
+#include "core/src/capabilities/values.hpp"
 #include "core/src/joints/joints.hpp"
 #include "core/src/step/pair_rules.hpp"
 #include "core/src/step/sift_patches.hpp"
@@ -158,8 +159,13 @@ void NarrowPhase<R>::collide(const Simulation<R>& sim, std::uint32_t pair, Chang
     change.firstTouch = static_cast<std::uint32_t>(run.touches.size());
     if (found.count == 0) return;
 
-    const solver::Surface<R> surface =
-        surfaceBetween(state, state.colliders[change.pair.a], state.colliders[change.pair.b]);
+    solver::Surface<R> surface = surfaceBetween(state, state.colliders[change.pair.a], state.colliders[change.pair.b]);
+    if (mayScale(state, Stock::Friction)) {
+        const R scale = min(numberAt(sim, stock::frictionScale, whereaboutsOf(state, bodyA)),
+                            numberAt(sim, stock::frictionScale, whereaboutsOf(state, bodyB)));
+        surface.friction = min(surface.friction * scale, 100);
+        surface.staticFriction = min(surface.staticFriction * scale, 100);
+    }
     std::uint32_t taken = 0;
     for (int i = 0; i < found.count; ++i) {
         NewManifold& made = run.manifolds.emplace_back();

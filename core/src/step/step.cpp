@@ -1,4 +1,5 @@
 #include "core/src/step/step.hpp"
+#include "core/src/capabilities/capabilities.hpp"
 #include "core/src/character/characters.hpp"
 #include "core/src/commands/lifetime.hpp"
 #include "core/src/events/encounters.hpp"
@@ -11,9 +12,11 @@ void step(Simulation<R>& sim, std::span<const Input> inputs) {
     sim.events.clear();
     forgetRemovedBodies(sim);
     applyInputs(sim, inputs);
+    runPhase(sim, CapabilityPhase::Field);
     stopKinematics(sim);
     findContacts(sim);
     braceCharacters(sim);
+    catchUpFields(sim);
     solveIslands(sim);
     breakJoints(sim);
     moveKinematics(sim);
@@ -23,6 +26,8 @@ void step(Simulation<R>& sim, std::span<const Input> inputs) {
     moveCharacters(sim);
     reportEncounters(sim);
     ++sim.state.writeGlobals().tick;
+    runPhase(sim, CapabilityPhase::Strength);
+    runPhase(sim, CapabilityPhase::Stretch);
 }
 
 template void step(Simulation<Fixed>&, std::span<const Input>);

@@ -39,12 +39,14 @@ template <Number R>
 BodyChanges stateReplaced(Host<R>& host) {
     host.sim.caches.stateReplaced(host.appeared, host.vanished);
     host.sim.events.clear();
+    host.deferred.clear();
     return {host.appeared, host.vanished};
 }
 
 template <Number R>
 BodyChanges goBackTo(Host<R>& host, const SnapshotData& saved) {
     const StrictFloatScope strict;
+    host.betweenSteps();
     Simulation<R>& sim = host.writing();
     if (!host.game.empty()) host.game.load(saved.game);
     for (std::size_t i = 0; i < saved.tables.size(); ++i) sim.state.tables()[i]->restore(saved.tables[i]);
@@ -56,20 +58,22 @@ template <Number R>
 void requireShapes(const State<R>& state, const PortableState& portable, const ShapeLibrary* library,
                    ShapeRegistry<R>& registry) {
     const std::map<std::uint64_t, ByteSpan> included(portable.shapes.begin(), portable.shapes.end());
+    const auto requireFor = [&](const auto& record, bool dynamic) {
+        const std::uint64_t key = record.shapeKey;
+        if (key == 0) return static_cast<void>(solver::toGeometry(solver::toShape<R>({record.kind, record.extent})));
+        requireShape(key, registry, included.contains(key) ? included.at(key) : findShape(library, key));
+        if (registry.geometry(key, false).kind != record.kind)
+            throw Error(ErrorCode::BadData, "the state is damaged: a collider or zone is not of its shape's kind");
+        registry.geometry(key, dynamic);
+    };
     for (const ColliderRecord<R>& collider : state.colliders.all()) {
         if (collider.body == none) continue;
         decodeMessages(state.texts.read(collider.messages));
-        const std::uint64_t key = collider.shapeKey;
-        if (state.bodies[collider.body].status != BodyStatus::Alive) continue;
-        if (key == 0) {
-            solver::toGeometry(solver::toShape<R>({collider.kind, collider.extent}));
-            continue;
-        }
-        requireShape(key, registry, included.contains(key) ? included.at(key) : findShape(library, key));
-        if (registry.geometry(key, false).kind != collider.kind)
-            throw Error(ErrorCode::BadData, "the state is damaged: a collider is not of its shape's kind");
-        registry.geometry(key, state.bodies[collider.body].motion == Motion::Dynamic && collider.trigger == 0);
+        const BodyRecord<R>& body = state.bodies[collider.body];
+        if (body.status == BodyStatus::Alive)
+            requireFor(collider, body.motion == Motion::Dynamic && collider.trigger == 0);
     }
+    for (const ZoneRecord<R>& zone : state.zones.all()) requireFor(zone, false);
 }
 
 }  // namespace
@@ -88,7 +92,7 @@ Snapshot World<R>::save() {
 
 template <Number R>
 void World<R>::save(Snapshot& snapshot) {
-    host_->reading();
+    host_->betweenSteps();
     Simulation<R>& sim = host_->sim;
     if (snapshot.data_.use_count() != 1 || snapshot.data_->store != sim.state.store())
         snapshot.data_ = std::make_shared<SnapshotData>(sim.state.store());
@@ -124,6 +128,7 @@ BodyChanges World<R>::reset() {
 
 template <Number R>
 void World<R>::confirm(Tick tick) {
+    host_->betweenSteps();
     host_->writing();
     host_->tellObservers([tick](Observer& observer) { observer.confirmed(tick); });
 }
@@ -133,17 +138,19 @@ Bytes World<R>::exportState(ShapeLibrary* apart) const {
     const StateInfo info{.simulationVersion = simulationVersion, .path = pathOf<R>, .tick = tick(), .hash = hash()};
     ShapeLibrary included;
     ShapeLibrary& library = apart != nullptr ? *apart : included;
-    for (const ColliderRecord<R>& collider : host_->sim.state.colliders.all()) {
-        const std::uint64_t key = collider.shapeKey;
+    const auto include = [&](std::uint64_t key) {
         if (key != 0 && !library.contains(key))
             library.emplace(key, solver::encode(*host_->sim.caches.shapes.find(key)->data()));
-    }
+    };
+    for (const ColliderRecord<R>& collider : host_->sim.state.colliders.all()) include(collider.shapeKey);
+    for (const ZoneRecord<R>& zone : host_->sim.state.zones.all()) include(zone.shapeKey);
     return encodeState(host_->sim.state, info, included);
 }
 
 template <Number R>
 void World<R>::importState(ByteSpan state, const ShapeLibrary* shapes) {
     const StrictFloatScope strict;
+    host_->betweenSteps();
     Simulation<R>& sim = host_->writing();
     const PortableState portable(state);
     if (portable.info.path != pathOf<R>) {
@@ -174,6 +181,7 @@ void World<R>::importState(ByteSpan state, const ShapeLibrary* shapes) {
 
 template <Number R>
 void World<R>::attach(Observer& observer) {
+    host_->betweenSteps();
     host_->writing();
     std::erase(host_->observers, &observer);
     host_->observers.push_back(&observer);

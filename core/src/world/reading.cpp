@@ -131,7 +131,8 @@ BodyDef<R> World<R>::definition(BodyId body) const {
                    .enabled = record.has(Record::Enabled),
                    .ccd = record.has(Record::Ccd),
                    .contactEvents = record.has(Record::ContactEvents),
-                   .userValue = record.userValue};
+                   .userValue = record.userValue,
+                   .level = levelOf(record)};
     if (record.has(Record::MassGiven)) def.mass = record.mass;
     if (record.has(Record::CenterGiven)) def.centerOfMass = record.centerOfMass;
     if (record.has(Record::InertiaGiven)) def.inertia = record.inertia;

@@ -1,6 +1,8 @@
 // Commands from their bytes.
 #include "core/src/world/run_command.hpp"
 
+#include <tuple>
+
 namespace samestep {
 namespace {
 
@@ -36,6 +38,16 @@ void World<R>::applyEncoded(ByteSpan command, const ShapeLibrary* shapes) {
     const StrictFloatScope strict;
     ByteReader reader(command);
     const std::string name = reader.text();
+    if (name == core::duringCommand) {
+        host_->writing();
+        host_->betweenSteps();
+        std::string capability = reader.text();
+        const ByteSpan inner = reader.raw(reader.remaining());
+        host_->deferred.push_back({std::move(capability), Bytes(inner.begin(), inner.end()), shapes});
+        return;
+    }
+    // The list of capabilities must stay as it is while a step goes through it.
+    if (name == "declareCapability") host_->betweenSteps();
     const bool known = core::commandList<R>.any([&]<auto Function>(const core::Command<Function>& entry) {
         if (entry.name == name) decodeAndRun<Function>(*host_, reader, shapes, Function);
         return entry.name == name;

@@ -12,14 +12,10 @@ auto run(Host<R>& host, const Arguments&... arguments) {
     const StrictFloatScope strict;
     Simulation<R>& sim = host.writing();
     const auto log = [&] {
-        sim.caches.shapes.prune();
-        host.newRevision();
-        host.tellObservers([&](Observer& observer) {
-            host.encoded.clear();
-            ByteWriter(host.encoded).text(commandList<R>.template nameOf<Function>());
-            Encoder<R>(host.encoded, observer.shapes()).writeAll(arguments...);
-            observer.commandApplied(host.encoded);
-        });
+        constexpr std::string_view name = commandList<R>.template nameOf<Function>();
+        if (!host.beginLog(name)) return;
+        Encoder<R>(host.encoded).writeAll(arguments...);
+        host.endLog();
     };
     if constexpr (std::is_void_v<decltype(Function(sim, arguments...))>) {
         Function(sim, arguments...);

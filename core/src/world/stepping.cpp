@@ -33,6 +33,7 @@ void flipOneBit(Simulation<R>& sim) {
 
 template <Number R>
 void checkStep(Host<R>& host, std::span<const Input> inputs) {
+    host.betweenSteps();
     if (host.writing().state.globals().tick == INT32_MAX)
         throw Error(ErrorCode::CapacityExceeded, "the world has reached its last tick, 2,147,483,647");
     if (host.activity == Host<R>::Activity::Listening)
@@ -59,8 +60,8 @@ void advance(Host<R>& host, std::span<const Input> inputs) {
 
 template <Number R>
 void announce(Host<R>& host, std::span<const Input> inputs) {
-    host.newRevision();
-    host.tellObservers([&](Observer& observer) { observer.stepped(inputs); });
+    host.publishStep(inputs);
+    if (host.failure) std::rethrow_exception(std::exchange(host.failure, nullptr));
     if (host.listeners.empty()) return;
     const typename Host<R>::Scope scope(host, Host<R>::Activity::Listening);
     // Copies, since a listener may take itself away or restore the world.
@@ -76,9 +77,9 @@ void announce(Host<R>& host, std::span<const Input> inputs) {
 }  // namespace
 
 const char* nameOf(Phase phase) {
-    static constexpr std::array<const char*, phaseCount> names{"inputs", "broadPhase", "narrowPhase", "islands",
-                                                               "solver", "continuous", "characters",  "sleep",
-                                                               "events", "hashing"};
+    static constexpr std::array<const char*, phaseCount> names{"inputs", "broadPhase",   "narrowPhase", "islands",
+                                                               "solver", "continuous",   "characters",  "sleep",
+                                                               "events", "capabilities", "hashing"};
     return names[static_cast<std::size_t>(phase)];
 }
 
@@ -88,17 +89,20 @@ World<R>::World(const WorldDef<R>& def) {
     checkTickRate(def.tickRate);
     if (def.capacity > limits::bodies)
         refuse("capacity", "must be at most " + std::to_string(limits::bodies) + " bodies");
-    host_ = std::make_unique<Host<R>>(chooseKernels<R>(Simd::Auto));
+    host_ = std::make_unique<Host<R>>(*this, chooseKernels<R>(Simd::Auto));
     host_->sim.state.writeGlobals() = {
         .tickRate = def.tickRate, .sleep = def.sleep ? 1U : 0U, .capacity = def.capacity};
     core::setGravity(host_->sim, def.gravity);
 }
 
 template <Number R>
-World<R>::World(World&& other) noexcept : host_(std::move(other.host_)) {}
+World<R>::World(World&& other) noexcept {
+    *this = std::move(other);
+}
 template <Number R>
 World<R>& World<R>::operator=(World&& other) noexcept {
     host_ = std::move(other.host_);
+    if (host_ != nullptr) host_->world = this;
     return *this;
 }
 template <Number R>
@@ -129,7 +133,7 @@ void World<R>::stepAsync(std::span<const Input> inputs) {
         try {
             advance<R>(own, own.asyncInputs);
         } catch (...) {
-            own.asyncFailure = std::current_exception();
+            own.failure = std::current_exception();
         }
     };
     host.asyncJobs->launch({work, &host});
@@ -138,10 +142,11 @@ void World<R>::stepAsync(std::span<const Input> inputs) {
 template <Number R>
 void World<R>::wait() {
     Host<R>& host = *host_;
+    if (host.isHooked()) host.betweenSteps();
     if (host.asyncJobs == nullptr) return;
     std::exchange(host.asyncJobs, nullptr)->join();
     host.activity = Host<R>::Activity::Idle;
-    if (host.asyncFailure) std::rethrow_exception(std::exchange(host.asyncFailure, nullptr));
+
     announce<R>(host, host.asyncInputs);
 }
 
@@ -153,6 +158,7 @@ Hash World<R>::hash() const {
 
 template <Number R>
 void World<R>::setRunOptions(RunOptions options) {
+    host_->betweenSteps();
     Simulation<R>& sim = host_->writing();
     sim.kernels = &chooseKernels<R>(options.simd);
     sim.caches.broadPhase.kernels = &sim.kernels->tree;

@@ -25,8 +25,8 @@ struct Smoothing {
     double snapDistance = 2;
 };
 
-/// Watches a world, whoever steps it, and blends its last two ticks. A teleport is not blended. A frame costs what
-/// has moved. The world must stay where it is until this is destroyed.
+/// Watches a world, whoever steps it, and blends its last two ticks. A teleport is not blended. The world must stay
+/// where it is until this is destroyed.
 template <Number R>
 class RenderPoses {
 public:
@@ -104,8 +104,7 @@ private:
 
     const frames::Tracker<R>* tracker_;
     std::vector<Item> items_;
-    /// The places, in the order of their bodies' slots.
-    std::vector<std::uint32_t> bySlot_;
+
     Carrier carrier_;
     Mat3<Float> toCarrier_;
     const float* written_ = nullptr;

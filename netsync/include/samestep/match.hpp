@@ -1,6 +1,7 @@
 // Playing a game on several machines, in lockstep or with rollback. See docs/protocol.md.
 #pragma once
 
+#include <samestep/capability.hpp>
 #include <samestep/game_state.hpp>
 #include <samestep/recorder.hpp>
 #include <samestep/transport.hpp>
@@ -63,6 +64,8 @@ struct MatchRules {
     Tick lastTick = std::numeric_limits<Tick>::max();
     /// A peer that is silent for this long is gone.
     Time timeout = std::chrono::seconds(5);
+    /// Whether the host may call `Match::setCeilings`.
+    bool governed = false;
 };
 
 struct Desync {
@@ -182,6 +185,12 @@ public:
 
     /// For the host. All stop at a tick shortly ahead.
     void setPaused(bool paused);
+    /// For the host of a governed match. Every peer gives them to its world just before one common tick.
+    void setCeilings(std::span<const Ceiling> ceilings);
+    /// Notes how long this machine's last tick took. In a governed match a guest passes that on to the host.
+    void reportStepTime(Time time);
+    /// For the host's governor: the longest that it or a playing guest has last reported.
+    Time slowestStepTime() const;
     /// A guest gives up its seats. The host ends the match for all. Go on updating until `isOver`.
     void leave();
 

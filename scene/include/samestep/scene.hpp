@@ -14,16 +14,23 @@ namespace samestep {
 
 namespace scene {
 class Document;
+struct Conversion;
 template <Number R>
 struct Contents;
 }  // namespace scene
 
+struct GltfOptions {
+    /// The paths of nodes that become dynamic bodies, with colliders inferred from the meshes at and below them.
+    std::vector<std::string> dynamic;
+};
+
 /// A scene that is parsed but not yet read into either number type. Copies share it.
 class SceneFile {
 public:
-    static SceneFile load(const std::string& path);
-    /// `bytes` are those of a file, and messages call it `name`.
-    static SceneFile parse(std::string bytes, std::string name = "scene");
+    /// JSON, `.gltf` or `.glb`, told apart by their content.
+    static SceneFile load(const std::string& path, const GltfOptions& options = {});
+    /// `bytes` are those of a file, and messages call it `name`. It cannot refer to other files.
+    static SceneFile parse(std::string bytes, const std::string& name = "scene", const GltfOptions& options = {});
 
     /// The number path that the scene asks for. It runs on either.
     NumberPath path() const { return path_; }
@@ -31,13 +38,16 @@ public:
     Tick ticks() const { return ticks_; }
     /// Covers the commands, which the starting world does not show. Peers compare it before a match.
     Hash scriptHash() const;
+    /// For glTF, the same scene as JSON. Otherwise it is empty.
+    const std::string& convertedText() const;
 
 private:
     template <Number R>
     friend class Scene;
-    explicit SceneFile(std::shared_ptr<const scene::Document> document);
+    SceneFile(std::string bytes, const std::string& name, bool onDisk, const GltfOptions& options);
 
     std::shared_ptr<const scene::Document> document_;
+    std::shared_ptr<const scene::Conversion> conversion_;
     NumberPath path_ = NumberPath::Fixed;
     Tick ticks_ = 0;
 };
@@ -59,8 +69,10 @@ public:
 
     /// The world at tick 0. Every command and query is tried on it first, so a scene that gets this far runs through.
     World<R> makeWorld(const RunOptions& options = {}) const;
-    /// Applies the commands of `world.tick()`. Call it just before each step.
-    void applyCommands(World<R>& world) const;
+    /// Adds all of it, or nothing, to a running world as a level. Its `world`, `players` and `queries` are left out.
+    LevelId loadInto(World<R>& world, std::string_view name = {}) const;
+    /// Applies the commands of `world.tick()`, or of a level's age. Call it just before each step.
+    void applyCommands(World<R>& world, LevelId level = {}) const;
     /// Answers the queries of `world.tick()`. Call it before `applyCommands`.
     std::vector<QueryAnswer<R>> answerQueries(const World<R>& world) const;
 

@@ -1,8 +1,8 @@
-#include "tools/src/json_writer.hpp"
+#include "scene/src/json_writer.hpp"
 
 #include "scene/src/text.hpp"
 
-namespace samestep::tools {
+namespace samestep::scene {
 
 std::string hex(Hash hash) {
     std::string digits(16, '0');
@@ -41,4 +41,4 @@ JsonWriter& JsonWriter::punctuate(char mark, bool endsValue) {
     return *this;
 }
 
-}  // namespace samestep::tools
+}  // namespace samestep::scene

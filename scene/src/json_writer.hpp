@@ -1,4 +1,4 @@
-// Writes JSON on one line, for `--json` and for traces.
+// Writes JSON on one line.
 #pragma once
 
 #include <samestep/types.hpp>
@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-namespace samestep::tools {
+namespace samestep::scene {
 
 /// 16 lower-case hex digits.
 std::string hex(Hash hash);
@@ -54,12 +54,14 @@ public:
 
     const std::string& text() const { return text_; }
 
-private:
+    /// A value that is JSON already.
     JsonWriter& literal(std::string_view token);
+
+private:
     JsonWriter& punctuate(char mark, bool endsValue);
 
     std::string text_;
     bool afterValue_ = false;
 };
 
-}  // namespace samestep::tools
+}  // namespace samestep::scene

@@ -1,0 +1,72 @@
+// Looking up a value through its scopes. It only reads, so threads may.
+#pragma once
+
+#include "core/src/simulation.hpp"
+
+namespace samestep::core {
+
+/// What decides which scopes something is in.
+template <Number R>
+struct Whereabouts {
+    std::uint32_t firstValue = none, level = none;
+    /// Without one it is in no zone.
+    std::optional<Vec3<R>> position;
+};
+
+template <Number R>
+Whereabouts<R> whereaboutsOf(const State<R>& state, std::uint32_t body) {
+    return {state.bodies[body].firstValue, state.bodies[body].level, state.kinetics[body].position};
+}
+
+/// Null if the chain has no such value.
+template <Number R>
+const Vec3<R>* findInChain(const State<R>& state, std::uint32_t first, std::uint64_t key) {
+    for (std::uint32_t at = first; at != none; at = state.values[at].next)
+        if (state.values[at].key == key) return &state.values[at].value;
+    return nullptr;
+}
+
+/// The value of the narrowest scope, or else `initial`, under its ceiling.
+template <Number R>
+Vec3<R> resolve(const Simulation<R>& sim, std::uint64_t key, const Vec3<R>& initial, const Whereabouts<R>& where);
+
+// These hold a value to its range again, since an imported state may have any.
+
+template <Number R>
+R numberAt(const Simulation<R>& sim, const StockValue& value, const Whereabouts<R>& where = {}) {
+    return clamp(resolve<R>(sim, value.key, {R(value.initial), 0, 0}, where).x, R(value.least), R(value.most));
+}
+template <Number R>
+std::uint32_t countAt(const Simulation<R>& sim, const StockValue& value, const Whereabouts<R>& where = {}) {
+    return static_cast<std::uint32_t>(floorToInt(numberAt(sim, value, where)));
+}
+template <Number R>
+Vec3<R> vectorAt(const Simulation<R>& sim, const StockValue& value, const Whereabouts<R>& where) {
+    const Vec3<R> most{R(value.most), R(value.most), R(value.most)};
+    return min(max(resolve<R>(sim, value.key, {}, where), -most), most);
+}
+
+template <Number R>
+bool isOn(const State<R>& state, Stock capability) {
+    return (state.globals().capabilities & bitOf(capability)) != 0;
+}
+
+/// False if the capability is off, or if no scope has any value.
+template <Number R>
+bool mayScale(const State<R>& state, Stock capability) {
+    return !state.values.isEmpty() && isOn(state, capability);
+}
+
+template <Number R>
+R gravityScaleAt(const Simulation<R>& sim, const Whereabouts<R>& where) {
+    return mayScale(sim.state, Stock::Gravity) ? numberAt(sim, stock::gravityScale, where) : 1;
+}
+
+/// How a body falls.
+template <Number R>
+Vec3<R> gravityOn(const Simulation<R>& sim, std::uint32_t body) {
+    const R factor = sim.state.dynamics[body].gravityFactor * gravityScaleAt(sim, whereaboutsOf(sim.state, body));
+    return sim.state.globals().gravity * clamp(factor, -100, 100);
+}
+
+}  // namespace samestep::core

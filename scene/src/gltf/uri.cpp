@@ -1,0 +1,69 @@
+#include "scene/src/gltf/uri.hpp"
+
+#include "scene/src/text.hpp"
+
+#include <samestep/error.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+
+namespace samestep::scene {
+namespace {
+
+std::string decodeBase64(std::string_view text) {
+    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::string bytes;
+    std::uint32_t bits = 0, count = 0;
+    for (const char c : text.substr(0, text.find_last_not_of('=') + 1)) {
+        const std::size_t digit = digits.find(c);
+        if (digit == std::string_view::npos) throw Error(ErrorCode::BadData, "its data is not base64");
+        bits = bits << 6 | static_cast<std::uint32_t>(digit);
+        if ((count += 6) >= 8) bytes += static_cast<char>(bits >> (count -= 8));
+    }
+    return bytes;
+}
+
+/// A percent sign that starts no escape stays, as exporters leave it.
+std::string decodePercents(std::string_view text) {
+    std::string plain;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        std::uint8_t byte = 0;
+        const char* const digits = text.data() + i + 1;
+        const bool isEscape =
+            text[i] == '%' && i + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+        plain += isEscape ? static_cast<char>(byte) : text[i] == '\\' ? '/' : text[i];
+        if (isEscape) i += 2;
+    }
+    return plain;
+}
+
+std::filesystem::path pathFromUtf8(const std::string& text) { return std::u8string(text.begin(), text.end()); }
+
+}  // namespace
+
+std::string readUri(std::string_view uri, const std::string* referrer) {
+    if (uri.starts_with("data:")) {
+        const std::size_t mark = uri.find(";base64,");
+        if (mark == std::string_view::npos) throw Error(ErrorCode::BadData, "its data is not base64");
+        return decodeBase64(uri.substr(mark + 8));
+    }
+    if (referrer == nullptr)
+        throw Error(ErrorCode::BadData, inQuotes(uri) + " is another file, but this one has no folder");
+    const std::string relative = decodePercents(uri);
+    // Links are followed before the comparison.
+    std::error_code failure;
+    const std::filesystem::path given = pathFromUtf8(*referrer).parent_path();
+    const auto folder = std::filesystem::canonical(given.empty() ? "." : given, failure);
+    const auto file = std::filesystem::weakly_canonical(folder / pathFromUtf8(relative), failure);
+    if (failure || relative.find_first_of(std::string_view(":\0", 2)) != std::string::npos ||
+        relative.starts_with('/') ||
+        std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first != folder.end())
+        throw Error(ErrorCode::BadData, inQuotes(uri) + " is outside the file's folder, and is not read");
+    if (!std::filesystem::is_regular_file(file, failure))
+        throw Error(ErrorCode::Io, "there is no file " + inQuotes(relative) + " beside this one");
+    const std::u8string path = file.u8string();
+    return readFile({path.begin(), path.end()});
+}
+
+}  // namespace samestep::scene

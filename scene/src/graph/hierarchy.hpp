@@ -1,0 +1,55 @@
+// Where the nodes of a graph are, and how they are found.
+#pragma once
+
+#include <samestep/scene_graph.hpp>
+
+namespace samestep::scene {
+
+struct Affine {
+    Mat3<Float> linear;
+    Vec3<Float> position;
+    /// The product of the rotations that went into it, which `split` prefers.
+    Quat<Float> rotation;
+
+    friend Affine operator*(const Affine& outer, const Affine& inner) {
+        return {outer.linear * inner.linear, outer.position + outer.linear * inner.position,
+                outer.rotation * inner.rotation};
+    }
+};
+
+Affine affineOf(const Node& node);
+Affine affineOf(const Transform<Float>& pose);
+inline Float determinant(const Mat3<Float>& m) { return dot(m.x, cross(m.y, m.z)); }
+
+/// A stretch, and then a rigid pose.
+struct Split {
+    Transform<Float> pose;
+    /// Diagonal unless `isSheared`. Scales that differ by no more than rounding are equal.
+    Mat3<Float> stretch;
+    bool isSheared = false;
+};
+Split split(const Affine& affine);
+
+class Hierarchy {
+public:
+    /// Throws `Error` for a cycle, a parent that is no node, or a transform that is not finite.
+    explicit Hierarchy(std::span<const Node> nodes);
+
+    /// Parents first.
+    const std::vector<std::uint32_t>& order() const { return order_; }
+    const Affine& inWorld(std::uint32_t node) const { return inWorld_[node]; }
+    /// In the frame of `ancestor`, which may be the node itself.
+    Affine within(std::uint32_t ancestor, std::uint32_t node) const;
+
+private:
+    std::span<const Node> nodes_;
+    std::vector<std::uint32_t> order_;
+    std::vector<Affine> inWorld_;
+};
+
+/// For a graph without cycles. Throws `Error` unless exactly one node has the path.
+std::uint32_t findNode(std::span<const Node> nodes, std::string_view path);
+/// From the root.
+std::string pathOfNode(std::span<const Node> nodes, std::uint32_t node);
+
+}  // namespace samestep::scene

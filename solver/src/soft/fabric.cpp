@@ -1,0 +1,204 @@
+#include "solver/src/soft/fabric.hpp"
+
+#include <tuple>
+#include <utility>
+
+namespace samestep::solver {
+namespace {
+
+/// Each end's share of a link's error: 1 / (2 + m / (k h²)).
+template <Number R>
+R shareOfError(R stiffness, R mass, R rate) {
+    if (stiffness < 0) return R(0.5);
+    return stiffness == 0 ? 0 : 1 / (2 + min(wideProduct(mass, rate * rate) / stiffness, 1'000'000'000));
+}
+
+template <Number R>
+void holdHitch(Swarm<R>& swarm, const Hitch<R>& hitch) {
+    Vec3<R>& position = swarm.positions[hitch.particle];
+    Vec3<R> move = swarm.at(hitch.grip) - position;
+    if (swarm.yields(hitch.grip)) move = move * (1 / (1 + swarm.mobilityOf(hitch.grip, unit(move))));
+    position += move;
+    swarm.push(hitch.grip, -move);
+}
+
+}  // namespace
+
+template <Number R>
+void Fabric<R>::listLinks(const Swarm<R>& swarm, const Weave<R>& weave, std::span<const Particle<R>> particles) {
+    const std::uint32_t columns = weave.columns;
+    // Links that share no particle come one after another, so that the processor overlaps them.
+    const auto list = [&](Family& family, std::uint32_t stride, R rest, R stiffness, int columnBit, int rowBit,
+                          auto isWhole) {
+        family.stride = stride;
+        family.rest = rest;
+        family.share = shareOfError(stiffness, weave.particleMass, swarm.rate);
+        family.firsts.clear();
+        for (const bool odd : {false, true}) {
+            for (std::uint32_t row = 0, i = 0; row < weave.rows && family.share > 0; ++row) {
+                for (std::uint32_t column = 0; column < columns; ++column, ++i) {
+                    if (((column & columnBit) != 0 || (row & rowBit) != 0) == odd && isWhole(i))
+                        family.firsts.push_back(i);
+                }
+            }
+        }
+        family.strains.assign(weave.tearForce >= 0 && &family < &families_[2] ? family.firsts.size() : 0, R{});
+    };
+    const auto across = [&](std::uint32_t i) { return particles[i].across != 0; };
+    const auto down = [&](std::uint32_t i) { return particles[i].down != 0; };
+    const auto isCell = [&](std::uint32_t i) { return across(i) && down(i) && down(i + 1) && across(i + columns); };
+    const R diagonal = length(Vec3<R>{weave.across, weave.down, 0});
+    list(families_[0], 1, weave.across, weave.stiffness, 1, 0, across);
+    list(families_[1], columns, weave.down, weave.stiffness, 0, 1, down);
+    list(families_[2], columns + 1, diagonal, weave.shearStiffness, 0, 1, isCell);
+    list(families_[3], columns - 1, diagonal, weave.shearStiffness, 0, 1,
+         [&](std::uint32_t i) { return i > 0 && isCell(i - 1); });
+    list(families_[4], 2, weave.across * 2, weave.bendStiffness, 2, 0,
+         [&](std::uint32_t i) { return across(i) && across(i + 1); });
+    list(families_[5], 2 * columns, weave.down * 2, weave.bendStiffness, 0, 2,
+         [&](std::uint32_t i) { return down(i) && down(i + columns); });
+}
+
+template <Number R>
+void Fabric<R>::listTethers(const Swarm<R>& swarm, const Weave<R>& weave, std::span<const Particle<R>> particles,
+                            std::span<const Hitch<R>> hitches) {
+    tethers_.clear();
+    spans_.clear();
+    const bool isRope = weave.rows == 1, canTear = weave.tearForce >= 0;
+    if (weave.stiffness >= 0 || hitches.empty() || (!isRope && (weave.isTorn || canTear))) return;
+    const auto apart = [&](std::uint32_t a, std::uint32_t b) {
+        const auto columns = static_cast<int>(weave.columns), i = static_cast<int>(a), j = static_cast<int>(b);
+        return Vec3<R>{weave.across * (i % columns - j % columns), weave.down * (i / columns - j / columns), 0};
+    };
+    // The particles from `first` to `last` hang together.
+    const auto tetherPiece = [&](std::uint32_t first, std::uint32_t last) {
+        const auto isBefore = [](const Hitch<R>& hitch, std::uint32_t particle) { return hitch.particle < particle; };
+        const auto placeOf = [&](std::uint32_t particle) {
+            return static_cast<std::uint32_t>(std::lower_bound(hitches.begin(), hitches.end(), particle, isBefore) -
+                                              hitches.begin());
+        };
+        const std::uint32_t begin = placeOf(first), end = placeOf(last + 1);
+        const auto toFirmHitch = [&](std::uint32_t from, std::uint32_t particle, std::vector<Tether>& list) {
+            std::uint32_t nearest = none;
+            Wide<R> least{};
+            for (std::uint32_t i = begin; i < end; ++i) {
+                if (swarm.yields(hitches[i].grip)) continue;
+                const Wide<R> square = squared(apart(particle, hitches[i].particle));
+                if (nearest == none || square < least) std::tie(nearest, least) = std::pair(i, square);
+            }
+            if (nearest != none) list.push_back({from, nearest, sqrt(least)});
+        };
+        for (std::uint32_t particle = first; particle <= last && !canTear; ++particle)
+            toFirmHitch(particle, particle, tethers_);
+        for (std::uint32_t i = begin; i < end; ++i) {
+            if (isRope && i > begin)
+                spans_.push_back({i - 1, i, weave.across * (hitches[i].particle - hitches[i - 1].particle)});
+            if (!isRope && swarm.yields(hitches[i].grip)) toFirmHitch(i, hitches[i].particle, spans_);
+        }
+    };
+    for (std::uint32_t first = 0, last = 0; last < particles.size(); ++last) {
+        if (isRope ? particles[last].across == 0 : last + 1 == particles.size())
+            tetherPiece(std::exchange(first, last + 1), last);
+    }
+}
+
+template <Number R>
+void Fabric<R>::pullLinks(Swarm<R>& swarm, Family& family) {
+    if (family.firsts.empty()) return;
+    // Near its length a link's relative error is 1 - 1 / sqrt(1 + e) = e / 2 - 3 e² / 8, with no root or division.
+    const R rest = family.rest, share = family.share, perSquare = (1 / rest) * (1 / rest);
+    const R linear = half(share), quadratic = share * R(0.375);
+    const Wide<R> shortest = squared(rest * R(0.85)), longest = squared(rest * R(1.15));
+    Vec3<R>* const positions = swarm.positions.data();
+    R* strain = family.strains.empty() ? nullptr : family.strains.data();
+    for (const std::uint32_t first : family.firsts) {
+        Vec3<R>& a = positions[first];
+        Vec3<R>& b = positions[first + family.stride];
+        const Vec3<R> link = b - a;
+        const Wide<R> square = squared(link);
+        R error;
+        if (square > shortest && square < longest) [[likely]] {
+            const R excess = narrow(square) * perSquare - 1;
+            error = excess * (linear - excess * quadratic);
+        } else {
+            error = (1 - rest / max(sqrt(square), timesPowerOfTwo(rest, -4))) * share;
+        }
+        const Vec3<R> move = link * error;
+        a += move;
+        b -= move;
+        if (strain != nullptr) *strain++ += error;
+    }
+}
+
+template <Number R>
+void Fabric<R>::pullTethers(Swarm<R>& swarm, std::span<const Hitch<R>> hitches) {
+    for (Tether& span : spans_) {
+        const Grip<R>& a = hitches[span.from].grip;
+        const Grip<R>& b = hitches[span.hitch].grip;
+        const Vec3<R> between = swarm.at(b) - swarm.at(a);
+        if (squared(between) <= squared(span.length)) continue;
+        const Vec3<R> direction = unit(between);
+        const R mobility = swarm.mobilityOf(a, direction) + swarm.mobilityOf(b, direction);
+        if (mobility <= 0) continue;
+        // No faster than 10 m/s, so that a teleported end does not fling the other.
+        const R pull = min(min(dot(between, direction) - span.length, 10 / swarm.rate) / mobility, 1'000'000);
+        swarm.push(a, direction * pull);
+        swarm.push(b, direction * -pull);
+        span.pull += pull;
+    }
+    anchors_.clear();
+    for (const Hitch<R>& hitch : hitches) anchors_.push_back(swarm.at(hitch.grip));
+    for (const Tether& tether : tethers_) {
+        Vec3<R>& position = swarm.positions[tether.from];
+        const Vec3<R> out = position - anchors_[tether.hitch];
+        if (squared(out) <= squared(tether.length)) continue;
+        const Vec3<R> excess = out - unit(out) * tether.length;
+        position -= excess;
+        swarm.push(hitches[tether.hitch].grip, excess);
+    }
+}
+
+template <Number R>
+std::uint32_t Fabric<R>::tear(const Swarm<R>& swarm, const Weave<R>& weave, std::span<Particle<R>> particles,
+                              std::span<const Hitch<R>> hitches) const {
+    if (weave.tearForce < 0) return 0;
+    // A force F moves a particle by F h² / m in each sub-step.
+    const R limit = weave.tearForce / weave.particleMass / swarm.rate / (swarm.rate / swarm.steps);
+    std::uint32_t tears = 0;
+    for (const Tether& span : spans_) {
+        const std::uint32_t middle = (hitches[span.from].particle + hitches[span.hitch].particle) / 2;
+        if (span.pull > limit) tears += std::exchange(particles[middle].across, 0);
+    }
+    for (const auto link : {&Particle<R>::across, &Particle<R>::down}) {
+        const Family& family = families_[link == &Particle<R>::across ? 0 : 1];
+        // A link that goes takes the load off those in line with it, so in a tick only the worst go.
+        R worst = 0;
+        for (const R strain : family.strains) worst = max(worst, strain);
+        if (worst * family.rest <= limit) continue;
+        for (std::size_t i = 0; i < family.strains.size() && (weave.rows > 1 || tears == 0); ++i) {
+            if (family.strains[i] * family.rest > limit && family.strains[i] >= worst * R(weave.rows > 1 ? 0.9 : 1))
+                tears += std::exchange(particles[family.firsts[i]].*link, 0);
+        }
+    }
+    return tears;
+}
+
+template <Number R>
+std::uint32_t Fabric<R>::solve(Swarm<R>& swarm, const Weave<R>& weave, std::span<Particle<R>> particles,
+                               std::span<const Hitch<R>> hitches) {
+    listLinks(swarm, weave, particles);
+    listTethers(swarm, weave, particles, hitches);
+    while (swarm.stepsLeft > 0) {
+        swarm.predict();
+        for (auto family = families_.rbegin(); family != families_.rend(); ++family) pullLinks(swarm, *family);
+        pullTethers(swarm, hitches);
+        swarm.collide();
+        for (const Hitch<R>& hitch : hitches) holdHitch(swarm, hitch);
+    }
+    return tear(swarm, weave, particles, hitches);
+}
+
+template class Fabric<Fixed>;
+template class Fabric<Float>;
+
+}  // namespace samestep::solver

@@ -81,6 +81,7 @@ public:
         if (!oneIn(3)) made.rollingResistance = upTo(R(0.3), 1);
         if (oneIn(4)) made.frictionCombine = static_cast<Combine>(below(6));
         if (oneIn(4)) made.restitutionCombine = static_cast<Combine>(below(6));
+        if (oneIn(4)) made.strength = upTo(2000, limits::force);
         if (extreme_) made.density = spread(R(0.01), 1'000'000);
         return made;
     }

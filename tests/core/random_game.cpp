@@ -1,5 +1,6 @@
 #include "tests/core/random_game.hpp"
-#include "tests/core/dice.hpp"
+#include "core/src/commands/codec.hpp"
+#include "tests/core/random_capabilities.hpp"
 
 #include <stdexcept>
 
@@ -19,7 +20,9 @@ void changeWorld(World<R>& world, Dice<R>& dice) {
 template <Number R>
 void spawn(World<R>& world, Dice<R>& dice) {
     if (!dice.oneIn(4)) {
-        world.add(dice.body());
+        BodyDef<R> def = dice.body();
+        def.level = world.findLevel("level");
+        world.add(def);
     } else if (dice.oneIn(2)) {
         world.addAll(std::vector{dice.body(), dice.body()});
     } else {
@@ -116,9 +119,10 @@ void steer(World<R>& world, Dice<R>& dice) {
 template <Number R>
 void command(World<R>& world, Dice<R>& dice) {
     const std::vector<BodyId> bodies = world.bodies();
-    const std::uint32_t kind = dice.below(26);
+    const std::uint32_t kind = dice.below(34);
     if (kind < 3 || bodies.size() < 4) return spawn(world, dice);
     if (kind == 3) return changeWorld(world, dice);
+    if (kind >= 26) return CapabilityDice<R>(world, dice).command();
     if (kind >= 24) return steer(world, dice);
     if (kind >= 20) return changeJoints(world, dice);
     if (kind == 4) {
@@ -145,9 +149,20 @@ void attempt(World<R>& world, Dice<R>& dice, void (*action)(World<R>&, Dice<R>&)
     }
 }
 
+/// The command that declares a game's capability. One without code does nothing, as in the stock tool.
+template <Number R>
+Bytes declaration() {
+    core::Encoded<R> encoded;
+    ByteWriter(encoded.bytes).text("declareCapability");
+    core::Encoder<R>(encoded).writeAll(
+        CapabilityDef<R>{.name = "own", .values = {{.name = "level", .least = 0, .most = 9}}});
+    return encoded.bytes;
+}
+
 template <Number R>
 void populate(World<R>& world, Dice<R>& dice) {
     world.add(dice.ground());
+    CapabilityDice<R>(world, dice).turnSomeOn();
     for (int i = 0; i < 16; ++i) attempt(world, dice, spawn<R>);
     for (int i = 0; i < 6; ++i) attempt(world, dice, join<R>);
     if (dice.oneIn(2)) attempt(world, dice, enter<R>);
@@ -167,6 +182,7 @@ template <Number R>
 std::vector<Input> RandomGame<R>::play(World<R>& world) const {
     Dice<R> dice(*this, static_cast<std::uint64_t>(world.tick()) + 1);
     for (std::uint32_t left = dice.below(4); left > 0; --left) attempt(world, dice, command<R>);
+    if (world.tick() == 3) world.applyEncoded(declaration<R>());
     std::vector<Input> inputs;
     for (std::uint32_t player = 0; player < world.playerCount(); ++player)
         inputs.push_back(Gamepad::bot(seed, player, world.tick()).encode());

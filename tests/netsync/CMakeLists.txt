@@ -1,5 +1,5 @@
 samestep_test(netsync
-    SOURCES desync_test.cpp events_test.cpp example_test.cpp hostile_test.cpp joining_test.cpp playing_test.cpp
+    SOURCES desync_test.cpp events_test.cpp example_test.cpp governor_test.cpp hostile_test.cpp joining_test.cpp playing_test.cpp
         seeded_matches_test.cpp table.cpp wire_test.cpp
     LIBRARIES samestep::netsync)
 

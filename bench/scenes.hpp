@@ -6,6 +6,7 @@
 
 #include <array>
 #include <chrono>
+#include <functional>
 
 namespace samestep::bench {
 
@@ -23,11 +24,11 @@ struct PhaseClock final : Profiler {
     double started = 0;
 };
 
-using Measure = void (*)(benchmark::State& state, const SceneFile& file);
+using Measure = std::function<void(benchmark::State& state, const SceneFile& file)>;
 
 /// Registers a benchmark called `name`/`scene`/`path`.
 inline benchmark::internal::Benchmark* add(const std::string& name, const std::string& scene, const char* path,
-                                           Measure measure) {
+                                           const Measure& measure) {
     const auto run = [=](benchmark::State& state) {
         try {
             measure(state, SceneFile::load(SAMESTEP_BENCH_SCENES "/" + scene + ".json"));

@@ -69,7 +69,7 @@ function(samestep_test name)
     gtest_discover_tests(${name}_test TEST_PREFIX ${name}. NO_PRETTY_TYPES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
-# samestep_benchmark(NAME SOURCES ... LIBRARIES ...) makes a Google Benchmark program that `./dev bench` runs.
+# samestep_benchmark(NAME SOURCES ... LIBRARIES ...) makes a Google Benchmark program that `./dev microbench` runs.
 function(samestep_benchmark name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
     add_executable(${name}_bench ${arg_SOURCES})

@@ -7,3 +7,6 @@ endfunction()
 
 samestep_example(kickabout netsync kickabout/main.cpp kickabout/terminal.cpp)
 samestep_example(magnet replay magnet/main.cpp)
+if(SAMESTEP_C)
+    samestep_example(bounce c c/bounce.c)
+endif()

@@ -1,3 +1,3 @@
 samestep_module(math
     SOURCES src/exp.cpp src/fixed.cpp src/float.cpp src/hash.cpp src/text.cpp src/trigonometry.cpp src/vector.cpp
-    LIBRARIES samestep_xxhash)
+    LIBRARIES $<BUILD_INTERFACE:samestep_xxhash>)

@@ -11,6 +11,8 @@ import tempfile
 from pathlib import Path
 from typing import Any, Optional, Sequence
 
+import chart
+
 Json = dict[str, Any]
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -42,12 +44,13 @@ def build_samestep(build: Path) -> None:
     run("cmake", "--build", build, "--target", "samestep", "rollback_bench", "bench_scenes")
 
 
-def build_jolt_run(build: Path, prefix: Optional[Path]) -> Path:
+def build_jolt_run(build: Path, prefix: Optional[Path]) -> Optional[Path]:
     if prefix is None:
         prefix = build / "jolt"
         if not (prefix / "include/Jolt").exists():
             if shutil.which("micromamba") is None:
-                raise Failure("install micromamba, which fetches Jolt, or name an installed Jolt with --jolt")
+                print("Going on without Jolt: install micromamba, which fetches it, or name one with --jolt", file=sys.stderr)
+                return None
             run("micromamba", "create", "--yes", "--prefix", prefix, "--channel", "conda-forge", JOLT_PACKAGE)
     folder = build / "peer"
     # Jolt's name for the build that games ship: its Release has a profiler and a debug renderer.
@@ -76,7 +79,7 @@ def print_row(*cells: str, heading: bool = False) -> None:
 
 
 class Race:
-    def __init__(self, build: Path, jolt_run: Path, runs: int) -> None:
+    def __init__(self, build: Path, jolt_run: Optional[Path], runs: int) -> None:
         self.build, self.jolt_run, self.runs = build, jolt_run, runs
 
     def scene(self, name: str) -> Path:
@@ -85,16 +88,24 @@ class Race:
     def time_steps(self, scene: Path, threads: int) -> dict[str, float]:
         """Milliseconds a tick for each engine. They take turns, so that a busy spell does not fall on one alone."""
         commands = {path: (self.build / "samestep", "run", scene, "--json", "--math", path) for path in PATHS}
-        commands["Jolt"] = (self.jolt_run, scene)
+        if self.jolt_run:
+            commands["Jolt"] = (self.jolt_run, scene)
         rounds = [{engine: json.loads(run(*command, "--threads", threads)) for engine, command in commands.items()}
                   for _ in range(self.runs)]
-        check_outcome(scene, "Jolt", rounds[0]["Jolt"]["bodies"])
+        if self.jolt_run:
+            check_outcome(scene, "Jolt", rounds[0]["Jolt"]["bodies"])
         with tempfile.TemporaryDirectory() as folder:
             trace = Path(folder, "trace.jsonl")
             for path in PATHS:
                 run(*commands[path], "--trace", trace, "--trace-every", rounds[0][path]["ticks"])
                 check_outcome(scene, path, json.loads(trace.read_text().splitlines()[-1])["bodies"])
         return {engine: min(each[engine]["msPerTick"] for each in rounds) for engine in commands}
+
+    def steps_alone(self, names: Sequence[str], threads: int) -> None:
+        print_row(f"ms a tick, threads: {threads}", "Float", "Fixed", heading=True)
+        for name in names:
+            times = self.time_steps(self.scene(name), threads)
+            print_row(f"`{name}`", *(f"{times[path]:.3f}" for path in PATHS))
 
     def steps(self, names: Sequence[str], threads: int) -> None:
         print_row(f"ms a tick, threads: {threads}", "Jolt", "Float", "Fixed", "Jolt / Float", "Jolt / Fixed", heading=True)
@@ -106,6 +117,9 @@ class Race:
             print_row(f"`{name}`", *(f"{times[engine]:.3f}" for engine in ("Jolt", *PATHS)),
                       *(f"{ratios[path][-1]:.2f}" for path in PATHS))
         print_row("Geometric mean", "", "", "", *(f"{statistics.geometric_mean(ratios[path]):.2f}" for path in PATHS))
+        if tuple(names) == SCENES and threads == 1:
+            by_scene = {name: {path: ratios[path][row] for path in PATHS} for row, name in enumerate(names)}
+            (ROOT / "docs/race.svg").write_text(chart.draw(by_scene))
 
     def time_rollback(self) -> dict[tuple[str, str], Json]:
         """Seconds, by scene and engine, from the run in which going back was quickest."""
@@ -160,9 +174,9 @@ def main() -> int:
         build_samestep(build)
         race = Race(build, build_jolt_run(build, options.jolt and options.jolt.resolve()), options.runs)
         if scenes := [part for part in chosen if part in SCENES]:
-            race.steps(scenes, options.threads)
+            (race.steps if race.jolt_run else race.steps_alone)(scenes, options.threads)
             print()
-        if "rollback" in chosen:
+        if "rollback" in chosen and race.jolt_run:
             race.rollback()
     except (Failure, OSError) as failure:
         print(f"race.py: {failure}", file=sys.stderr)

@@ -31,9 +31,9 @@ public:
                 takeStep(*entry);
                 return true;
             }
-            // The logic makes its own commands, and whatever else happened within a tick.
+            // The logic makes its own commands, and whatever else happened within a tick. Ceilings came from a clock.
             if (entry->kind == Kind::Command) {
-                if (!logic_) apply(*entry);
+                if (!logic_ || nameOfCommand(entry->data) == "setCeilings") apply(*entry);
             } else if (!logic_ || entry->betweenTicks) {
                 if (entry->kind == Kind::Replacement) load(*entry);
                 check(*entry, world_.hash(), world_.gameState().hash());

@@ -146,13 +146,15 @@ BodyEntry<R>::BodyEntry(Value value, const Names<R>& names) : source(value) {
 }
 
 template <Number R>
-void BodyEntry<R>::addTo(World<R>& world, LevelId level) const {
+BodyId BodyEntry<R>::addTo(World<R>& world, LevelId level) const {
     // The world knows "crate[0]" but not that commands take "crate" for all of them.
     if (group && !group->in(world).empty())
         source.member("name").fail("another body is already called " + inQuotes(def.name));
     const BodyDef<R> own = inLevel(def, level);
     const auto add = [&] { return instances ? world.addInstances(own, *instances) : std::vector{world.add(own)}; };
-    for (const BodyId body : source.blame(add)) setValues(world, values, body);
+    const std::vector<BodyId> added = source.blame(add);
+    for (const BodyId body : added) setValues(world, values, body);
+    return added.empty() ? BodyId{} : added[0];
 }
 
 template <Number R>

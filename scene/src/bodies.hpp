@@ -11,7 +11,8 @@ void convert(Value value, Axes& target);
 template <Number R>
 struct BodyEntry {
     BodyEntry(Value value, const Names<R>& names);
-    void addTo(World<R>& world, LevelId level) const;
+    /// Returns the first, if it has instances.
+    BodyId addTo(World<R>& world, LevelId level) const;
 
     Value source, values;
     BodyDef<R> def;

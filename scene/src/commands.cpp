@@ -198,7 +198,7 @@ private:
     template <class... Parameters>
     Action onJoint(void (World<R>::*member)(JointId, Parameters...), const std::decay_t<Parameters>&... arguments) {
         const Value name = keys_.require("joint");
-        if (!names_.joints.contains(name.text()))
+        if (!names_.bodies.isOpen && !names_.joints.contains(name.text()))
             name.fail(unknownWord("joint", name.text(), std::vector(names_.joints.begin(), names_.joints.end())));
         return [=, text = std::string(name.text())](World<R>& world, LevelId) {
             if (const JointId joint = world.findJoint(text)) (world.*member)(joint, arguments...);

@@ -23,7 +23,7 @@ struct Names {
 
     /// Refuses a name that nothing ever has.
     std::string other(Value name) const {
-        if (!others.contains(name.text()))
+        if (!bodies.isOpen && !others.contains(name.text()))
             name.fail(unknownWord(name.key(), name.text(), std::vector(others.begin(), others.end())));
         return std::string(name.text());
     }

@@ -20,6 +20,8 @@ Target Roster::target(Value name, const char* noun) const {
     if (const auto entry = entries_.find(text); entry != entries_.end())
         return {text, entry->second.instances, entry->second.since};
 
+    if (isOpen) return {text};
+
     // A piece that a body may break into.
     const std::size_t slash = text.find_last_not_of("0123456789");
     if (slash != std::string::npos && slash + 1 < text.size() && text[slash] == '/' &&

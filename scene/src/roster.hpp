@@ -39,6 +39,9 @@ public:
     /// Nothing unless the name is that of a definition with instances.
     std::optional<Target> group(std::string_view name) const;
 
+    /// For an entry that goes straight into a running world, which may have bodies and other things of any name.
+    bool isOpen = false;
+
 private:
     struct Entry {
         std::uint32_t instances;

@@ -55,7 +55,7 @@ std::string unknownWord(std::string_view kind, std::string_view word, Words know
     }
     if (fewest != unlike) return message + "; did you mean " + inQuotes(likely) + "?";
 
-    constexpr std::size_t mostListed = 50;
+    constexpr std::size_t mostListed = 80;
     if (known.empty()) return message + "; none is defined";
     if (known.size() > mostListed) return message;
     for (std::size_t i = 0; i < known.size(); ++i)

@@ -33,6 +33,21 @@ struct SoftLab : Lab<R> {
     }
 };
 
+TYPED_TEST(Soft, AWreckingBallGainsNoEnergyFromItsRope) {
+    using R = TypeParam;
+    SoftLab<R> world;
+    world.addAs(Motion::Static, world.box({1, 9, 9}, {1.5, 0, 0}));
+    const BodyId ball = world.weight(150, {-3, 0, 0});
+    world.addRope({.points = {V{0, 0, 0}, V{-2.85, 0, 0}}, .mass = 4, .ties = {{0}, {20, ball}}});
+    for (int tick = 0; tick < 300; ++tick) {
+        world.step();
+        const double speed = world.speed(ball).length();
+        ASSERT_LT(speed * speed / 2 + g * world.at(ball).y, 0.5) << tick;
+    }
+    // The wall took most of it.
+    EXPECT_LT(world.at(ball).y, -2);
+}
+
 TYPED_TEST(Soft, ARopeHangsInACatenaryAndFallsAsleep) {
     using R = TypeParam;
     SoftLab<R> world;

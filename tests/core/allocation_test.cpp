@@ -61,6 +61,8 @@ Counts playWithRollbacks(const RandomGame<R>& game, World<R>& world, std::span<S
     for (int frame = 1; frame <= 80; ++frame) {
         counts.save += allocationsOf([&] { world.save(slot(world.tick())); });
         const std::vector<Input> inputs = game.play(world);
+        // Breaking cooks hulls and adds bodies, as commands do.
+        world.setCapability("breakage", false);
         counts.step += allocationsOf([&] { world.step(inputs); });
         if (frame % 8 == 0) counts.restore += allocationsOf([&] { world.restore(slot(world.tick() - 4)); });
     }

@@ -10,6 +10,4 @@ if(SAMESTEP_UDP AND Python3_FOUND AND NOT SAMESTEP_ONLY_TESTS)
     add_test(NAME netsync.Loopback.PeersReportADesyncAndRefuseAnotherScript COMMAND ${script} faults $<TARGET_FILE:samestep>)
     add_test(NAME netsync.Loopback.TheExampleGamePlaysOfflineAndOnline
         COMMAND ${script} game $<TARGET_FILE:samestep> $<TARGET_FILE:kickabout>)
-    add_test(NAME netsync.Tutorial.QuotesTheExampleGame
-        COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tutorial.py)
 endif()

@@ -13,8 +13,6 @@ endif()
 find_package(Python3 3.9 REQUIRED)
 add_test(NAME platforms.ComparisonFailsOnWrongShortEmptyOrMissingOutput
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/compare_test.py)
-# `./dev platforms --update` writes them, and `./dev platforms` fails without them.
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/golden)
-    add_test(NAME platforms.ThisBuildGivesTheGoldenHashes
-        COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/compare.py $<TARGET_FILE_DIR:samestep>)
-endif()
+# `./dev platforms --update` writes them.
+add_test(NAME platforms.ThisBuildGivesTheGoldenHashes
+    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/compare.py $<TARGET_FILE_DIR:samestep>)

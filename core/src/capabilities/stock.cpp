@@ -24,22 +24,22 @@ const std::vector<CapabilityDef<R>>& stockCapabilities() {
                    stretch = CapabilityPhase::Stretch;
     constexpr auto values = definitionsOf<R>;
     static const std::vector<CapabilityDef<R>> all{
-        {"gravity", field, 0, values({gravityScale}), {}, 30},
-        {"friction", field, 0, values({frictionScale}), {}, 20},
-        {"drag", field, 0, values({airDensity, dragCoefficient, wind}), {}, 200},
+        {"gravity", field, 0, values({gravityScale}), {}, 50},
+        {"friction", field, 0, values({frictionScale}), {}, 90},
+        {"drag", field, 0, values({airDensity, dragCoefficient, wind}), {}, 90},
         {"buoyancy",
          field,
          0,
          values({waterDensity, surface, surfaceNormal, waterDrag, waterAngularDrag, current}),
          {},
-         1000},
+         1600},
         {"explosions", field, 0, {}, {}, 0},
         {"springs", field, 0, {}, {}, 600},
-        {"damage", strength, 0, {}, {}, 10},
+        {"damage", strength, 0, {}, {}, 60},
         {"breakage", strength, 10, values({breakThreshold, shards, fractureSeed, mostPieces}), {"damage"}, 0},
-        {"ropes", stretch, 0, values({ropeSubSteps}), {}, 600},
-        {"cloth", stretch, 0, values({clothSubSteps}), {}, 1000},
-        {"liquids", stretch, 0, values({liquidSubSteps, mostParticles}), {}, 1500},
+        {"ropes", stretch, 0, values({ropeSubSteps}), {}, 1600},
+        {"cloth", stretch, 0, values({clothSubSteps}), {}, 2000},
+        {"liquids", stretch, 0, values({liquidSubSteps, mostParticles}), {}, 2100},
     };
     return all;
 }

@@ -27,17 +27,20 @@ Leaner<R> leanerOf(const Simulation<R>& sim, std::uint32_t index) {
     const Touch<R>& touch = sim.touches[index];
     const solver::Manifold<R>& manifold = state.manifolds[touch.manifold];
     const solver::Dynamics<R>& dynamics = state.dynamics[touch.bodyA];
-    // A blow is spent in the first sub-steps. What is left in the last is a steady force.
-    solver::Impulses<R> last = state.impulses[touch.manifold];
+    // A blow is spent in one sub-step. A steady force is in the last and in the mean alike.
+    const solver::Impulses<R>& all = state.impulses[touch.manifold];
+    solver::Impulses<R> last = all;
     last.mean = 0;
     for (const Word<R> word : last.normal) last.mean += word / 4;
+    const R impulse = min(min(normalImpulse(manifold, last, dynamics.mass), limits::force / 4) * 4,
+                          normalImpulse(manifold, all, dynamics.mass));
     return {characterOf(state, touch.bodyB),
             index,
             touch.bodyA,
             fromWords(manifold.normal, 30),
             timesPowerOfTwo(fromWords(manifold.centerA, 24), dynamics.lengthExponent),
             max(fromWord(manifold.deepest, 24) + fromWord(touch.parting, 24), 0),
-            wideProduct(normalImpulse(manifold, last, dynamics.mass), R(4 * state.globals().tickRate)) / R(1)};
+            wideProduct(impulse, R(state.globals().tickRate)) / R(1)};
 }
 
 /// Lists them by character. What is underfoot is taken from the solver: it carries the character and feels its weight.
@@ -86,7 +89,9 @@ public:
         if (grounded_ && state_.bodies[character_.ground].motion == Motion::Dynamic) weighOnGround();
 
         Vec3<R> own = state_.kinetics[character_.body].velocity - character_.groundVelocity - character_.coasting;
-        character_.coasting -= limited(level(character_.coasting), grip_ / tickRate_);
+        const Vec3<R> braking = limited(level(character_.coasting), grip_ / tickRate_);
+        character_.coasting -= braking;
+        spareGrip_ = max(grip_ / tickRate_ - length(braking), 0);
         if (leaners_.empty()) return;
         for (const Leaner<R>& leaner : leaners_) {
             if (dot(own, leaner.normal) < 0) own = {};
@@ -128,7 +133,9 @@ private:
         if (closing < leaner.gap * tickRate_) closing = 0;
         const Vec3<R> direction = grounded_ ? level(leaner.normal) : leaner.normal;
         const R excess = max(leaner.force * length(direction) - grip_ * mass_, 0);
-        const R change = closing * (mass / (mass + mass_)) + min(excess / (mass + mass_), quickestYield) / tickRate_;
+        const R share = mass / (mass + mass_);
+        const R change = max(closing * share - spareGrip_ * (1 - share), 0) +
+                         min(excess / (mass + mass_), quickestYield) / tickRate_;
         character_.coasting = limited(character_.coasting + direction * change, limits::speed);
     }
 
@@ -175,6 +182,8 @@ private:
     R tickRate_, mass_;
     /// m/s²: how hard its feet hold it.
     R grip_;
+    /// m/s: how much more they could have slowed it in this tick.
+    R spareGrip_;
     bool grounded_;
 };
 

@@ -164,6 +164,25 @@ void Continuous<R>::meetStatics(const Simulation<R>& sim, Trip& trip) {
         min(trip.flight.until + travel.safe / max(sqrt(travel.squaredShift) + travel.sway, travel.safe), 1);
 }
 
+// What is joined to a body that was stopped loses half as much of the tick, so that no one joint opens by all of it.
+template <Number R>
+void Continuous<R>::holdBackJoined(const Simulation<R>& sim) {
+    for (std::size_t i = 0, count = trips_.size(); i < count; ++i) {
+        if (!trips_[i].impact || trips_[i].impact->deep) continue;
+        const std::uint32_t body = trips_[i].body;
+        const R until = half(1 + trips_[i].flight.until);
+        sim.caches.joints.forEachOn(body, [&](std::uint32_t slot) {
+            const JointRecord<R>& joint = sim.state.joints[slot];
+            const std::uint32_t other = joint.a == body ? joint.b : joint.a;
+            if (joint.broken != 0 || other == none || sim.caches.bodies[other].motion != Motion::Dynamic ||
+                sim.caches.bodies[other].awakeIndex == none)
+                return;
+            Trip& trip = trips_[tripOf(sim, other)];
+            if (!trip.impact) trip.flight.until = min(trip.flight.until, until);
+        });
+    }
+}
+
 template <Number R>
 std::optional<Impact<R>> Continuous<R>::impactOf(const Simulation<R>& sim, const Crash& crash) const {
     const auto traveller = [&](std::uint32_t collider) {
@@ -294,6 +313,7 @@ void Continuous<R>::stopFastBodies(Simulation<R>& sim) {
                       [&](std::uint32_t begin, std::uint32_t end) {
                           for (std::uint32_t i = begin; i < end; ++i) meetStatics(sim, trips_[i]);
                       });
+    holdBackJoined(sim);
     if (census.ccd > 0) {
         findCrashes(sim);
         settleCrashes(sim);

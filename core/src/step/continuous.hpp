@@ -37,6 +37,7 @@ private:
     std::uint32_t tripOf(const Simulation<R>& sim, std::uint32_t body);
     void listTrips(const Simulation<R>& sim);
     static void meetStatics(const Simulation<R>& sim, Trip& trip);
+    void holdBackJoined(const Simulation<R>& sim);
     void findCrashes(const Simulation<R>& sim);
     void considerCrash(const Simulation<R>& sim, std::uint32_t a, std::uint32_t b);
     std::optional<Impact<R>> impactOf(const Simulation<R>& sim, const Crash& crash) const;

@@ -161,8 +161,11 @@ void NarrowPhase<R>::collide(const Simulation<R>& sim, std::uint32_t pair, Chang
 
     solver::Surface<R> surface = surfaceBetween(state, state.colliders[change.pair.a], state.colliders[change.pair.b]);
     if (mayScale(state, Stock::Friction)) {
-        const R scale = min(numberAt(sim, stock::frictionScale, whereaboutsOf(state, bodyA)),
-                            numberAt(sim, stock::frictionScale, whereaboutsOf(state, bodyB)));
+        const Whereabouts<R> whereA = whereaboutsOf(state, bodyA);
+        Whereabouts<R> whereB = whereaboutsOf(state, bodyB);
+        // A floor reaches far beyond the zone that its middle is in.
+        if (sim.caches.bodies[bodyB].motion != Motion::Dynamic) whereB.position = whereA.position;
+        const R scale = min(numberAt(sim, stock::frictionScale, whereA), numberAt(sim, stock::frictionScale, whereB));
         surface.friction = min(surface.friction * scale, 100);
         surface.staticFriction = min(surface.staticFriction * scale, 100);
     }

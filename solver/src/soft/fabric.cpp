@@ -100,6 +100,13 @@ void Fabric<R>::listTethers(const Swarm<R>& swarm, const Weave<R>& weave, std::s
         if (isRope ? particles[last].across == 0 : last + 1 == particles.size())
             tetherPiece(std::exchange(first, last + 1), last);
     }
+    // Contacts or a teleport may have left it too long. Taking that up at once would fling its bodies.
+    for (Tether& span : spans_) {
+        const R excess =
+            max(length(swarm.at(hitches[span.hitch].grip) - swarm.at(hitches[span.from].grip)) - span.length, 0);
+        span.length += excess;
+        span.reeling = min(excess / (5 * swarm.steps), 10 / swarm.rate);
+    }
 }
 
 template <Number R>
@@ -136,12 +143,12 @@ void Fabric<R>::pullTethers(Swarm<R>& swarm, std::span<const Hitch<R>> hitches) 
         const Grip<R>& a = hitches[span.from].grip;
         const Grip<R>& b = hitches[span.hitch].grip;
         const Vec3<R> between = swarm.at(b) - swarm.at(a);
+        span.length -= span.reeling;
         if (squared(between) <= squared(span.length)) continue;
         const Vec3<R> direction = unit(between);
         const R mobility = swarm.mobilityOf(a, direction) + swarm.mobilityOf(b, direction);
         if (mobility <= 0) continue;
-        // No faster than 10 m/s, so that a teleported end does not fling the other.
-        const R pull = min(min(dot(between, direction) - span.length, 10 / swarm.rate) / mobility, 1'000'000);
+        const R pull = min((dot(between, direction) - span.length) / mobility, 1'000'000);
         swarm.push(a, direction * pull);
         swarm.push(b, direction * -pull);
         span.pull += pull;

@@ -48,6 +48,8 @@ private:
     struct Tether {
         std::uint32_t from, hitch;
         R length, pull;
+        /// By how much a span shortens in each sub-step.
+        R reeling;
     };
 
     void listLinks(const Swarm<R>& swarm, const Weave<R>& weave, std::span<const Particle<R>> particles);

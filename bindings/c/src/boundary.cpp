@@ -1,0 +1,79 @@
+#include "bindings/c/src/boundary.hpp"
+
+namespace samestep::c {
+namespace {
+
+/// An array, so that reporting a lack of memory needs none.
+thread_local std::array<char, 1024> lastError{};
+
+SsStatus noted(SsStatus status, std::string_view message) {
+    lastError[message.copy(lastError.data(), lastError.size() - 1)] = '\0';
+    return status;
+}
+
+}  // namespace
+
+SsStatus failure() noexcept {
+    try {
+        throw;
+    } catch (const Error& error) {
+        static_assert(static_cast<int>(ErrorCode::Io) + 1 == SS_IO);
+        return noted(static_cast<SsStatus>(error.code()) + 1, error.what());
+    } catch (const std::bad_alloc&) {
+        return noted(SS_OUT_OF_MEMORY, "there is not enough memory");
+    } catch (const std::exception& error) {
+        return noted(SS_INTERNAL, error.what());
+    } catch (...) {
+        return noted(SS_INTERNAL, "a callback has thrown");
+    }
+}
+
+void refuseNull() { throw Error(ErrorCode::InvalidArgument, "a pointer is null"); }
+
+// Fixed would take a NaN for zero.
+template <Number R>
+R Engine<R>::in(double value) {
+    if (!isFinite(Float(value))) throw Error(ErrorCode::InvalidArgument, "a number is not finite");
+    return R(value);
+}
+
+template <Number R>
+Vec3<R> Engine<R>::in(const SsVec3& v) {
+    return {in(v.x), in(v.y), in(v.z)};
+}
+
+template <Number R>
+Quat<R> Engine<R>::in(const SsQuat& q) {
+    const Quat<R> given{in(q.x), in(q.y), in(q.z), in(q.w)};
+    return given == Quat<R>{0, 0, 0, 0} ? Quat<R>{} : given;
+}
+
+template <Number R>
+Shape<R> Engine<R>::in(const SsShape& shape) {
+    switch (shape.type) {
+        case SS_SPHERE: return Sphere<R>{in(shape.radius)};
+        case SS_BOX: return Box<R>{in(shape.size)};
+        case SS_CAPSULE: return Capsule<R>{in(shape.radius), in(shape.height)};
+        case SS_CYLINDER: return Cylinder<R>{in(shape.radius), in(shape.height)};
+        case SS_PLANE: return Plane{};
+        case SS_HULL:
+        case SS_MESH: break;
+        default: throw Error(ErrorCode::InvalidArgument, "shape.type", "is out of range");
+    }
+    std::vector<Vec3<R>> vertices;
+    for (const SsVec3& vertex : listAt(shape.vertices, shape.vertex_count)) vertices.push_back(in(vertex));
+    if (shape.type == SS_HULL) return CookedShape<R>::hull(vertices);
+    std::vector<Triangle> triangles;
+    for (auto rest = listAt(shape.triangles, std::size_t{3} * shape.triangle_count); rest.size() >= 3;
+         rest = rest.subspan(3))
+        triangles.push_back({rest[0], rest[1], rest[2]});
+    return CookedShape<R>::mesh(vertices, triangles);
+}
+
+template struct Engine<Fixed>;
+template struct Engine<Float>;
+
+}  // namespace samestep::c
+
+const char* ss_last_error() { return samestep::c::lastError.data(); }
+uint32_t ss_simulation_version() { return samestep::simulationVersion; }

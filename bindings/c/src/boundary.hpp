@@ -1,0 +1,123 @@
+// What every function of the C interface shares: the world behind its pointer, conversions, and the catching of errors.
+#pragma once
+
+#include <samestep/samestep.h>
+
+#include <samestep/frames.hpp>
+#include <samestep/replay.hpp>
+#include <samestep/scene.hpp>
+
+#include <variant>
+
+namespace samestep::c {
+
+template <Number N>
+struct Engine {
+    using R = N;
+
+    static Vec3<R> in(const SsVec3& v);
+    static Quat<R> in(const SsQuat& q);
+    static R in(double value);
+    static Shape<R> in(const SsShape& shape);
+
+    std::unique_ptr<JobSystem> pool;
+    World<R> world;
+    std::optional<Scene<R>> scene;
+    std::optional<RenderPoses<R>> poses;
+    std::optional<Playback<R>> playback;
+    std::optional<ReplayInfo> replay;
+    Bytes recorded;
+    std::optional<Recorder> recorder;
+};
+
+}  // namespace samestep::c
+
+struct SsWorld {
+    std::variant<samestep::c::Engine<samestep::Fixed>, samestep::c::Engine<samestep::Float>> engine;
+    samestep::Bytes returned;
+    std::vector<samestep::Input> inputs;
+};
+
+namespace samestep::c {
+
+/// For the exception that is being handled.
+SsStatus failure() noexcept;
+[[noreturn]] void refuseNull();
+
+template <class T>
+T& at(T* pointer) {
+    if (pointer == nullptr) refuseNull();
+    return *pointer;
+}
+template <class T>
+std::span<T> listAt(T* items, std::size_t count) {
+    return count == 0 ? std::span<T>() : std::span<T>(&at(items), count);
+}
+
+template <class Action>
+SsStatus guarded(const Action& action) noexcept {
+    try {
+        const StrictFloatScope strict;
+        action();
+        return SS_OK;
+    } catch (...) {
+        return failure();
+    }
+}
+
+/// Calls `action(engine)` on the world's number path.
+template <class AnyWorld, class Action>
+SsStatus onPath(AnyWorld* world, const Action& action) noexcept {
+    return guarded([&] {
+        auto& engine = at(world).engine;
+        engine.index() == 0 ? action(*std::get_if<0>(&engine)) : action(*std::get_if<1>(&engine));
+    });
+}
+
+template <class Id = BodyId>
+Id idOf(std::uint64_t handle) {
+    return {static_cast<std::uint32_t>(handle), static_cast<std::uint32_t>(handle >> 32)};
+}
+template <class Tag>
+std::uint64_t out(Handle<Tag> id) {
+    return std::uint64_t{id.generation} << 32 | id.index;
+}
+template <Number R>
+SsVec3 out(const Vec3<R>& v) {
+    return {v.x.toDouble(), v.y.toDouble(), v.z.toDouble()};
+}
+template <Number R>
+SsEvent out(const Event<R>& event) {
+    return {static_cast<std::int32_t>(event.type),
+            SS_CONFIRMED,
+            0,
+            out(event.a.body),
+            out(event.b.body),
+            out(event.joint),
+            event.a.collider,
+            event.b.collider,
+            out(event.point),
+            out(event.normal),
+            event.impulse.toDouble(),
+            event.distance.toDouble(),
+            event.target.c_str(),
+            event.text.c_str()};
+}
+
+template <class T, class Items, class Convert>
+void fill(T* list, std::size_t capacity, std::size_t* count, const Items& items, const Convert& convert) {
+    at(count) = items.size();
+    for (std::size_t i = 0; i < std::min(capacity, items.size()); ++i) (&at(list))[i] = convert(items[i]);
+}
+
+/// A value of an enumeration whose last is `last`.
+template <class Enum>
+Enum choice(std::int32_t value, Enum last, const char* place) {
+    if (value < 0 || value > static_cast<std::int32_t>(last))
+        throw Error(ErrorCode::InvalidArgument, place, "is out of range");
+    return static_cast<Enum>(value);
+}
+
+inline std::string textOf(const char* text) { return text != nullptr ? text : ""; }
+
+}  // namespace samestep::c

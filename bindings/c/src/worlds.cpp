@@ -1,0 +1,217 @@
+// Worlds, their history and their drawing.
+#include "bindings/c/src/boundary.hpp"
+
+#include <cstring>
+
+using namespace samestep;
+using namespace samestep::c;
+
+struct SsSnapshot {
+    Snapshot snapshot;
+};
+
+namespace {
+
+template <class Build>
+void create(NumberPath path, SsWorld** result, const Build& build) {
+    SsWorld*& place = at(result);
+    auto world = std::make_unique<SsWorld>();
+    path == NumberPath::Fixed ? build(std::get<0>(world->engine)) : build(world->engine.emplace<1>());
+    place = world.release();
+}
+
+SceneFile sceneIn(const uint8_t* data, size_t size, const std::string& name) {
+    const ByteSpan bytes = listAt(data, size);
+    return SceneFile::parse({bytes.begin(), bytes.end()}, name);
+}
+
+SsBytes returned(SsWorld* world, Bytes bytes) {
+    world->returned = std::move(bytes);
+    return {world->returned.data(), world->returned.size()};
+}
+
+template <class Own>
+auto& playbackOf(Own& engine) {
+    if (!engine.playback) throw Error(ErrorCode::InvalidArgument, "this world was not opened from a replay");
+    return *engine.playback;
+}
+
+template <class Own>
+auto& posesOf(Own& engine) {
+    return engine.poses ? *engine.poses : engine.poses.emplace(engine.world);
+}
+
+}  // namespace
+
+SsStatus ss_world_create(int32_t math, int32_t tick_rate, SsWorld** world) {
+    return guarded([&] {
+        create(choice(math, NumberPath::Float, "math"), world,
+               [&]<Number R>(Engine<R>& e) { e.world = World<R>({.tickRate = tick_rate}); });
+    });
+}
+
+SsStatus ss_world_from_scene(const uint8_t* data, size_t size, int32_t math, SsWorld** world) {
+    return guarded([&] {
+        const SceneFile file = sceneIn(data, size, "scene");
+        create(math < 0 ? file.path() : choice(math, NumberPath::Float, "math"), world,
+               [&](auto& e) { e.world = e.scene.emplace(file).makeWorld(); });
+    });
+}
+
+void ss_world_destroy(SsWorld* world) { delete world; }
+
+SsStatus ss_world_set_threads(SsWorld* world, uint32_t threads) {
+    return onPath(world, [&](auto& e) {
+        if (threads == 0 || threads > 256) throw Error(ErrorCode::InvalidArgument, "threads", "must be from 1 to 256");
+        auto pool = threads > 1 ? makeThreadPool(threads) : nullptr;
+        e.world.setRunOptions({.jobs = pool.get()});
+        e.pool = std::move(pool);
+    });
+}
+
+SsStatus ss_world_set_gravity(SsWorld* world, const SsVec3* gravity) {
+    return onPath(world, [&](auto& e) { e.world.setGravity(e.in(at(gravity))); });
+}
+
+SsStatus ss_world_load_level(SsWorld* world, const char* name, const uint8_t* data, size_t size) {
+    return onPath(
+        world, [&]<Number R>(Engine<R>& e) { Scene<R>(sceneIn(data, size, "level")).loadInto(e.world, textOf(name)); });
+}
+
+SsStatus ss_world_step(SsWorld* world, const SsBytes* inputs, size_t count) {
+    return onPath(world, [&](auto& e) {
+        if (count > limits::players) throw Error(ErrorCode::InvalidArgument, "inputs", "there are 16 players at most");
+        world->inputs.resize(count);
+        for (std::size_t player = 0; player < count; ++player) {
+            const ByteSpan bytes = listAt(listAt(inputs, count)[player].data, inputs[player].size);
+            if (bytes.size() > limits::inputBytes)
+                throw Error(ErrorCode::InvalidArgument, "inputs", "each has 512 bytes at most");
+            world->inputs[player].assign(bytes.begin(), bytes.end());
+        }
+        if (e.scene) e.scene->applyCommands(e.world);
+        e.world.step(world->inputs);
+    });
+}
+
+SsStatus ss_world_tick(const SsWorld* world, int32_t* tick) {
+    return onPath(world, [&](auto& e) { at(tick) = e.world.tick(); });
+}
+SsStatus ss_world_tick_rate(const SsWorld* world, int32_t* tick_rate) {
+    return onPath(world, [&](auto& e) { at(tick_rate) = e.world.settings().tickRate; });
+}
+SsStatus ss_world_hash(const SsWorld* world, uint64_t* hash) {
+    return onPath(world, [&](auto& e) { at(hash) = e.world.hash(); });
+}
+SsStatus ss_world_bodies(const SsWorld* world, SsBody* bodies, size_t capacity, size_t* count) {
+    return onPath(world, [&](auto& e) {
+        fill(bodies, capacity, count, e.world.bodies(), [](BodyId body) { return out(body); });
+    });
+}
+SsStatus ss_world_events(const SsWorld* world, SsEvent* events, size_t capacity, size_t* count) {
+    return onPath(world, [&](auto& e) {
+        fill(events, capacity, count, e.world.events(), [](auto& event) { return out(event); });
+    });
+}
+
+SsStatus ss_body_name(SsWorld* world, SsBody body, SsBytes* name) {
+    return onPath(world, [&](auto& e) {
+        const std::string text = e.world.name(idOf(body));
+        at(name) = returned(world, {text.begin(), text.end()});
+    });
+}
+
+SsStatus ss_world_advance_poses(SsWorld* world, double seconds, double alpha) {
+    return onPath(world,
+                  [&](auto& e) { posesOf(e).advance(seconds, alpha < 0 ? std::nullopt : std::optional(alpha)); });
+}
+
+SsStatus ss_world_write_matrices(SsWorld* world, const SsBody* bodies, const float* scales, size_t count,
+                                 const SsVec3* origin, float* matrices) {
+    return onPath(world, [&]<Number R>(Engine<R>& e) {
+        MatrixBatch<R> batch(posesOf(e));
+        if (origin != nullptr) batch.setOrigin(Engine<Float>::in(*origin));
+        for (const SsBody body : listAt(bodies, count)) {
+            const float* scale = scales == nullptr ? nullptr : scales + std::size_t{3} * batch.size();
+            batch.add(idOf(body), scale == nullptr ? Vec3<Float>{1, 1, 1} : Vec3<Float>{scale[0], scale[1], scale[2]});
+        }
+        batch.write(listAt(matrices, 16 * count));
+    });
+}
+
+SsStatus ss_world_register_state(SsWorld* world, const char* name, void* data, size_t size) {
+    const auto bytes = static_cast<std::uint8_t*>(data);
+    return onPath(world, [&](auto& e) {
+        const std::span<std::uint8_t> own = listAt(bytes, size);
+        const auto load = [own](ByteSpan saved) {
+            if (saved.size() != own.size()) throw Error(ErrorCode::Incompatible, "the game's state has another size");
+            std::copy(saved.begin(), saved.end(), own.begin());
+        };
+        e.world.gameState().addCallbacks(&at(name),
+                                         {[own](Bytes& to) { to.insert(to.end(), own.begin(), own.end()); }, load, {}});
+    });
+}
+
+SsStatus ss_world_save(SsWorld* world, SsSnapshot** snapshot) {
+    return onPath(world, [&](auto& e) {
+        if (at(snapshot) == nullptr)
+            *snapshot = new SsSnapshot{e.world.save()};
+        else
+            e.world.save((*snapshot)->snapshot);
+    });
+}
+SsStatus ss_world_restore(SsWorld* world, const SsSnapshot* snapshot) {
+    return onPath(world, [&](auto& e) { e.world.restore(at(snapshot).snapshot); });
+}
+void ss_snapshot_destroy(SsSnapshot* snapshot) { delete snapshot; }
+
+SsStatus ss_world_export(SsWorld* world, SsBytes* state) {
+    return onPath(world, [&](auto& e) { at(state) = returned(world, e.world.exportState()); });
+}
+SsStatus ss_world_import(SsWorld* world, const uint8_t* data, size_t size) {
+    return onPath(world, [&](auto& e) { e.world.importState(listAt(data, size)); });
+}
+
+SsStatus ss_world_start_recording(SsWorld* world, const char* path) {
+    return onPath(world, [&](auto& e) {
+        if (e.recorder) throw Error(ErrorCode::WrongMoment, "it is being recorded already");
+        e.recorded.clear();
+        const ByteSink toMemory = [&bytes = e.recorded](ByteSpan more) {
+            bytes.insert(bytes.end(), more.begin(), more.end());
+        };
+        e.recorder.emplace(e.world, path != nullptr ? fileSink(path) : toMemory);
+    });
+}
+
+SsStatus ss_world_finish_recording(SsWorld* world, SsBytes* replay) {
+    return onPath(world, [&](auto& e) {
+        if (!e.recorder) throw Error(ErrorCode::WrongMoment, "it is not being recorded");
+        std::exchange(e.recorder, std::nullopt)->finish();
+        if (replay != nullptr) *replay = returned(world, std::move(e.recorded));
+    });
+}
+
+SsStatus ss_replay_open(const uint8_t* data, size_t size, SsWorld** world) {
+    return guarded([&] {
+        const ByteSpan bytes = listAt(data, size);
+        const Replay replay = Replay::fromBytes({bytes.begin(), bytes.end()});
+        create(replay.info().path, world, [&](auto& e) {
+            e.playback.emplace(replay, e.world);
+            e.replay = replay.info();
+        });
+    });
+}
+
+SsStatus ss_replay_seek(SsWorld* world, int32_t tick) {
+    return onPath(world, [&](auto& e) { playbackOf(e).seek(tick); });
+}
+SsStatus ss_replay_verify(SsWorld* world) {
+    return onPath(world, [&](auto& e) { playbackOf(e).verify(); });
+}
+
+SsStatus ss_replay_info(const SsWorld* world, SsReplayInfo* info) {
+    return onPath(world, [&](auto& e) {
+        const std::optional<Mismatch>& mismatch = playbackOf(e).mismatch();
+        at(info) = {e.replay->lastHash,  static_cast<int32_t>(e.replay->path), e.replay->firstTick, e.replay->lastTick,
+                    e.replay->truncated, mismatch ? mismatch->tick : -1};
+    });
+}

@@ -1,0 +1,1 @@
+samestep_test(c SOURCES interface_test.cpp LIBRARIES samestep::c)

@@ -1,0 +1,20 @@
+find_package(Python3 3.9 REQUIRED)
+set(script Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/snippets.py)
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+add_custom_command(OUTPUT readme.cpp snippets.cpp DEPENDS snippets.py ${pages} COMMENT "Extracting the manual's C++"
+    COMMAND ${script} extract ${CMAKE_CURRENT_BINARY_DIR})
+
+add_executable(readme readme.cpp)
+add_library(snippets OBJECT snippets.cpp)
+foreach(target IN ITEMS readme snippets)
+    target_compile_features(${target} PRIVATE cxx_std_20)
+    target_compile_options(${target} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_link_libraries(${target} PRIVATE samestep::frames samestep::scene samestep::netsync)
+    set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endforeach()
+
+add_test(NAME docs.TheReadmesProgramLandsItsBall COMMAND readme)
+set_tests_properties(docs.TheReadmesProgramLandsItsBall PROPERTIES PASS_REGULAR_EXPRESSION "^0\\.(49|50)[0-9]* [0-9]+")
+add_test(NAME docs.QuotationsAndLinksHold COMMAND ${script} check)
+add_test(NAME docs.TheCommandsRun COMMAND ${script} run $<TARGET_FILE_DIR:samestep>)

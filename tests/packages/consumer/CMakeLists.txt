@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(consumer C CXX)
+
+if(SAMESTEP_GIT)
+    include(FetchContent)
+    FetchContent_Declare(samestep GIT_REPOSITORY ${SAMESTEP_GIT} GIT_TAG main)
+    FetchContent_MakeAvailable(samestep)
+else()
+    find_package(samestep 0.1 REQUIRED)
+    add_executable(bounce bounce.c)
+    target_link_libraries(bounce PRIVATE samestep::c)
+endif()
+
+add_executable(consumer main.cpp)
+target_link_libraries(consumer PRIVATE samestep::scene samestep::netsync samestep::frames)

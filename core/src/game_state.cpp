@@ -315,9 +315,9 @@ void GameState::importState(ByteSpan state) {
     for (const Part& part : parts_) part.load(named(stored, part.name)->values);
 }
 
-std::vector<Difference> diffGameStates(ByteSpan first, ByteSpan second, std::size_t most) {
+std::vector<Difference> diffGameStates(ByteSpan first, ByteSpan second, std::size_t maxDifferences) {
     const std::vector<StoredPart> a = readParts(first), b = readParts(second);
-    FieldDiffer differ{most, {}};
+    FieldDiffer differ{maxDifferences, {}};
     for (const StoredPart& part : a) {
         if (const StoredPart* other = named(b, part.name)) {
             differ.parts(part, *other);

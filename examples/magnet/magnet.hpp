@@ -9,8 +9,8 @@ struct Magnet : samestep::Capability<R> {
         return {.name = "magnet",
                 .phase = samestep::CapabilityPhase::Field,
                 .values = {{.name = "position", .vector = samestep::Vec3<R>{}},
-                           {.name = "pull", .initial = 30, .least = 0, .most = 1000},
-                           {.name = "susceptibility", .initial = 0, .least = 0, .most = 1}},
+                           {.name = "pull", .initial = 30, .lower = 0, .upper = 1000},
+                           {.name = "susceptibility", .initial = 0, .lower = 0, .upper = 1}},
                 .cost = 400};
     }
 

@@ -6,8 +6,8 @@ namespace samestep {
 
 template <Number R>
 FrameDriver<R>::FrameDriver(World<R>& world, const FrameOptions& options)
-    : world_(&world), mostSteps_(options.mostSteps), poses_(world, options.smoothing) {
-    if (mostSteps_ == 0) core::refuse("mostSteps", "must be at least 1");
+    : world_(&world), maxSteps_(options.maxSteps), poses_(world, options.smoothing) {
+    if (maxSteps_ == 0) core::refuse("maxSteps", "must be at least 1");
 }
 
 template <Number R>
@@ -25,7 +25,7 @@ FrameResult FrameDriver<R>::update(double seconds) {
     due_ += counted;
     while (due_ + rounding >= tickLength()) {
         const double length = tickLength();
-        if (result.steps == mostSteps_) {
+        if (result.steps == maxSteps_) {
             due_ -= length;
             result.dropped += length;
             continue;

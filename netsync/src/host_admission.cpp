@@ -69,7 +69,7 @@ std::optional<Refusal> Host::refusalOf(const Hello& hello, Time now) const {
     if (endedAt_ || desyncedAt_ || leaving_) return Refusal{"the match is over"};
     const auto spectators =
         std::count_if(members_.begin(), members_.end(), [](const Member& member) { return member.seats == 0; });
-    if (hello.seats == 0 && static_cast<std::uint64_t>(spectators) >= host_.mostSpectators)
+    if (hello.seats == 0 && static_cast<std::uint64_t>(spectators) >= host_.maxSpectators)
         return Refusal{"the match has no room for another spectator"};
 
     for (const std::uint32_t seat : seatsIn(hello.seats)) {

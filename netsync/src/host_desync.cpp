@@ -27,7 +27,7 @@ void Host::compareHashes(Member& member, Time now) {
 }
 
 void Host::takeEvidence(Member& member, const Evidence& evidence) {
-    constexpr std::size_t mostDifferences = 8;
+    constexpr std::size_t maxDifferences = 8;
     // Another guest's desync may have ended the inquiry.
     if (!member.inquiry) return;
     const Inquiry& inquiry = *member.inquiry;
@@ -37,8 +37,8 @@ void Host::takeEvidence(Member& member, const Evidence& evidence) {
     Desync desync{.tick = evidence.tick, .guestState = evidence.state};
     if (inquiry.snapshots[index] && !evidence.state.world.empty()) {
         desync.hostState = game_.exportEarlier(inquiry.snapshots[index]);
-        desync.differences = diffStates(desync.hostState.world, evidence.state.world, mostDifferences);
-        for (Difference& difference : diffGameStates(desync.hostState.game, evidence.state.game, mostDifferences))
+        desync.differences = diffStates(desync.hostState.world, evidence.state.world, maxDifferences);
+        for (Difference& difference : diffGameStates(desync.hostState.game, evidence.state.game, maxDifferences))
             desync.differences.push_back(std::move(difference));
     }
     judge(member, std::move(desync));

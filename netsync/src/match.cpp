@@ -44,7 +44,7 @@ public:
         out.varint(ceilings.size());
         for (const Ceiling& ceiling : ceilings) {
             out.text(ceiling.value);
-            out.varint(ceiling.most);
+            out.varint(ceiling.upper);
         }
         if (decree.size() > limits::inputBytes)
             throw Error(ErrorCode::InvalidArgument, "ceilings", "come to more than 512 bytes");

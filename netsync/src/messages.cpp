@@ -94,10 +94,10 @@ void write(ByteWriter& out, const Verdict& verdict) {
     }
 }
 Verdict readVerdict(ByteReader& in) {
-    constexpr int mostDifferences = 1000;
+    constexpr int maxDifferences = 1000;
     const bool fatal = readBool(in);
     Desync desync{.tick = readTick(in), .seats = seatsIn(readSeats(in)), .hostState = readState(in)};
-    for (int left = readUpTo(in, mostDifferences); left > 0; --left)
+    for (int left = readUpTo(in, maxDifferences); left > 0; --left)
         desync.differences.push_back({in.text(), in.text(), in.text(), in.text(), in.text(),
                                       in.integer<std::uint64_t>(), in.integer<std::uint64_t>()});
     return {std::move(desync), fatal};

@@ -149,7 +149,7 @@ void requireComparable(const ReplayInfo& a, const ReplayInfo& b) {
 
 }  // namespace
 
-ReplayComparison compareReplays(const Replay& first, const Replay& second, std::size_t mostDifferences) {
+ReplayComparison compareReplays(const Replay& first, const Replay& second, std::size_t maxDifferences) {
     const ReplayInfo &a = first.info(), &b = second.info();
     requireComparable(a, b);
     ReplayComparison result;
@@ -164,9 +164,9 @@ ReplayComparison compareReplays(const Replay& first, const Replay& second, std::
                 candidates.insert(keyframe.tick);
     for (const Tick tick : candidates) {
         if (!result.inGameState && !onlyLastStates)
-            result.differences = diffReproduced(first, second, tick, mostDifferences);
+            result.differences = diffReproduced(first, second, tick, maxDifferences);
         if (result.differences.empty())
-            result.differences = diffStored(first, second, tick, result.inGameState, mostDifferences);
+            result.differences = diffStored(first, second, tick, result.inGameState, maxDifferences);
         if (result.differences.empty()) continue;
         result.stateTick = tick;
         break;

@@ -7,7 +7,7 @@
 namespace samestep {
 namespace {
 
-constexpr std::size_t mostDifferences = 8;
+constexpr std::size_t maxDifferences = 8;
 
 /// A state as it was first reached, and the inputs that were played in it.
 struct Frame {
@@ -33,11 +33,11 @@ struct Frame {
     /// The game's state comes first, since it drives the physics more often than it follows them within one tick.
     template <Number R>
     std::vector<Difference> diffAndRestore(World<R>& world) const {
-        std::vector<Difference> found = diffGameStates(gameState, world.gameState().exportState(), mostDifferences);
+        std::vector<Difference> found = diffGameStates(gameState, world.gameState().exportState(), maxDifferences);
         ShapeLibrary shapes;
         const Bytes repeated = world.exportState(&shapes);
         world.restore(snapshot);
-        for (Difference& difference : diffStates(world.exportState(&shapes), repeated, mostDifferences))
+        for (Difference& difference : diffStates(world.exportState(&shapes), repeated, maxDifferences))
             found.push_back(std::move(difference));
         return found;
     }

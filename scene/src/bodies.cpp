@@ -159,6 +159,8 @@ BodyId BodyEntry<R>::addTo(World<R>& world, LevelId level) const {
 
 template <Number R>
 void addBodies(World<R>& world, Value list, const Names<R>& names, LevelId level) {
+    // A level is loaded into a world that has grown already. What is never used is never touched.
+    if (world.bodyCount() == 0) world.reserve(list.list().size() + list.list().size() / 4);
     Batch<R> batch(world);
     for (const Value value : list.list()) {
         BodyEntry<R> entry(value, names);

@@ -151,7 +151,9 @@ private:
 
     bool add(Kind kind, std::string_view characters = {}) {
         if (!open_.empty()) ++document_.nodes_[open_.back()].size;
-        document_.nodes_.push_back({line_, static_cast<std::uint32_t>(kind), std::exchange(key_, 0),
+        if (document_.lines_.empty() || document_.lines_.back().second != line_)
+            document_.lines_.emplace_back(nodeCount(), line_);
+        document_.nodes_.push_back({static_cast<std::uint32_t>(kind), std::exchange(key_, 0),
                                     static_cast<std::uint32_t>(document_.characters_.size()),
                                     static_cast<std::uint32_t>(characters.size())});
         document_.characters_ += characters;
@@ -176,7 +178,7 @@ private:
         const std::uint32_t object = open_.back();
         for (std::uint32_t member = object + 1; member < nodeCount(); member = document_.nextSibling(member)) {
             if (std::exchange(lastOwner_[document_[member].key], object) == object)
-                fail(document_[member].line, "the key " + inQuotes(document_.key(member)) + " is repeated");
+                fail(document_.line(member), "the key " + inQuotes(document_.key(member)) + " is repeated");
         }
     }
 
@@ -203,6 +205,12 @@ Document::Document(std::string bytes, std::string name) : name_(std::move(name))
     if (values > mostValues) refuse("holds more than " + std::to_string(mostValues) + " values");
     nodes_.reserve(values);
     Builder(*this, text).build();
+}
+
+std::uint32_t Document::line(std::uint32_t index) const {
+    return std::partition_point(lines_.begin(), lines_.end(),
+                                [&](const auto& start) { return start.first <= index; })[-1]
+        .second;
 }
 
 }  // namespace samestep::scene

@@ -1,4 +1,4 @@
-// Parsed JSON in 16 bytes a value. Numbers stay text, so that each number path rounds them once.
+// Parsed JSON in 12 bytes a value. Numbers stay text, so that each number path rounds them once.
 #pragma once
 
 #include <cstdint>
@@ -14,10 +14,9 @@ class Document {
 public:
     /// Nodes are stored in the order of the file, each list or object before its children.
     struct Node {
-        std::uint32_t line : 29;
         std::uint32_t kind : 3;
         /// A place in `keys_`; zero unless the parent is an object.
-        std::uint32_t key;
+        std::uint32_t key : 29;
         /// A number or text: where it starts in `characters_`. A list or object: the node after its last descendant.
         std::uint32_t at;
         /// In bytes, or in children.
@@ -32,6 +31,7 @@ public:
     std::vector<std::string> origins;
     const Node& operator[](std::uint32_t index) const { return nodes_[index]; }
     Kind kind(std::uint32_t index) const { return static_cast<Kind>(nodes_[index].kind); }
+    std::uint32_t line(std::uint32_t index) const;
     std::string_view key(std::uint32_t index) const { return keys_[nodes_[index].key]; }
     std::string_view characters(std::uint32_t index) const {
         return std::string_view(characters_).substr(nodes_[index].at, nodes_[index].size);
@@ -45,6 +45,8 @@ private:
 
     std::string name_;
     std::vector<Node> nodes_;
+    /// Of each line that has nodes: the first of them, and the line's number.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> lines_;
     std::vector<std::string> keys_{""};
     std::string characters_;
 };

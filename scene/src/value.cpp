@@ -124,9 +124,9 @@ std::string Value::path() const {
 
 std::string Value::place() const {
     const std::vector<std::string>& origins = document_->origins;
-    if (const std::uint32_t line = (*document_)[index_].line; line <= origins.size())
+    if (const std::uint32_t line = document_->line(index_); line <= origins.size())
         return document_->name() + ": " + (origins[line - 1].empty() ? path() : origins[line - 1] + ", as " + path());
-    return document_->name() + ":" + std::to_string((*document_)[index_].line) + (index_ == 0 ? "" : ": " + path());
+    return document_->name() + ":" + std::to_string(document_->line(index_)) + (index_ == 0 ? "" : ": " + path());
 }
 
 void Value::fail(const std::string& cause) const { throw Error(ErrorCode::BadData, place(), cause); }

@@ -214,7 +214,7 @@ TYPED_TEST(Forces, ShardsFillTheWholeDifferBySeedAndTheOldestGoAtTheCap) {
             def.name = height < 5 ? "first" : "second";
             world.add(def);
         }
-        world.setCeilings(std::vector<Ceiling>{{"breakage.mostPieces", 10}});
+        world.setCeilings(std::vector<Ceiling>{{"breakage.maxPieces", 10}});
         world.run(50);
         double mass = 0;
         for (const BodyId body : world.bodies()) mass += world.mass(body).toDouble();

@@ -142,7 +142,7 @@ TYPED_TEST(Capabilities, AGamesOwnRollsBackOnAnyThreadAndItsReplayVerifiesWithou
 }
 
 TEST(Governor, GivesUpDetailInOrderAndTakesItBackWhenThereIsRoom) {
-    Governor governor({"test", 0.6, 100, 1000}, {{"cloth.subSteps", 4}, {"breakage.mostPieces", 10}});
+    Governor governor({"test", 0.6, 100, 1000}, {{"cloth.subSteps", 4}, {"breakage.maxPieces", 10}});
     const auto feed = [&](int steps, double seconds) {
         int decisions = 0;
         for (; steps > 0; --steps) decisions += governor.observe(seconds, 60) ? 1 : 0;
@@ -152,9 +152,9 @@ TEST(Governor, GivesUpDetailInOrderAndTakesItBackWhenThereIsRoom) {
     EXPECT_EQ(feed(30, 0.02), 1);
     using Ceilings = std::vector<Ceiling>;
     EXPECT_EQ(governor.ceilings(),
-              (Ceilings{{"breakage.mostPieces", 100}, {"liquids.mostParticles", 1000}, {"cloth.subSteps", 4}}));
+              (Ceilings{{"breakage.maxPieces", 100}, {"liquids.maxParticles", 1000}, {"cloth.subSteps", 4}}));
     EXPECT_EQ(feed(300, 0.02), 1);
-    EXPECT_EQ(governor.ceilings()[0].most, 10U);
+    EXPECT_EQ(governor.ceilings()[0].upper, 10U);
     EXPECT_EQ(feed(600, 0.008), 0) << "within the budget, but without room";
     EXPECT_EQ(feed(600, 0.001), 2);
     EXPECT_EQ(governor.rulesInForce(), 0U);

@@ -226,7 +226,7 @@ TYPED_TEST(Soft, TheCapTakesTheOldestParticlesAndADrainThoseInIt) {
     SoftLab<R> world;
     const SoftId water = world.addLiquid({});
     for (const double x : {0, 10, 20}) world.pour(water, {V{x, 0, 0}, V{0.2, 0.2, 0.2}});
-    world.setValue("liquids.mostParticles", 16);
+    world.setValue("liquids.maxParticles", 16);
     world.step();
     world.drain(water, V{20, 0, 0}, V{1, 1, 1});
     ASSERT_EQ(world.softState(water).particles, 8U);

@@ -24,8 +24,8 @@ public:
             case 2:
             case 3: return changeValue();
             case 4:
-                return world_.setCeilings(std::vector<Ceiling>{{"breakage.mostPieces", dice_.below(8)},
-                                                               {"liquids.mostParticles", dice_.below(40)}});
+                return world_.setCeilings(std::vector<Ceiling>{{"breakage.maxPieces", dice_.below(8)},
+                                                               {"liquids.maxParticles", dice_.below(40)}});
             case 5:
                 return level() && dice_.oneIn(2) ? world_.removeLevel(level())
                                                  : static_cast<void>(world_.addLevel("level"));
@@ -60,11 +60,11 @@ private:
         const Scope scope =
             anyOf<Scope>({Scope{}, body(), level() ? level() : Scope{}, zones.empty() ? Scope{} : anyOf(zones)});
         if (dice_.oneIn(4)) return world_.clearValue(name, scope);
-        if (value.vector) return world_.setVector(name, dice_.vector(3, value.most), scope);
+        if (value.vector) return world_.setVector(name, dice_.vector(3, value.upper), scope);
         world_.setValue(name,
-                        value.least < 0 || value.least >= 1
-                            ? dice_.upTo(3, min(value.most, 8))
-                            : dice_.upTo(min(value.initial * 2, value.most), value.most),
+                        value.lower < 0 || value.lower >= 1
+                            ? dice_.upTo(3, min(value.upper, 8))
+                            : dice_.upTo(min(value.initial * 2, value.upper), value.upper),
                         scope);
     }
 

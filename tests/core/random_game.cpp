@@ -155,7 +155,7 @@ Bytes declaration() {
     core::Encoded<R> encoded;
     ByteWriter(encoded.bytes).text("declareCapability");
     core::Encoder<R>(encoded).writeAll(
-        CapabilityDef<R>{.name = "own", .values = {{.name = "level", .least = 0, .most = 9}}});
+        CapabilityDef<R>{.name = "own", .values = {{.name = "level", .lower = 0, .upper = 9}}});
     return encoded.bytes;
 }
 

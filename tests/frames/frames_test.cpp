@@ -20,7 +20,7 @@ struct Frames : testing::Test {
 };
 
 TEST_F(Frames, AllTimeIsSimulatedDroppedOrCarried) {
-    FrameDriver<R> driver(world, {.mostSteps = 4});
+    FrameDriver<R> driver(world, {.maxSteps = 4});
     Random random{1};
     double given = 0, accounted = 0;
     for (int frame = 0; frame < 500; ++frame) {

@@ -22,10 +22,10 @@ TEST(GovernedMatch, PeersOfVeryDifferentSpeedEndOnOneHash) {
             table.host({.seats = dedicated ? std::vector<std::uint32_t>{} : std::vector{1U}}, options, flood);
         Seat<Fixed>& guest = table.join({.seats = {0}}, flood);
         EXPECT_THROW(guest.match->setCeilings({}), Error);
-        EXPECT_THROW(host.match->setCeilings(std::vector<Ceiling>{{"liquids.most", 1}}), Error);
+        EXPECT_THROW(host.match->setCeilings(std::vector<Ceiling>{{"liquids.upper", 1}}), Error);
 
         Governor governor({"test", 0.5, 64, 64},
-                          {{"liquids.mostParticles", 48}, {"liquids.mostParticles", 16}, {"liquids.mostParticles", 1}});
+                          {{"liquids.maxParticles", 48}, {"liquids.maxParticles", 16}, {"liquids.maxParticles", 1}});
         Tick observed = 0;
         Seat<Fixed>* spectator = nullptr;
         ASSERT_TRUE(table.runUntil([&] {

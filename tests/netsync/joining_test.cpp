@@ -18,7 +18,7 @@ TEST(Joining, AGuestKeepsTryingUntilTheHostIsUpAndAllWaitForTheLastPlayer) {
 
 TEST(Joining, ARefusalSaysWhatDiffers) {
     Table table;
-    table.host({.seats = {0}, .buildId = "1.0"}, {.rules = {.players = 3}, .mostSpectators = 0});
+    table.host({.seats = {0}, .buildId = "1.0"}, {.rules = {.players = 3}, .maxSpectators = 0});
     table.join({.seats = {1}, .buildId = "1.0"});
     table.runFor(1s);
     const auto expectRefusal = [&](const char* cause, const PeerOptions& peer,

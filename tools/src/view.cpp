@@ -59,8 +59,8 @@ private:
     static std::string titleOf(const std::string& path) { return path.substr(path.find_last_of("/\\") + 1); }
 
     void compare(const Replay& first, const Replay& second, JsonWriter& notes) {
-        constexpr std::size_t mostDifferences = 12;
-        const ReplayComparison found = compareReplays(first, second, mostDifferences);
+        constexpr std::size_t maxDifferences = 12;
+        const ReplayComparison found = compareReplays(first, second, maxDifferences);
         notes.key("comparison").beginObject().field("equal", found.equal);
         if (found.tick) notes.field("tick", wholeTicks_.emplace_back(*found.tick));
         if (found.stateTick) notes.field("stateTick", wholeTicks_.emplace_back(*found.stateTick));

@@ -84,11 +84,11 @@ export class World {
   }
 
   /** Runs the ticks that are due, and blends the poses for `writeMatrices`. A hitch counts as 100 ms at most. */
-  update(seconds: number, tick: () => void = () => this.step(), mostSteps = 8): { steps: number; simulated: number; dropped: number } {
+  update(seconds: number, tick: () => void = () => this.step(), maxSteps = 8): { steps: number; simulated: number; dropped: number } {
     if (!(seconds >= 0 && seconds < Infinity)) throw new SamestepError("invalidArgument", "seconds: must be a finite time that is not negative");
     const [counted, length] = [Math.min(seconds, 0.1), 1 / this.tickRate];
     const whole = Math.floor((this.due += counted) / length + 1e-7);
-    const steps = Math.min(whole, mostSteps);
+    const steps = Math.min(whole, maxSteps);
     this.due -= whole * length;
     for (let i = 0; i < steps; i++) tick();
     this.advancePoses(counted, Math.max(this.due / length, 0));

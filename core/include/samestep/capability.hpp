@@ -29,7 +29,7 @@ template <Number R>
 struct ValueDef {
     /// Calls know it as "capability.name".
     std::string name;
-    R initial, least = -limits::force, most = limits::force;
+    R initial, lower = -limits::force, upper = limits::force;
     /// If given, the value is a vector and starts as this. The bounds hold for each component.
     std::optional<Vec3<R>> vector;
 };
@@ -98,9 +98,9 @@ struct ZoneDef {
 
 /// Holds a number down in every scope. Tiers and the governor work through these.
 struct Ceiling {
-    /// Such as "breakage.mostPieces".
+    /// Such as "breakage.maxPieces".
     std::string value;
-    std::uint32_t most = 0;
+    std::uint32_t upper = 0;
 
     friend bool operator==(const Ceiling&, const Ceiling&) = default;
 };

@@ -190,6 +190,6 @@ private:
 };
 
 /// Where two results of `GameState::exportState` differ. `record` is "game" and `field` a path, as "units[3].health".
-std::vector<Difference> diffGameStates(ByteSpan first, ByteSpan second, std::size_t most = 1);
+std::vector<Difference> diffGameStates(ByteSpan first, ByteSpan second, std::size_t maxDifferences = 1);
 
 }  // namespace samestep

@@ -14,7 +14,7 @@ struct Tier {
     std::string name;
     /// Of a tick's length, from 0 to 1.
     double frameShare = 0.25;
-    std::uint32_t mostPieces = 0, mostParticles = 0;
+    std::uint32_t maxPieces = 0, maxParticles = 0;
 
     std::vector<Ceiling> ceilings() const;
 };

@@ -84,7 +84,7 @@ struct Difference {
     std::uint64_t firstBits = 0, secondBits = 0;
 };
 
-/// Where two portable states of one number path differ, the bodies' motion first. It stops after `most`.
-std::vector<Difference> diffStates(ByteSpan first, ByteSpan second, std::size_t most = 1);
+/// Where two portable states of one number path differ, the bodies' motion first. It stops after `maxDifferences`.
+std::vector<Difference> diffStates(ByteSpan first, ByteSpan second, std::size_t maxDifferences = 1);
 
 }  // namespace samestep

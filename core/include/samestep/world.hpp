@@ -104,6 +104,8 @@ public:
     /// Adds one body for each instance. If `def` has a name, they are called "name[0]", "name[1]" and so on.
     std::vector<BodyId> addInstances(const BodyDef<R>& def, std::span<const Instance<R>> instances);
     void remove(BodyId body);
+    /// Takes the memory for this many more bodies of one collider in one go, which wastes less. It changes no state.
+    void reserve(std::uint32_t bodies);
 
     bool contains(BodyId body) const;
     std::uint32_t bodyCount() const;

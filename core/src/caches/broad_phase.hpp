@@ -47,6 +47,11 @@ public:
     const Proxy& operator[](std::uint32_t collider) const { return proxies_[collider]; }
     bool has(std::uint32_t collider) const { return collider < proxies_.size() && proxies_[collider].body != none; }
 
+    void reserve(std::uint32_t colliders) {
+        proxies_.reserve(colliders);
+        histories_.reserve(colliders);
+        statics_.reserve(colliders);
+    }
     /// It starts asleep. `fat` is ignored.
     void add(std::uint32_t collider, const Proxy& proxy);
     void remove(std::uint32_t collider);
@@ -91,7 +96,8 @@ private:
         IntBox listed;
         bool queued = false;
     };
-    struct Finds {
+    /// Each worker has its own, on a cache line of its own.
+    struct alignas(64) Finds {
         std::vector<std::uint32_t> neighbours;
         std::vector<Candidate> candidates;
     };

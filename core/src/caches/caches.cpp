@@ -102,7 +102,7 @@ void Caches<R>::bind(std::uint32_t body) {
     cache.turnReach = state_.dynamics[body].turnReach;
     cache.motion = record.motion;
     cache.present = record.has(BodyRecord<R>::Enabled);
-    cache.hasSurfaceVelocity = record.surfaceVelocity != Vec3<R>{} || record.surfaceAngularVelocity != Vec3<R>{};
+    cache.hasSurfaceVelocity = state_.conveyorOf(body) != Conveyor<R>{};
     cache.firstCollider = record.firstCollider;
 
     colliders.resize(std::max<std::size_t>(colliders.size(), state_.colliders.size()));
@@ -196,6 +196,7 @@ void Caches<R>::stateReplaced(std::vector<BodyId>& appeared, std::vector<BodyId>
     rebound_.clear();
     state_.bodies.forEachReplaced([this](std::uint32_t body) { rebound_.push_back(body); });
     state_.dynamics.forEachReplaced([this](std::uint32_t body) { rebound_.push_back(body); });
+    state_.conveyors.forEachReplaced([this](std::uint32_t body) { rebound_.push_back(body); });
     state_.colliders.forEachReplaced([this](std::uint32_t collider) {
         if (collider < state_.colliders.size() && state_.colliders[collider].body != none)
             rebound_.push_back(state_.colliders[collider].body);

@@ -23,7 +23,7 @@ std::vector<Collider<R>> partsOf(const Simulation<R>& sim, std::uint32_t body) {
     const Whereabouts<R> where = whereaboutsOf(state, body);
     const std::uint64_t seed =
         std::uint64_t{countAt(sim, stock::fractureSeed, where)} << 32 | state.bodies[body].serial;
-    const std::uint32_t count = std::min(countAt(sim, stock::shards, where), countAt(sim, stock::mostPieces));
+    const std::uint32_t count = std::min(countAt(sim, stock::shards, where), countAt(sim, stock::maxPieces));
     const Collider<R> whole = std::move(parts[0]);
     parts.clear();
     for (const solver::Shard<R>& shard : solver::fracture(sim.caches.colliders[last].geometry, count, seed)) {
@@ -136,7 +136,7 @@ void breakBodies(Simulation<R>& sim) {
         if (state.bodies[body.index].damage > numberAt(sim, stock::breakThreshold, whereaboutsOf(state, body.index)))
             breakBody(sim, sim.events[i]);
     }
-    const std::uint32_t most = countAt(sim, stock::mostPieces);
+    const std::uint32_t most = countAt(sim, stock::maxPieces);
     if (state.globals().pieceCount > most) removeOldestPieces(sim, state.globals().pieceCount - most);
     sim.caches.shapes.prune();
 }

@@ -8,8 +8,8 @@
 namespace samestep {
 
 std::vector<Ceiling> Tier::ceilings() const {
-    return {{std::string(core::stock::mostPieces.name), mostPieces},
-            {std::string(core::stock::mostParticles.name), mostParticles}};
+    return {{std::string(core::stock::maxPieces.name), maxPieces},
+            {std::string(core::stock::maxParticles.name), maxParticles}};
 }
 
 // docs/capabilities.md derives these from the benchmark.
@@ -27,10 +27,10 @@ std::vector<Ceiling> stockRules(const Tier& tier) {
     return {rule(clothSubSteps, 4),
             rule(ropeSubSteps, 8),
             rule(liquidSubSteps, 3),
-            rule(mostPieces, tier.mostPieces / 2),
-            rule(mostParticles, tier.mostParticles / 2),
-            rule(mostPieces, tier.mostPieces / 8),
-            rule(mostParticles, tier.mostParticles / 8)};
+            rule(maxPieces, tier.maxPieces / 2),
+            rule(maxParticles, tier.maxParticles / 2),
+            rule(maxPieces, tier.maxPieces / 8),
+            rule(maxParticles, tier.maxParticles / 8)};
 }
 
 Governor::Governor(Tier tier, std::vector<Ceiling> rules) : tier_(std::move(tier)), rules_(std::move(rules)) {
@@ -71,7 +71,7 @@ std::vector<Ceiling> Governor::ceilings() const {
         if (same == all.end())
             all.push_back(rule);
         else
-            same->most = std::min(same->most, rule.most);
+            same->upper = std::min(same->upper, rule.upper);
     }
     return all;
 }

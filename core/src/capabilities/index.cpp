@@ -14,10 +14,10 @@ void checkWord(std::string_view place, const std::string& word) {
 template <Number R>
 void checkValueDef(const ValueDef<R>& value) {
     checkWord("name", value.name);
-    checkRange("least", value.least, -limits::force, limits::force);
-    checkRange("most", value.most, value.least, limits::force);
-    if (!value.vector) return checkRange("initial", value.initial, value.least, value.most);
-    for (int axis = 0; axis < 3; ++axis) checkRange("vector", (*value.vector)[axis], value.least, value.most);
+    checkRange("lower", value.lower, -limits::force, limits::force);
+    checkRange("upper", value.upper, value.lower, limits::force);
+    if (!value.vector) return checkRange("initial", value.initial, value.lower, value.upper);
+    for (int axis = 0; axis < 3; ++axis) checkRange("vector", (*value.vector)[axis], value.lower, value.upper);
 }
 
 }  // namespace

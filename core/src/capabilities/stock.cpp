@@ -8,7 +8,7 @@ std::vector<ValueDef<R>> definitionsOf(std::initializer_list<StockValue> values)
     std::vector<ValueDef<R>> defs;
     for (const StockValue& value : values) {
         const std::string name(value.name.substr(value.name.find('.') + 1));
-        defs.push_back({name, R(value.initial), R(value.least), R(value.most)});
+        defs.push_back({name, R(value.initial), R(value.lower), R(value.upper)});
         if (value.isVector) defs.back().vector.emplace();
     }
     return defs;
@@ -36,10 +36,10 @@ const std::vector<CapabilityDef<R>>& stockCapabilities() {
         {"explosions", field, 0, {}, {}, 0},
         {"springs", field, 0, {}, {}, 600},
         {"damage", strength, 0, {}, {}, 60},
-        {"breakage", strength, 10, values({breakThreshold, shards, fractureSeed, mostPieces}), {"damage"}, 0},
+        {"breakage", strength, 10, values({breakThreshold, shards, fractureSeed, maxPieces}), {"damage"}, 0},
         {"ropes", stretch, 0, values({ropeSubSteps}), {}, 1600},
         {"cloth", stretch, 0, values({clothSubSteps}), {}, 2000},
-        {"liquids", stretch, 0, values({liquidSubSteps, mostParticles}), {}, 2100},
+        {"liquids", stretch, 0, values({liquidSubSteps, maxParticles}), {}, 2100},
     };
     return all;
 }

@@ -40,7 +40,7 @@ constexpr std::uint64_t keyOfValue(std::string_view name) {
 
 struct StockValue {
     std::string_view name;
-    double initial, least, most;
+    double initial, lower, upper;
     /// A vector starts as zero.
     bool isVector = false;
     std::uint64_t key = keyOfValue(name);
@@ -65,13 +65,13 @@ inline constexpr StockValue current{"buoyancy.current", 0, -limits::speed, limit
 inline constexpr StockValue breakThreshold{"breakage.threshold", 0, 0, limits::force};
 inline constexpr StockValue shards{"breakage.shards", 8, 0, 64};
 inline constexpr StockValue fractureSeed{"breakage.seed", 0, 0, limits::force};
-inline constexpr StockValue mostPieces{"breakage.mostPieces", 1024, 0, limits::bodies};
+inline constexpr StockValue maxPieces{"breakage.maxPieces", 1024, 0, limits::bodies};
 
 /// In a sixtieth of a second.
 inline constexpr StockValue ropeSubSteps{"ropes.subSteps", 16, 1, 64};
 inline constexpr StockValue clothSubSteps{"cloth.subSteps", 8, 1, 64};
 inline constexpr StockValue liquidSubSteps{"liquids.subSteps", 4, 1, 64};
-inline constexpr StockValue mostParticles{"liquids.mostParticles", limits::particles, 0, limits::particles};
+inline constexpr StockValue maxParticles{"liquids.maxParticles", limits::particles, 0, limits::particles};
 
 }  // namespace stock
 }  // namespace samestep::core

@@ -83,7 +83,7 @@ void valueChanged(Simulation<R>& sim, std::string_view name, const Scope& scope)
 template <Number R>
 void assign(Simulation<R>& sim, const std::string& name, const Vec3<R>& value, bool isVector, const Scope& scope) {
     const ValueDef<R>& def = checkValue(sim, name, isVector);
-    for (int axis = 0; axis < (isVector ? 3 : 1); ++axis) checkRange(name, value[axis], def.least, def.most);
+    for (int axis = 0; axis < (isVector ? 3 : 1); ++axis) checkRange(name, value[axis], def.lower, def.upper);
     if (putInChain<R>(sim.state, chainOf(sim.state, scope), {none, isVector ? 1U : 0U, keyOfValue(name), value}))
         valueChanged(sim, name, scope);
 }
@@ -136,8 +136,8 @@ void clearValue(Simulation<R>& sim, const std::string& name, const Scope& scope)
 template <Number R>
 void checkCeilings(const Simulation<R>& sim, std::span<const Ceiling> ceilings) {
     for (const Ceiling& ceiling : ceilings) {
-        const R most = std::min<std::uint32_t>(ceiling.most, limits::force);
-        checkRange(ceiling.value, most, checkValue(sim, ceiling.value, false).least, limits::force);
+        const R most = std::min<std::uint32_t>(ceiling.upper, limits::force);
+        checkRange(ceiling.value, most, checkValue(sim, ceiling.value, false).lower, limits::force);
     }
 }
 
@@ -147,7 +147,7 @@ void setCeilings(Simulation<R>& sim, std::span<const Ceiling> ceilings) {
     std::uint32_t& first = sim.state.writeGlobals().firstCeiling;
     releaseValues(sim.state, std::exchange(first, none));
     for (const Ceiling& ceiling : ceilings) {
-        const R most = std::min<std::uint32_t>(ceiling.most, limits::force);
+        const R most = std::min<std::uint32_t>(ceiling.upper, limits::force);
         putInChain<R>(sim.state, first, {none, 0, keyOfValue(ceiling.value), {most, 0, 0}});
     }
 }

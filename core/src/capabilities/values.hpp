@@ -34,7 +34,7 @@ Vec3<R> resolve(const Simulation<R>& sim, std::uint64_t key, const Vec3<R>& init
 
 template <Number R>
 R numberAt(const Simulation<R>& sim, const StockValue& value, const Whereabouts<R>& where = {}) {
-    return clamp(resolve<R>(sim, value.key, {R(value.initial), 0, 0}, where).x, R(value.least), R(value.most));
+    return clamp(resolve<R>(sim, value.key, {R(value.initial), 0, 0}, where).x, R(value.lower), R(value.upper));
 }
 template <Number R>
 std::uint32_t countAt(const Simulation<R>& sim, const StockValue& value, const Whereabouts<R>& where = {}) {
@@ -42,7 +42,7 @@ std::uint32_t countAt(const Simulation<R>& sim, const StockValue& value, const W
 }
 template <Number R>
 Vec3<R> vectorAt(const Simulation<R>& sim, const StockValue& value, const Whereabouts<R>& where) {
-    const Vec3<R> most{R(value.most), R(value.most), R(value.most)};
+    const Vec3<R> most{R(value.upper), R(value.upper), R(value.upper)};
     return min(max(resolve<R>(sim, value.key, {}, where), -most), most);
 }
 

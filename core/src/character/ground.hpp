@@ -32,9 +32,8 @@ Vec3<R> pointVelocity(const State<R>& state, std::uint32_t body, const Vec3<R>& 
 /// Of a body's surface under `feet`, as a conveyor included.
 template <Number R>
 Vec3<R> surfaceVelocity(const State<R>& state, std::uint32_t body, const Vec3<R>& feet, const Vec3<R>& normal) {
-    const BodyRecord<R>& record = state.bodies[body];
-    const Vec3<R> belt =
-        record.surfaceVelocity + cross(record.surfaceAngularVelocity, feet - state.kinetics[body].position);
+    const Conveyor<R> conveyor = state.conveyorOf(body);
+    const Vec3<R> belt = conveyor.velocity + cross(conveyor.angularVelocity, feet - state.kinetics[body].position);
     return solver::limited(pointVelocity(state, body, feet) + belt - normal * dot(belt, normal), limits::speed);
 }
 

@@ -128,11 +128,11 @@ private:
 
     /// How far the ground drags it as a conveyor. A turntable takes it round an arc, or it would spiral outward.
     Vec3<R> conveyed(const Vec3<R>& feet) const {
-        const BodyRecord<R>& ground = state_.bodies[character_.ground];
-        Vec3<R> drag = ground.surfaceVelocity / tickRate_;
-        if (ground.surfaceAngularVelocity != Vec3<R>{}) {
+        const Conveyor<R> ground = state_.conveyorOf(character_.ground);
+        Vec3<R> drag = ground.velocity / tickRate_;
+        if (ground.angularVelocity != Vec3<R>{}) {
             const Vec3<R> arm = feet - state_.kinetics[character_.ground].position;
-            drag += rotate(Quat<R>::fromRotationVector(ground.surfaceAngularVelocity / tickRate_), arm) - arm;
+            drag += rotate(Quat<R>::fromRotationVector(ground.angularVelocity / tickRate_), arm) - arm;
         }
         return level(drag - character_.groundNormal * dot(drag, character_.groundNormal));
     }

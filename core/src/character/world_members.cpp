@@ -49,7 +49,7 @@ CharacterState<R> World<R>::characterState(BodyId character) const {
                              std::nullopt, record.has(core::CharacterRecord<R>::Crouching)};
     if (!core::standsOnBody(state, record)) return result;
     const Vec3<R> spin =
-        state.kinetics[record.ground].angularVelocity + state.bodies[record.ground].surfaceAngularVelocity;
+        state.kinetics[record.ground].angularVelocity + state.conveyorOf(record.ground).angularVelocity;
     result.ground = {record.groundId(),   record.groundCollider, record.groundPoint,
                      record.groundNormal, record.groundVelocity, spin};
     return result;

@@ -97,6 +97,7 @@ public:
             state.bodies.write(slot) = record;
             state.kinetics.writeOrGrow(slot) = planned.kinetics;
             state.dynamics.writeOrGrow(slot) = planned.dynamics;
+            state.setConveyor(slot, {planned.def->surfaceVelocity, planned.def->surfaceAngularVelocity});
             ++state.writeGlobals().bodyCount;
             sim_.caches.bodyChanged(slot);
             disturb(sim_, slot);
@@ -179,9 +180,7 @@ private:
                              .motion = def.motion,
                              .lockRotation = toBits(def.lockRotation),
                              .lockTranslation = toBits(def.lockTranslation),
-                             .userValue = def.userValue,
-                             .surfaceVelocity = def.surfaceVelocity,
-                             .surfaceAngularVelocity = def.surfaceAngularVelocity};
+                             .userValue = def.userValue};
         record.set(BodyRecord<R>::Enabled, def.enabled);
         record.set(BodyRecord<R>::Ccd, def.ccd);
         record.set(BodyRecord<R>::ContactEvents, def.contactEvents);

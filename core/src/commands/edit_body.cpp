@@ -173,9 +173,7 @@ template <Number R>
 void setSurfaceVelocity(Simulation<R>& sim, BodyId id, const Vec3<R>& linear, const Vec3<R>& angular) {
     checkVelocity("surfaceVelocity", linear);
     checkSpin("surfaceAngularVelocity", angular);
-    BodyRecord<R>& record = sim.state.bodies.write(checkBody(sim.state, id));
-    record.surfaceVelocity = linear;
-    record.surfaceAngularVelocity = angular;
+    sim.state.setConveyor(checkBody(sim.state, id), {linear, angular});
     sim.caches.bodyChanged(id.index);
     wakeBody(sim, id.index);
     wakeNeighbours(sim, id.index);

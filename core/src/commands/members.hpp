@@ -117,10 +117,10 @@ void members(JointDef<R>& j, const auto& visit) {
 }
 
 void members(Scope& s, const auto& visit) { visit(s.kind, s.index, s.generation); }
-void members(Ceiling& c, const auto& visit) { visit(c.value, c.most); }
+void members(Ceiling& c, const auto& visit) { visit(c.value, c.upper); }
 template <Number R>
 void members(ValueDef<R>& v, const auto& visit) {
-    visit(v.name, v.initial, v.least, v.most, v.vector);
+    visit(v.name, v.initial, v.lower, v.upper, v.vector);
 }
 template <Number R>
 void members(CapabilityDef<R>& c, const auto& visit) {

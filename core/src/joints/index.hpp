@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/src/caches/links.hpp"
 #include "core/src/caches/name_index.hpp"
 #include "core/src/state/state.hpp"
 

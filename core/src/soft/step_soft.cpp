@@ -13,7 +13,7 @@ void capParticles(Simulation<R>& sim) {
     State<R>& state = sim.state;
     std::uint32_t total = 0;
     for (const SoftRecord<R>& soft : state.softBodies.all()) total += soft.kind == SoftKind::Liquid ? soft.count : 0;
-    const std::uint32_t most = countAt(sim, stock::mostParticles);
+    const std::uint32_t most = countAt(sim, stock::maxParticles);
     for (std::uint32_t row = 0; total > most; ++row) {
         if (state.softBodies[row].kind != SoftKind::Liquid) continue;
         const std::uint32_t count = std::min(total - most, state.softBodies[row].count);

@@ -30,7 +30,7 @@ std::uint32_t rowWith(const PortableState& state, std::string_view table, std::s
 }
 
 std::uint32_t bodyOf(const PortableState& state, std::string_view table, std::uint32_t row) {
-    for (const char* bySlot : {"kinetics", "bodies", "dynamics", "loads", "targets"}) {
+    for (const char* bySlot : {"kinetics", "bodies", "dynamics", "loads", "targets", "conveyors"}) {
         if (table == bySlot) return row;
     }
     if (table == "jointImpulses") return cell(state, "joints", row, "body");
@@ -121,9 +121,9 @@ private:
 
 }  // namespace
 
-std::vector<Difference> diffStates(ByteSpan first, ByteSpan second, std::size_t most) {
+std::vector<Difference> diffStates(ByteSpan first, ByteSpan second, std::size_t maxDifferences) {
     const StrictFloatScope strict;
-    return Differ(first, second, most).run();
+    return Differ(first, second, maxDifferences).run();
 }
 
 }  // namespace samestep

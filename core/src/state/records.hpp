@@ -88,7 +88,6 @@ struct BodyRecord {
     std::uint32_t firstValue = none, level = none;
     std::uint64_t userValue = 0;
     R damage;
-    Vec3<R> surfaceVelocity, surfaceAngularVelocity;
     /// As given, if the flags say so.
     R mass;
     Vec3<R> centerOfMass, inertia;
@@ -101,8 +100,18 @@ struct BodyRecord {
         field("instance", instance)("batch", batch)("flags", flags)("removedAt", removedAt)("status", status);
         field("motion", motion)("firstValue", firstValue)("level", level)("damage", damage);
         field("lockRotation", lockRotation)("lockTranslation", lockTranslation)("userValue", userValue);
-        field("surfaceVelocity", surfaceVelocity)("surfaceAngularVelocity", surfaceAngularVelocity);
         field("mass", mass)("centerOfMass", centerOfMass)("inertia", inertia);
+    }
+};
+
+/// How a body's surface drags what touches it.
+template <Number R>
+struct Conveyor {
+    Vec3<R> velocity, angularVelocity;
+
+    friend bool operator==(const Conveyor&, const Conveyor&) = default;
+    constexpr void describe(auto& field) const {
+        field("surfaceVelocity", velocity)("surfaceAngularVelocity", angularVelocity);
     }
 };
 

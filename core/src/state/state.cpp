@@ -19,13 +19,13 @@ Hash StateBase::hash(const solver::Workers& workers) {
 
 template <Number R>
 State<R>::State() {
-    tables_ = {&kinetics,    &bodies,         &dynamics,   &loads,          &targets,         &characters,
-               &particles,   &softBodies,     &ties,       &capabilities,   &values,          &levels,
-               &zones,       &springs,        &colliders,  &world,          &layers,          &materialRules,
-               &players,     &joints,         &jointRows,  &jointImpulses,  &pairs,           &contacts,
-               &manifolds,   &impulses,       &encounters, &disturbed,      &texts,           &removed,
-               &bodies.free, &colliders.free, &pairs.free, &manifolds.free, &encounters.free, &texts.free,
-               &joints.free, &jointRows.free, &values.free};
+    tables_ = {&kinetics,      &bodies,      &dynamics,       &loads,      &targets,        &conveyors,
+               &characters,    &particles,   &softBodies,     &ties,       &capabilities,   &values,
+               &levels,        &zones,       &springs,        &colliders,  &world,          &layers,
+               &materialRules, &players,     &joints,         &jointRows,  &jointImpulses,  &pairs,
+               &contacts,      &manifolds,   &impulses,       &encounters, &disturbed,      &texts,
+               &removed,       &bodies.free, &colliders.free, &pairs.free, &manifolds.free, &encounters.free,
+               &texts.free,    &joints.free, &jointRows.free, &values.free};
     world.push({});
 }
 

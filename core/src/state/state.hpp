@@ -60,6 +60,12 @@ struct State : StateBase {
         const solver::Kinetics<R>& now = kinetics[body];
         return {now.position - rotate(now.rotation, dynamics[body].center), now.rotation};
     }
+    Conveyor<R> conveyorOf(std::uint32_t body) const {
+        return body < conveyors.size() ? conveyors[body] : Conveyor<R>{};
+    }
+    void setConveyor(std::uint32_t body, const Conveyor<R>& conveyor) {
+        if (conveyor != conveyorOf(body)) conveyors.writeOrGrow(body) = conveyor;
+    }
     template <class Visit>
     void forEachCollider(std::uint32_t body, const Visit& visit) const {
         for (std::uint32_t collider = bodies[body].firstCollider; collider != none; collider = colliders[collider].next)
@@ -73,11 +79,12 @@ struct State : StateBase {
     TextPool texts{"texts", "freeTexts", *store_};
 
     Pool<BodyRecord<R>> bodies{"bodies", "freeBodies", *store_};
-    /// By a body's slot. The last two reach only as far as they have been needed.
+    /// By a body's slot. The last three reach only as far as they have been needed.
     Table<solver::Kinetics<R>> kinetics{"kinetics", *store_};
     Table<solver::Dynamics<R>> dynamics{"dynamics", *store_};
     Table<solver::Load<R>> loads{"loads", *store_};
     Table<Target<R>> targets{"targets", *store_};
+    Table<Conveyor<R>> conveyors{"conveyors", *store_};
     /// The bodies whose status is `Removed`.
     Table<Slot> removed{"removedBodies", *store_};
     Pool<ColliderRecord<R>> colliders{"colliders", "freeColliders", *store_};

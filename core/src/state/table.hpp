@@ -28,6 +28,11 @@ public:
     /// Makes the table `size` records of unknown content, all to be written through the result.
     std::byte* overwrite(std::uint32_t size);
 
+    /// Sets memory aside, and touches none of it.
+    void expect(std::uint32_t records) {
+        storage_.reserve((std::size_t{records} * layout_.recordSize + pageSize_) / sizeof(Line) + 1);
+    }
+
     /// Hashing goes in three steps so that threads can share the second, which changes only that page's entry.
     std::span<const std::uint32_t> beginHash();
     void hashPage(std::uint32_t page);

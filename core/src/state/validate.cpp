@@ -93,9 +93,9 @@ private:
             if (status == BodyStatus::Free) continue;
             alive += status == BodyStatus::Alive ? 1 : 0;
             require(body.motion <= Motion::Static && body.generation != 0, bodies, slot, "motion or generation");
-            require(
-                isWithin(body.surfaceVelocity, limits::speed) && isWithin(body.surfaceAngularVelocity, limits::spin),
-                bodies, slot, "surface velocity");
+            require(isWithin(state_.conveyorOf(slot).velocity, limits::speed) &&
+                        isWithin(state_.conveyorOf(slot).angularVelocity, limits::spin),
+                    bodies, slot, "surface velocity");
             require(!body.has(BodyRecord<R>::MassGiven) || between(body.mass, R(limits::smallestMass), limits::mass),
                     bodies, slot, "mass");
             claimSerial(body.serial, bodies, slot);

@@ -15,7 +15,7 @@ namespace {
 
 using solver::squared;
 
-constexpr std::uint32_t tripsPerWorker = 32;
+constexpr std::uint32_t tripsPerShare = 8, bodiesPerTripLister = 512;
 
 /// The travel in a tick, in metres, up to which contacts alone keep a body out of others.
 template <Number R>
@@ -122,19 +122,24 @@ std::uint32_t Continuous<R>::tripOf(const Simulation<R>& sim, std::uint32_t body
 template <Number R>
 void Continuous<R>::listTrips(const Simulation<R>& sim) {
     places_.resize(sim.caches.bodies.size(), none);
-    leaning_.assign(sim.solvedBodies.size(), 0);
+    paces_.assign(sim.solvedBodies.size(), Slow);
     for (const solver::ActiveContact<R>& contact : sim.problem.contacts) {
-        if (contact.b == none) leaning_[contact.a] = 1;
+        if (contact.b == none) paces_[contact.a] = Sliding;
     }
-    for (std::uint32_t i = 0; i < sim.solvedBodies.size(); ++i) {
-        const std::uint32_t body = sim.solvedBodies[i];
-        const Travel<R> travel(sim, body);
-        const bool fast = travel.isFast();
-        const bool slides = leaning_[i] != 0 && sim.caches.bodies[body].turnReach != 0 && travel.isSliding();
-        if (!fast && !slides) continue;
-        Trip& trip = trips_[tripOf(sim, body)];
-        trip.fast = fast;
-        trip.blows = fast ? Blows::All : Blows::HeadOn;
+    const auto count = static_cast<std::uint32_t>(paces_.size());
+    sim.workers.split(count, bodiesPerTripLister, [&](std::uint32_t begin, std::uint32_t end) {
+        for (std::uint32_t i = begin; i < end; ++i) {
+            const std::uint32_t body = sim.solvedBodies[i];
+            const Travel<R> travel(sim, body);
+            const bool slides = paces_[i] == Sliding && sim.caches.bodies[body].turnReach != 0 && travel.isSliding();
+            paces_[i] = travel.isFast() ? Fast : slides ? Sliding : Slow;
+        }
+    });
+    for (std::uint32_t i = 0; i < count; ++i) {
+        if (paces_[i] == Slow) continue;
+        Trip& trip = trips_[tripOf(sim, sim.solvedBodies[i])];
+        trip.fast = paces_[i] == Fast;
+        trip.blows = trip.fast ? Blows::All : Blows::HeadOn;
     }
 }
 
@@ -309,10 +314,11 @@ void Continuous<R>::stopFastBodies(Simulation<R>& sim) {
     const PhaseScope phase(sim.profiler, Phase::Continuous);
     const Census& census = sim.caches.broadPhase.census();
     listTrips(sim);
-    sim.workers.split(static_cast<std::uint32_t>(trips_.size()), tripsPerWorker,
-                      [&](std::uint32_t begin, std::uint32_t end) {
-                          for (std::uint32_t i = begin; i < end; ++i) meetStatics(sim, trips_[i]);
-                      });
+    const auto count = static_cast<std::uint32_t>(trips_.size());
+    sim.workers.share((count + tripsPerShare - 1) / tripsPerShare, [&](std::uint32_t share, std::uint32_t /*worker*/) {
+        for (std::uint32_t i = share * tripsPerShare; i < std::min(count, (share + 1) * tripsPerShare); ++i)
+            meetStatics(sim, trips_[i]);
+    });
     holdBackJoined(sim);
     if (census.ccd > 0) {
         findCrashes(sim);

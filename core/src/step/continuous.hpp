@@ -16,6 +16,8 @@ public:
     void stopFastBodies(Simulation<R>& sim);
 
 private:
+    /// Only what touches something that is not dynamic can be `Sliding`.
+    enum Pace : std::uint8_t { Slow, Sliding, Fast };
     struct Trip {
         std::uint32_t body;
         Flight<R> flight;
@@ -48,8 +50,8 @@ private:
     std::vector<Trip> trips_;
     /// By a body's slot, or `none`.
     std::vector<std::uint32_t> places_;
-    /// By a body's place in the solver's problem: whether it touches something that is not dynamic.
-    std::vector<std::uint8_t> leaning_;
+    /// By a body's place in the solver's problem.
+    std::vector<Pace> paces_;
     /// The paths of the awake colliders that have `ccd`.
     solver::Tree paths_;
     std::vector<std::uint32_t> pathColliders_;

@@ -124,15 +124,15 @@ SAMESTEP_INLINE bool NarrowPhase<R>::recycle(const Simulation<R>& sim, std::uint
     for (std::uint32_t slot = contact.firstManifold; slot != none;) {
         const solver::Manifold<R>& manifold = sim.state.manifolds[slot];
         const Word<R> parting = toWord(dot(shift, fromWords(manifold.normal, 30)), 24);
-        run.touches.push_back(touchOf(manifold, sim.state.impulses[slot], sim.state.globals().tickRate,
-                                      {pair, slot, bodyA, bodyB, parting}));
+        run.touches.emplace_back() = touchOf(manifold, sim.state.impulses[slot], sim.state.globals().tickRate,
+                                             {pair, slot, bodyA, bodyB, parting});
         slot = manifold.next;
     }
     return true;
 }
 
 template <Number R>
-void NarrowPhase<R>::collide(const Simulation<R>& sim, std::uint32_t pair, Change& change, Run& run) {
+void NarrowPhase<R>::collide(const Simulation<R>& sim, std::uint32_t pair, Change& change, Run& run, Bench& bench) {
     const State<R>& state = sim.state;
     const ColliderCache<R>& shapeA = sim.caches.colliders[change.pair.a];
     const ColliderCache<R>& shapeB = sim.caches.colliders[change.pair.b];
@@ -142,7 +142,7 @@ void NarrowPhase<R>::collide(const Simulation<R>& sim, std::uint32_t pair, Chang
     const BodyCache<R>& b = sim.caches.bodies[bodyB];
     const std::uint32_t firstOld = pair != none ? state.contacts[pair].firstManifold : none;
 
-    solver::Collision<R>& found = run.collision;
+    solver::Collision<R>& found = bench.collision;
     found.hint = pair != none ? state.contacts[pair].hint : 0;
     solver::collide(shapeA.geometry, shapeA.pose, shapeB.geometry, shapeB.pose, solver::contactMargin<R>, found);
 
@@ -150,13 +150,20 @@ void NarrowPhase<R>::collide(const Simulation<R>& sim, std::uint32_t pair, Chang
     const solver::ManifoldBody<R> sideB{b.motion == Motion::Dynamic ? &state.dynamics[bodyB] : nullptr,
                                         shapeA.pose.position - b.position};
     const R tolerance = recycleDistance(*sideA.dynamics, sideB.dynamics);
-    const bool lasting = found.count == 0 || siftPatches(sim, change.pair, firstOld, tolerance, found, run.scratch);
+    const bool lasting = found.count == 0 || siftPatches(sim, change.pair, firstOld, tolerance, found, bench.scratch);
     const R allowance =
         found.count > 0 ? tolerance : max(found.gap - solver::contactMargin<R>, 0) + timesPowerOfTwo(tolerance, -2);
     change.contact = {
         b.position - a.position, lasting ? allowance : R(-1), {a.rotation, b.rotation}, firstOld, found.hint};
     change.manifoldCount = static_cast<std::uint32_t>(found.count);
     change.firstTouch = static_cast<std::uint32_t>(run.touches.size());
+    change.firstMade = static_cast<std::uint32_t>(run.manifolds.size());
+    const auto place = static_cast<std::uint32_t>(run.changes.size() - 1);
+    const int oldCount = firstOld == none ? 0 : state.manifolds[firstOld].next == none ? 1 : -1;
+    if (pair != none && found.count == oldCount)
+        run.refreshes.push_back({place, pair, firstOld});
+    else
+        run.reshapes.push_back(place);
     if (found.count == 0) return;
 
     solver::Surface<R> surface = surfaceBetween(state, state.colliders[change.pair.a], state.colliders[change.pair.b]);
@@ -175,12 +182,12 @@ void NarrowPhase<R>::collide(const Simulation<R>& sim, std::uint32_t pair, Chang
         makeManifold(found.patches[i], sideA, sideB, surface, made.manifold);
         made.impulses = inherit(state, firstOld, made.manifold, taken);
         run.touches.push_back(
-            touchOf(made.manifold, made.impulses, state.globals().tickRate, {none, none, bodyA, bodyB, 0}));
+            touchOf(made.manifold, made.impulses, state.globals().tickRate, {pair, firstOld, bodyA, bodyB, 0}));
     }
 }
 
 template <Number R>
-void NarrowPhase<R>::examine(const Simulation<R>& sim, std::span<Candidate> candidates, Run& run) {
+void NarrowPhase<R>::examine(const Simulation<R>& sim, std::span<Candidate> candidates, Run& run, Bench& bench) {
     const BroadPhase& proxies = sim.caches.broadPhase;
     for (std::uint32_t i = 0; i < candidates.size(); ++i) {
         prefetchPairs(sim.state, candidates.subspan(i));
@@ -197,10 +204,12 @@ void NarrowPhase<R>::examine(const Simulation<R>& sim, std::span<Candidate> cand
         const Proxy& earlier = proxies[candidate.earlier];
         const Proxy& later = proxies[candidate.later];
         if (!overlap(earlier.tight, later.tight)) {
-            if (candidate.pair != none)
+            if (candidate.pair != none) {
+                run.reshapes.push_back(static_cast<std::uint32_t>(run.changes.size()));
                 run.changes.push_back({i});
-            else if (!overlap(earlier.fat, later.fat))
+            } else if (!overlap(earlier.fat, later.fat)) {
                 candidate.earlier = none;
+            }
             continue;
         }
         if (candidate.pair == none && (pair = pairOf(sim, candidate)).a == none) continue;
@@ -209,7 +218,7 @@ void NarrowPhase<R>::examine(const Simulation<R>& sim, std::span<Candidate> cand
         const Proxy& b = proxies[pair.b];
         const std::size_t touches = run.touches.size();
         if (candidate.pair == none || !recycle(sim, candidate.pair, a.body, b.body, run))
-            collide(sim, candidate.pair, run.changes.emplace_back(Change{i, pair}), run);
+            collide(sim, candidate.pair, run.changes.emplace_back(Change{i, pair}), run, bench);
         if (run.touches.size() == touches) continue;
         if (!a.awake) run.sleepers.push_back(a.body);
         if (!b.awake && !b.isStatic && sim.caches.bodies[b.body].motion == Motion::Dynamic)
@@ -221,8 +230,16 @@ template <Number R>
 void NarrowPhase<R>::commit(Simulation<R>& sim, std::span<Candidate> candidates, Run& run,
                             std::vector<std::uint32_t>& touchedSleepers) {
     State<R>& state = sim.state;
-    auto made = run.manifolds.begin();
-    for (const Change& change : run.changes) {
+    // Only one thread may note pages.
+    for (const Refresh& each : run.refreshes) {
+        state.contacts.write(each.pair);
+        if (each.manifold == none) continue;
+        state.manifolds.write(each.manifold);
+        state.impulses.write(each.manifold);
+    }
+    for (const std::uint32_t place : run.reshapes) {
+        const Change& change = run.changes[place];
+        auto made = run.manifolds.begin() + change.firstMade;
         std::uint32_t& pair = candidates[change.candidate].pair;
         if (change.pair.a == none) {
             endPair(sim, std::exchange(pair, none));
@@ -251,9 +268,25 @@ void NarrowPhase<R>::commit(Simulation<R>& sim, std::span<Candidate> candidates,
     sim.touches.insert(sim.touches.end(), run.touches.begin(), run.touches.end());
     touchedSleepers.insert(touchedSleepers.end(), run.sleepers.begin(), run.sleepers.end());
     run.touches.clear();
+    run.reshapes.clear();
+    run.sleepers.clear();
+}
+
+template <Number R>
+void NarrowPhase<R>::refresh(Simulation<R>& sim, Run& run) {
+    State<R>& state = sim.state;
+    for (const Refresh& each : run.refreshes) {
+        const Change& change = run.changes[each.change];
+        state.contacts.write(each.pair) = change.contact;
+        if (each.manifold == none) continue;
+        NewManifold& made = run.manifolds[change.firstMade];
+        made.manifold.next = none;
+        state.manifolds.write(each.manifold) = made.manifold;
+        state.impulses.write(each.manifold) = made.impulses;
+    }
+    run.refreshes.clear();
     run.changes.clear();
     run.manifolds.clear();
-    run.sleepers.clear();
 }
 
 template <Number R>
@@ -266,13 +299,18 @@ void NarrowPhase<R>::update(Simulation<R>& sim, std::vector<Candidate>& candidat
     };
     const bool threaded = sim.workers.count > 1 && count > 2;
     runs_.resize(std::max<std::size_t>(runs_.size(), threaded ? count : 1));
+    benches_.resize(std::max<std::size_t>(benches_.size(), sim.workers.count));
     if (threaded)
-        sim.workers.share(count,
-                          [&](std::uint32_t run, std::uint32_t) { examine(sim, candidatesOf(run), runs_[run]); });
+        sim.workers.share(count, [&](std::uint32_t run, std::uint32_t worker) {
+            examine(sim, candidatesOf(run), runs_[run], benches_[worker]);
+        });
     for (std::uint32_t run = 0; run < count; ++run) {
-        if (!threaded) examine(sim, candidatesOf(run), runs_[0]);
+        if (!threaded) examine(sim, candidatesOf(run), runs_[0], benches_[0]);
         commit(sim, candidatesOf(run), runs_[threaded ? run : 0], touchedSleepers);
+        if (!threaded) refresh(sim, runs_[0]);
     }
+    if (threaded)
+        sim.workers.share(count, [&](std::uint32_t run, std::uint32_t /*worker*/) { refresh(sim, runs_[run]); });
     std::erase_if(candidates, [](const Candidate& candidate) { return candidate.earlier == none; });
 }
 

@@ -19,8 +19,8 @@ struct Touch {
     std::uint8_t count, drop;
 };
 
-/// Threads examine runs of candidates and only read the state. What they find is then written in the candidates'
-/// order, so that the slots that it gets do not depend on them.
+/// Threads examine runs of candidates and only read the state. What needs slots or frees them is then written in
+/// the candidates' order, so that the slots do not depend on the threads. The rest, which is most, they write again.
 template <Number R>
 class NarrowPhase {
 public:
@@ -33,29 +33,43 @@ private:
         /// Empty if the pair has ended.
         PairRecord pair;
         ContactRecord<R> contact;
-        /// Its manifolds are the next in the run's list, and its touches start here.
-        std::uint32_t manifoldCount = 0, firstTouch = 0;
+        /// Places in the run's lists.
+        std::uint32_t manifoldCount = 0, firstMade = 0, firstTouch = 0;
+    };
+    /// A change that keeps the slots of its pair and of its one manifold, if it has that.
+    struct Refresh {
+        std::uint32_t change, pair, manifold;
     };
     struct NewManifold {
         solver::Manifold<R> manifold;
         solver::Impulses<R> impulses;
     };
-    struct Run {
+    struct alignas(64) Bench {
+        solver::Collision<R> collision;
+        std::vector<std::uint32_t> scratch;
+    };
+    struct alignas(64) Run {
         std::vector<Touch<R>> touches;
         std::vector<Change> changes;
         std::vector<NewManifold> manifolds;
-        std::vector<std::uint32_t> sleepers, scratch;
-        solver::Collision<R> collision;
+        /// Each change is in one of these.
+        std::vector<Refresh> refreshes;
+        std::vector<std::uint32_t> reshapes;
+        std::vector<std::uint32_t> sleepers;
     };
 
-    static void examine(const Simulation<R>& sim, std::span<Candidate> candidates, Run& run);
+    static void examine(const Simulation<R>& sim, std::span<Candidate> candidates, Run& run, Bench& bench);
     static bool recycle(const Simulation<R>& sim, std::uint32_t pair, std::uint32_t bodyA, std::uint32_t bodyB,
                         Run& run);
-    static void collide(const Simulation<R>& sim, std::uint32_t pair, Change& change, Run& run);
+    static void collide(const Simulation<R>& sim, std::uint32_t pair, Change& change, Run& run, Bench& bench);
     static void commit(Simulation<R>& sim, std::span<Candidate> candidates, Run& run,
                        std::vector<std::uint32_t>& touchedSleepers);
 
+    static void refresh(Simulation<R>& sim, Run& run);
+
     std::vector<Run> runs_;
+    /// One for each worker.
+    std::vector<Bench> benches_;
 };
 
 /// Whether two colliders of different bodies would push each other.

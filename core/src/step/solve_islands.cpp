@@ -26,10 +26,9 @@ void listBodies(Simulation<R>& sim) {
 /// How the surface of `body` drags what touches it at `point`. It neither pushes nor pulls.
 template <Number R>
 solver::Drive<R> conveyorAt(const State<R>& state, std::uint32_t body, const Vec3<R>& point, const Vec3<R>& normal) {
-    const BodyRecord<R>& record = state.bodies[body];
-    const Vec3<R> velocity =
-        record.surfaceVelocity + cross(record.surfaceAngularVelocity, point - state.kinetics[body].position);
-    return {velocity - normal * dot(velocity, normal), normal * dot(record.surfaceAngularVelocity, normal)};
+    const Conveyor<R> conveyor = state.conveyorOf(body);
+    const Vec3<R> velocity = conveyor.velocity + cross(conveyor.angularVelocity, point - state.kinetics[body].position);
+    return {velocity - normal * dot(velocity, normal), normal * dot(conveyor.angularVelocity, normal)};
 }
 
 template <Number R>

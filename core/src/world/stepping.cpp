@@ -169,6 +169,21 @@ void World<R>::setRunOptions(RunOptions options) {
 }
 
 template <Number R>
+void World<R>::reserve(std::uint32_t bodies) {
+    host_->betweenSteps();
+    Simulation<R>& sim = host_->writing();
+    const std::uint32_t more = std::min(bodies, sim.state.globals().capacity);
+    const std::uint32_t all = sim.state.bodies.size() + more, colliders = sim.state.colliders.size() + more;
+    sim.state.bodies.expect(all);
+    sim.state.kinetics.expect(all);
+    sim.state.dynamics.expect(all);
+    sim.state.colliders.expect(colliders);
+    sim.caches.bodies.reserve(all);
+    sim.caches.colliders.reserve(colliders);
+    sim.caches.broadPhase.reserve(colliders);
+}
+
+template <Number R>
 const char* World<R>::simdTarget() const {
     return host_->reading().kernels->name;
 }
@@ -209,6 +224,7 @@ void World<R>::injectDesync(Tick tick) {
     template void World<R>::setRunOptions(RunOptions);                                 \
     template const char* World<R>::simdTarget() const;                                 \
     template void World<R>::setListener(BodyId, std::function<void(const Event<R>&)>); \
+    template void World<R>::reserve(std::uint32_t);                                    \
     template void World<R>::injectDesync(Tick);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)

@@ -13,7 +13,7 @@ inline constexpr double longestFrame = 0.1;
 
 struct FrameOptions {
     /// The most ticks in one frame. Time for more is dropped, so a slow machine does not fall ever further behind.
-    std::uint32_t mostSteps = 8;
+    std::uint32_t maxSteps = 8;
     Smoothing smoothing;
 };
 
@@ -43,7 +43,7 @@ public:
 
 private:
     World<R>* world_;
-    std::uint32_t mostSteps_;
+    std::uint32_t maxSteps_;
     RenderPoses<R> poses_;
     std::vector<Input> inputs_;
     /// Seconds.

@@ -83,7 +83,7 @@ struct HostOptions {
     MatchRules rules;
     /// Seats that the start does not wait for.
     std::vector<std::uint32_t> openSeats;
-    std::uint32_t mostSpectators = 16;
+    std::uint32_t maxSpectators = 16;
     /// The match starts from this instead. Guests need only the state that the host's world had before.
     std::optional<SavedState> resume;
     /// Says whether to give a guest the host's state and play on. Otherwise a player's desync ends the match.

@@ -193,6 +193,6 @@ struct ReplayComparison {
 };
 
 /// Throws `Incompatible` unless the two have the same simulation version and number path.
-ReplayComparison compareReplays(const Replay& first, const Replay& second, std::size_t mostDifferences = 1);
+ReplayComparison compareReplays(const Replay& first, const Replay& second, std::size_t maxDifferences = 1);
 
 }  // namespace samestep

@@ -42,6 +42,8 @@ public:
 
     Tree();
 
+    /// Nodes are about half full.
+    void reserve(std::uint32_t items) { nodes_.reserve(items / 3); }
     /// Items are small numbers, such as slots.
     void insert(std::uint32_t item, const IntBox& box, const TreeKernels& kernels);
     void move(std::uint32_t item, const IntBox& box, const TreeKernels& kernels);

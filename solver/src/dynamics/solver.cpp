@@ -72,7 +72,7 @@ struct Batches {
 
 /// Solves one group at a time.
 template <Number R>
-class Solver<R>::Workspace {
+class alignas(64) Solver<R>::Workspace {
 public:
     struct Task {
         const Problem<R>& problem;

@@ -54,7 +54,7 @@ World<R> makeWorld(std::int64_t rocks) {
 template <Number R, class Query>
 void timeQueries(benchmark::State& state, const Query& query) {
     const World<R> world = makeWorld<R>(state.range(0));
-    Random random(1);
+    Random random{1};
     std::vector<Ray<R>> rays(rayCount);
     for (Ray<R>& ray : rays) {
         ray.origin = within<R>(random, {50, 0, 50}) + Vec3<R>{0, 30, 0};

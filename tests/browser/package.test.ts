@@ -13,7 +13,7 @@ declare const library: typeof Samestep;
 const tarball = resolve(process.env.SAMESTEP_TARBALL ?? "");
 writeFileSync(join(scratch, "package.json"), '{"type": "module"}');
 execFileSync("npm", ["install", "--offline", "--no-audit", "--no-fund", tarball], { cwd: scratch });
-const options = { bundle: true, absWorkingDir: scratch, nodePaths: [join(root, "node_modules")], logLevel: "error" } as const;
+const options = { bundle: true, absWorkingDir: scratch, nodePaths: [join(root, "node_modules")], logLevel: "error" as const };
 buildSync({ ...options, nodePaths: [], entryPoints: ["samestep"], globalName: "library", outfile: "library.js" });
 writeFileSync(join(scratch, "blank.html"), '<script src="library.js"></script>');
 

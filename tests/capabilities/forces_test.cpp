@@ -30,6 +30,19 @@ TYPED_TEST(Forces, ASleeperThatIsStruckFeelsItsZoneInTheSameTick) {
     EXPECT_TRUE(isNear(world.speed(struck), {1.5, 0, 0}, 0.01));
 }
 
+TYPED_TEST(Forces, SpringsTooStiffForATickStayCalm) {
+    using R = TypeParam;
+    Lab<R> world;
+    world.setCapability("springs");
+    const BodyId upper = world.add(world.ball({0, 2, 0}, 0.1)), lower = world.add(world.ball({0, 1.5, 0}, 0.1));
+    world.addSpring({.body = upper, .connectedAnchor = V{0, 3, 0}, .restLength = R(0.9), .stiffness = 100'000'000});
+    world.addSpring({.body = lower, .connectedBody = upper, .anchor = V{0.1, 0, 0}, .stiffness = 100'000'000});
+    world.run(600);
+    // No faster than a fall through the length of the two.
+    EXPECT_LT(world.speed(lower).length(), std::sqrt(2 * g * 1.5));
+    EXPECT_NEAR(world.at(upper).y, 2.1, 0.1);
+}
+
 TYPED_TEST(Forces, CharactersFallByTheScaledGravity) {
     using R = TypeParam;
     Lab<R> world;

@@ -48,6 +48,23 @@ TYPED_TEST(Soft, AWreckingBallGainsNoEnergyFromItsRope) {
     EXPECT_LT(world.at(ball).y, -2);
 }
 
+TYPED_TEST(Soft, APlankOnTwoRopesCatchesAHeavierCrate) {
+    using R = TypeParam;
+    SoftLab<R> world;
+    BodyDef<R> def = world.box({2, 0.1, 0.5}, {0, 0, 0});
+    def.mass = 10;
+    const BodyId plank = world.add(def), crate = world.weight(30, {0.3, 0.6, 0});
+    for (const double side : {-1, 1})
+        world.addRope({.points = {V{side, 2, 0}, V{side, 0.05, 0}}, .ties = {{0}, {20, plank}}});
+    for (int tick = 0; tick < 60; ++tick) {
+        world.step();
+        // The crate's speed as it lands.
+        ASSERT_LT(world.speed(plank).length(), std::sqrt(2 * g * 0.4)) << tick;
+    }
+    EXPECT_NEAR(world.at(plank).y, 0, 0.05);
+    EXPECT_NEAR(world.at(crate).y, 0.2, 0.1);
+}
+
 TYPED_TEST(Soft, ARopeHangsInACatenaryAndFallsAsleep) {
     using R = TypeParam;
     SoftLab<R> world;

@@ -254,7 +254,7 @@ TYPED_TEST(Encounters, EntersAndExitsAlternateAndNoCacheOrImportChangesThem) {
     std::set<std::tuple<bool, BodyId, BodyId>> open;
     int enters = 0;
     for (int tick = 0; tick < 400; ++tick) {
-        for (Stage<R>* s : {&warm, &cold}) meddle(*s, Random(static_cast<std::uint64_t>(tick)));
+        for (Stage<R>* s : {&warm, &cold}) meddle(*s, Random{static_cast<std::uint64_t>(tick)});
         if (tick % 7 == 0) cold.world.importState(warm.world.exportState());
         dropCaches(cold.world);
         warm.world.step();

@@ -15,7 +15,7 @@ std::vector<Shape<R>> missiles() {
 
 TYPED_TEST(FastBodies, NothingTunnelsThroughAThinFloorHoweverItFliesAndSpins) {
     using R = TypeParam;
-    Random random(7);
+    Random random{7};
     const auto any = [&](int most) { return random.uniform(R(-most), R(most)); };
     for (const Shape<R>& ground : {Stage<R>::box(4000, 0.01, 4000), Stage<R>::sheet(4000), Shape<R>(Plane{})}) {
         Stage<R> s;

@@ -59,7 +59,7 @@ Ranked alongLine(const std::vector<Ball>& balls, V from, V way, double radius) {
 TYPED_TEST(Queries, RaysAndCastsAgreeWithTryingEveryBody) {
     using R = TypeParam;
     Stage<R> s;
-    Random random(3);
+    Random random{3};
     const std::vector<Ball> balls = scatter(s, random);
     const auto any = [&] { return random.uniform(R(-1), R(1)); };
     std::array<Hit<R>, 3> buffer;
@@ -85,7 +85,7 @@ TYPED_TEST(Queries, RaysAndCastsAgreeWithTryingEveryBody) {
 TYPED_TEST(Queries, OverlapsAndClosestPointsAgreeWithTryingEveryBody) {
     using R = TypeParam;
     Stage<R> s;
-    Random random(4);
+    Random random{4};
     const std::vector<Ball> balls = scatter(s, random);
     std::array<Hit<R>, 5> hits;
     std::array<Party, 5> found;

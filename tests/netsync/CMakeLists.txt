@@ -8,6 +8,8 @@ if(SAMESTEP_UDP AND Python3_FOUND AND NOT SAMESTEP_ONLY_TESTS)
     set(script Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/loopback.py)
     add_test(NAME netsync.Loopback.PeersEndOnTheHashOfRun COMMAND ${script} peers $<TARGET_FILE:samestep> $<TARGET_FILE:samestep>)
     add_test(NAME netsync.Loopback.PeersReportADesyncAndRefuseAnotherScript COMMAND ${script} faults $<TARGET_FILE:samestep>)
+endif()
+if(TARGET kickabout AND Python3_FOUND)
     add_test(NAME netsync.Loopback.TheExampleGamePlaysOfflineAndOnline
         COMMAND ${script} game $<TARGET_FILE:samestep> $<TARGET_FILE:kickabout>)
 endif()

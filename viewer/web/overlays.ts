@@ -2,7 +2,7 @@
 import * as THREE from "three";
 import { type Film, isAlive, lastUpTo } from "./film";
 
-export class Overlays extends THREE.LineSegments<THREE.BufferGeometry> {
+export class Overlays extends THREE.LineSegments {
   private points: number[] = [];
   private colors: number[] = [];
 

@@ -15,7 +15,7 @@ std::vector<Ceiling> Tier::ceilings() const {
 // docs/capabilities.md derives these from the benchmark.
 std::span<const Tier> stockTiers() {
     static const std::array<Tier, 4> tiers{
-        {{"desktop", 0.4, 1024, 4096}, {"console", 0.3, 512, 2048}, {"mobile", 0.25, 128, 512}, {"low", 0.2, 48, 192}}};
+        {{"desktop", 0.4, 768, 1536}, {"console", 0.3, 384, 768}, {"mobile", 0.25, 160, 320}, {"low", 0.2, 64, 128}}};
     return tiers;
 }
 

@@ -39,9 +39,10 @@ Vec3<R> pullOf(const State<R>& state, const SpringRecord<R>& spring, const Sprin
     const R stretch = length(b.point - a.point) - spring.restLength + speed * R(0.375) / tickRate;
     const R massA = a.massAlong(state, direction), massB = b.massAlong(state, direction);
     const R mass = massA + massB > 0 ? wideProduct(massA, massB) / (massA + massB) : 0;
-    // What is stiffer than a tick can follow is made as stiff as it can.
+    // What is stiffer than a tick can follow is made as stiff as it can, and damped, since it would ring out of phase.
     const R stiffness = min(spring.stiffness, wideProduct(mass, half(tickRate * tickRate)) / R(1));
-    const R damping = min(spring.damping, wideProduct(mass, half(tickRate)) / R(1));
+    const R mostDamping = wideProduct(mass, half(tickRate)) / R(1);
+    const R damping = clamp(spring.damping, stiffness < spring.stiffness ? half(mostDamping) : 0, mostDamping);
     const R force = (wideProduct(stiffness, stretch) + wideProduct(damping, speed)) / R(1);
     return direction * clamp(force, -limits::force, limits::force);
 }

@@ -14,7 +14,8 @@ SkinningMatrix toSkinningMatrix(const Transform<R>& transform) {
     for (int column = 0; column < 4; ++column) {
         const Vec3<R>& values = column < 3 ? axes[column] : transform.position;
         for (int row = 0; row < 3; ++row)
-            matrix[static_cast<std::size_t>(4 * column + row)] = static_cast<float>(values[row].toDouble());
+            matrix[4 * static_cast<std::size_t>(column) + static_cast<std::size_t>(row)] =
+                static_cast<float>(values[row].toDouble());
     }
     matrix.back() = 1;
     return matrix;

@@ -168,7 +168,7 @@ private:
     R colliderFriction_, friction_;
 };
 
-/// Whether it is jointed or leans on something, so that only the rigid solver may move it.
+/// Whether it is jointed or leans on something, so that it may be moved only as far as the rigid solver can put right.
 template <Number R>
 bool isConstrained(const Simulation<R>& sim, std::uint32_t body) {
     bool found = sim.caches.joints.anyOn(body);
@@ -202,15 +202,15 @@ void pushObstacles(Simulation<R>& sim, const SoftRecord<R>& soft) {
         }
         if (obstacle.taken == Vec3<R>{}) continue;
         solver::Kinetics<R>& now = sim.state.kinetics.write(body);
-        if (!isConstrained(sim, body)) {
-            // It may take back what the body did in this tick, but not take it through a wall.
-            const R most =
-                length(now.velocity) / sim.state.globals().tickRate + half(sim.state.dynamics[body].innerRadius);
-            constexpr Vec3<R> edge{limits::position, limits::position, limits::position};
-            now.position = min(max(now.position + limited(obstacle.shift, most), -edge), edge);
-            const Vec3<R> turn = half(limited(obstacle.turn, R(0.5)));
-            now.rotation = normalized(Quat<R>{turn.x, turn.y, turn.z, 1} * now.rotation);
-        }
+        // It may take back what the body did in this tick, but not take it through a wall.
+        const solver::Dynamics<R>& dynamics = sim.state.dynamics[body];
+        const bool constrained = isConstrained(sim, body);
+        const R most =
+            constrained ? R(0.003) : length(now.velocity) / sim.state.globals().tickRate + half(dynamics.innerRadius);
+        constexpr Vec3<R> edge{limits::position, limits::position, limits::position};
+        now.position = min(max(now.position + limited(obstacle.shift, most), -edge), edge);
+        const Vec3<R> turn = half(limited(obstacle.turn, constrained ? most / max(dynamics.reach, R(0.01)) : R(0.5)));
+        now.rotation = normalized(Quat<R>{turn.x, turn.y, turn.z, 1} * now.rotation);
         now.velocity = limited(now.velocity + limited(obstacle.shiftPace, 1000) * swarm.rate, limits::speed);
         now.angularVelocity =
             limited(now.angularVelocity + limited(obstacle.turnPace, 1000) * swarm.rate, limits::spin);

@@ -100,20 +100,48 @@ void Fabric<R>::listTethers(const Swarm<R>& swarm, const Weave<R>& weave, std::s
         if (isRope ? particles[last].across == 0 : last + 1 == particles.size())
             tetherPiece(std::exchange(first, last + 1), last);
     }
-    // Contacts or a teleport may have left it too long. Taking that up at once would fling its bodies.
+}
+
+// Contacts or a teleport may have left a tied body out of reach. Corrected within one sub-step, that error would become
+// a huge velocity. So the fabric is let out to reach the body, and takes in a fifth of that in a tick.
+template <Number R>
+void Fabric<R>::letOut(Swarm<R>& swarm, const Weave<R>& weave, std::span<const Hitch<R>> hitches) {
     for (Tether& span : spans_) {
-        const R excess =
-            max(length(swarm.at(hitches[span.hitch].grip) - swarm.at(hitches[span.from].grip)) - span.length, 0);
-        span.length += excess;
-        span.reeling = min(excess / (5 * swarm.steps), 10 / swarm.rate);
+        const Hitch<R>& a = hitches[span.from];
+        const Hitch<R>& b = hitches[span.hitch];
+        if (!swarm.yields(a.grip) && !swarm.yields(b.grip)) continue;
+        span.slack = max(length(swarm.at(b.grip) - swarm.at(a.grip)) - span.length, 0);
+        span.reeling = min(span.slack / (5 * swarm.steps), 10 / swarm.rate);
+        if (weave.rows > 1) continue;
+
+        // A rope goes along with an end that has jumped.
+        const Vec3<R> jumpA = swarm.at(a.grip) - swarm.positions[a.particle],
+                      jumpB = swarm.at(b.grip) - swarm.positions[b.particle];
+        if (std::max(squared(jumpA), squared(jumpB)) < squared(half(weave.across))) continue;
+        for (std::uint32_t i = a.particle; i <= b.particle; ++i) {
+            const Vec3<R> jump = jumpA + (jumpB - jumpA) * (R(i - a.particle) / R(b.particle - a.particle));
+            swarm.positions[i] += jump;
+            swarm.previous[i] += jump;
+        }
     }
 }
 
 template <Number R>
-void Fabric<R>::pullLinks(Swarm<R>& swarm, Family& family) {
+R Fabric<R>::reelIn() {
+    R scale = 1;
+    for (Tether& span : spans_) {
+        if (span.slack == 0) continue;
+        span.slack = max(span.slack - span.reeling, 0);
+        scale = max(scale, 1 + min(span.slack / span.length, 16));
+    }
+    return scale;
+}
+
+template <Number R>
+void Fabric<R>::pullLinks(Swarm<R>& swarm, Family& family, R scale) {
     if (family.firsts.empty()) return;
     // Near its length a link's relative error is 1 - 1 / sqrt(1 + e) = e / 2 - 3 e² / 8, with no root or division.
-    const R rest = family.rest, share = family.share, perSquare = (1 / rest) * (1 / rest);
+    const R rest = family.rest * scale, share = family.share, perSquare = (1 / rest) * (1 / rest);
     const R linear = half(share), quadratic = share * R(0.375);
     const Wide<R> shortest = squared(rest * R(0.85)), longest = squared(rest * R(1.15));
     Vec3<R>* const positions = swarm.positions.data();
@@ -138,17 +166,17 @@ void Fabric<R>::pullLinks(Swarm<R>& swarm, Family& family) {
 }
 
 template <Number R>
-void Fabric<R>::pullTethers(Swarm<R>& swarm, std::span<const Hitch<R>> hitches) {
+void Fabric<R>::pullTethers(Swarm<R>& swarm, std::span<const Hitch<R>> hitches, R scale) {
     for (Tether& span : spans_) {
         const Grip<R>& a = hitches[span.from].grip;
         const Grip<R>& b = hitches[span.hitch].grip;
         const Vec3<R> between = swarm.at(b) - swarm.at(a);
-        span.length -= span.reeling;
-        if (squared(between) <= squared(span.length)) continue;
+        const R reach = span.length + span.slack;
+        if (squared(between) <= squared(reach)) continue;
         const Vec3<R> direction = unit(between);
         const R mobility = swarm.mobilityOf(a, direction) + swarm.mobilityOf(b, direction);
         if (mobility <= 0) continue;
-        const R pull = min((dot(between, direction) - span.length) / mobility, 1'000'000);
+        const R pull = min((dot(between, direction) - reach) / mobility, 1'000'000);
         swarm.push(a, direction * pull);
         swarm.push(b, direction * -pull);
         span.pull += pull;
@@ -158,8 +186,9 @@ void Fabric<R>::pullTethers(Swarm<R>& swarm, std::span<const Hitch<R>> hitches) 
     for (const Tether& tether : tethers_) {
         Vec3<R>& position = swarm.positions[tether.from];
         const Vec3<R> out = position - anchors_[tether.hitch];
-        if (squared(out) <= squared(tether.length)) continue;
-        const Vec3<R> excess = out - unit(out) * tether.length;
+        const R reach = tether.length * scale;
+        if (squared(out) <= squared(reach)) continue;
+        const Vec3<R> excess = out - unit(out) * reach;
         position -= excess;
         swarm.push(hitches[tether.hitch].grip, excess);
     }
@@ -195,10 +224,12 @@ std::uint32_t Fabric<R>::solve(Swarm<R>& swarm, const Weave<R>& weave, std::span
                                std::span<const Hitch<R>> hitches) {
     listLinks(swarm, weave, particles);
     listTethers(swarm, weave, particles, hitches);
+    letOut(swarm, weave, hitches);
     while (swarm.stepsLeft > 0) {
         swarm.predict();
-        for (auto family = families_.rbegin(); family != families_.rend(); ++family) pullLinks(swarm, *family);
-        pullTethers(swarm, hitches);
+        const R scale = reelIn();
+        for (auto family = families_.rbegin(); family != families_.rend(); ++family) pullLinks(swarm, *family, scale);
+        pullTethers(swarm, hitches, scale);
         swarm.collide();
         for (const Hitch<R>& hitch : hitches) holdHitch(swarm, hitch);
     }

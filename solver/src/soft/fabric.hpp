@@ -48,15 +48,18 @@ private:
     struct Tether {
         std::uint32_t from, hitch;
         R length, pull;
-        /// By how much a span shortens in each sub-step.
-        R reeling;
+        /// By how much a span is let out beyond its length, and how much of that it takes in at each sub-step.
+        R slack, reeling;
     };
 
     void listLinks(const Swarm<R>& swarm, const Weave<R>& weave, std::span<const Particle<R>> particles);
     void listTethers(const Swarm<R>& swarm, const Weave<R>& weave, std::span<const Particle<R>> particles,
                      std::span<const Hitch<R>> hitches);
-    static void pullLinks(Swarm<R>& swarm, Family& family);
-    void pullTethers(Swarm<R>& swarm, std::span<const Hitch<R>> hitches);
+    void letOut(Swarm<R>& swarm, const Weave<R>& weave, std::span<const Hitch<R>> hitches);
+    /// Returns by what factor all lengths are still let out.
+    R reelIn();
+    static void pullLinks(Swarm<R>& swarm, Family& family, R scale);
+    void pullTethers(Swarm<R>& swarm, std::span<const Hitch<R>> hitches, R scale);
     std::uint32_t tear(const Swarm<R>& swarm, const Weave<R>& weave, std::span<Particle<R>> particles,
                        std::span<const Hitch<R>> hitches) const;
 

@@ -52,7 +52,9 @@ private:
     BodyId body() { return anyOf(world_.bodies()); }
 
     void changeValue() {
-        const CapabilityDef<R> def = anyOf(world_.capabilities()).definition;
+        const std::vector<CapabilityState<R>> all = world_.capabilities();
+        // The first by name, buoyancy, has most of the values and of the vectors.
+        const CapabilityDef<R> def = (dice_.oneIn(3) ? all[0] : anyOf(all)).definition;
         if (def.values.empty()) return;
         const ValueDef<R> value = anyOf(def.values);
         const std::string name = def.name + '.' + value.name;

@@ -56,6 +56,12 @@ CapabilityDef<R> decodeCapability(const std::string& text) {
 
 template <Number R>
 void CapabilityIndex<R>::declarationsChanged(const State<R>& state) {
+    // A rollback often undoes the turning on or off of one, which changes nothing here.
+    bool same = !entries.empty() && declarations_.size() == state.capabilities.size();
+    for (std::uint32_t row = 0; same && row < state.capabilities.size(); ++row)
+        same = state.texts.equals(state.capabilities[row].definition, declarations_[row]);
+    if (same) return;
+    declarations_.clear();
     entries.clear();
     const auto insert = [this](CapabilityEntry<R> entry) {
         const auto rank = [](const CapabilityDef<R>& def) { return std::tie(def.phase, def.order, def.name); };
@@ -65,7 +71,8 @@ void CapabilityIndex<R>::declarationsChanged(const State<R>& state) {
     };
     for (const CapabilityDef<R>& def : stockCapabilities<R>()) insert({def, none, static_cast<Stock>(entries.size())});
     for (std::uint32_t row = 0; row < state.capabilities.size(); ++row)
-        insert({decodeCapability<R>(state.texts.read(state.capabilities[row].definition)), row});
+        insert({decodeCapability<R>(declarations_.emplace_back(state.texts.read(state.capabilities[row].definition))),
+                row});
 }
 
 template <Number R>

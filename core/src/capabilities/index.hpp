@@ -37,6 +37,10 @@ struct CapabilityIndex {
     std::vector<CapabilityEntry<R>> entries;
     /// By row.
     std::vector<ZoneCache<R>> zones;
+
+private:
+    /// As they were encoded, by row.
+    std::vector<std::string> declarations_;
 };
 
 /// Throws `Error` for what is wrong with the definition by itself.

@@ -28,6 +28,18 @@ SAMESTEP_INLINE double hidden(double value) {
     return value;
 }
 
+/// The same for a divisor. It looks new beside each dividend, or two divisions by it might share one reciprocal.
+SAMESTEP_INLINE double hiddenDivisor(double divisor, [[maybe_unused]] double dividend) {
+#if defined(__GNUC__) && defined(__SSE2_MATH__)
+    __asm__("" : "+x"(divisor) : "x"(dividend));
+#elif defined(__GNUC__) && defined(__aarch64__)
+    __asm__("" : "+w"(divisor) : "w"(dividend));
+#else
+    divisor = hidden(divisor);
+#endif
+    return divisor;
+}
+
 SAMESTEP_INLINE constexpr double opaque(double value) { return std::is_constant_evaluated() ? value : hidden(value); }
 
 }  // namespace detail
@@ -55,7 +67,8 @@ public:
     SAMESTEP_INLINE friend constexpr Float operator-(Float a, Float b) { return detail::opaque(a.value_ - b.value_); }
     SAMESTEP_INLINE friend constexpr Float operator*(Float a, Float b) { return detail::opaque(a.value_ * b.value_); }
     SAMESTEP_INLINE friend constexpr Float operator/(Float a, Float b) {
-        return detail::opaque(a.value_ / detail::opaque(b.value_));
+        return detail::opaque(a.value_ /
+                              (std::is_constant_evaluated() ? b.value_ : detail::hiddenDivisor(b.value_, a.value_)));
     }
     SAMESTEP_INLINE constexpr Float operator-() const { return -value_; }
     SAMESTEP_INLINE constexpr Float& operator+=(Float other) { return *this = *this + other; }

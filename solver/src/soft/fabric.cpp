@@ -103,7 +103,7 @@ void Fabric<R>::listTethers(const Swarm<R>& swarm, const Weave<R>& weave, std::s
 }
 
 // Contacts or a teleport may have left a tied body out of reach. Corrected within one sub-step, that error would become
-// a huge velocity. So the fabric is let out to reach the body, and takes in a fifth of that in a tick.
+// a huge velocity. So the fabric is let out to reach the body, and takes in a third of that in a tick.
 template <Number R>
 void Fabric<R>::letOut(Swarm<R>& swarm, const Weave<R>& weave, std::span<const Hitch<R>> hitches) {
     for (Tether& span : spans_) {
@@ -111,7 +111,7 @@ void Fabric<R>::letOut(Swarm<R>& swarm, const Weave<R>& weave, std::span<const H
         const Hitch<R>& b = hitches[span.hitch];
         if (!swarm.yields(a.grip) && !swarm.yields(b.grip)) continue;
         span.slack = max(length(swarm.at(b.grip) - swarm.at(a.grip)) - span.length, 0);
-        span.reeling = min(span.slack / (5 * swarm.steps), 10 / swarm.rate);
+        span.reeling = min(span.slack / (3 * swarm.steps), 10 / swarm.rate);
         if (weave.rows > 1) continue;
 
         // A rope goes along with an end that has jumped.

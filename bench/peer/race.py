@@ -5,37 +5,21 @@ import argparse
 import json
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any, Optional, Sequence
+from typing import Optional, Sequence
 
+import breakdown
 import chart
+from common import PATHS, ROOT, SCENES, Failure, Json, print_row, run, scene_file
 
-Json = dict[str, Any]
-
-ROOT = Path(__file__).resolve().parents[2]
 JOLT_PACKAGE = "jolt-physics=5.5.0"
-SCENES = ("pyramid", "pyramids", "pile", "rocks", "net", "ragdolls", "city", "arena")
-PATHS = ("float", "fixed")
 ROLLBACK_TICKS = 8
 # Metres that a body may sink from where it started, in the scenes that should hold their shape.
 MOST_SAG = {"pyramid": 0.5, "pyramids": 0.5, "net": 3.0}
 # No ground in the other scenes is as low as this.
 BELOW_GROUND = -1.0
-
-
-class Failure(Exception):
-    """The race cannot go on, or would not be fair."""
-
-
-def run(*command: object) -> str:
-    words = [str(word) for word in command]
-    done = subprocess.run(words, capture_output=True, text=True, check=False, cwd=ROOT)
-    if done.returncode != 0:
-        raise Failure(f"{' '.join(words)} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
-    return done.stdout
 
 
 def build_samestep(build: Path) -> None:
@@ -72,18 +56,9 @@ def check_outcome(scene: Path, engine: str, bodies: Json) -> None:
         raise Failure(f"in {scene.stem} on {engine}, nothing fell")
 
 
-def print_row(*cells: str, heading: bool = False) -> None:
-    print("| " + " | ".join(cells) + " |", flush=True)
-    if heading:
-        print("|---" * len(cells) + "|")
-
-
 class Race:
     def __init__(self, build: Path, jolt_run: Optional[Path], runs: int) -> None:
         self.build, self.jolt_run, self.runs = build, jolt_run, runs
-
-    def scene(self, name: str) -> Path:
-        return self.build / "bench/scenes" / f"{name}.json"
 
     def time_steps(self, scene: Path, threads: int) -> dict[str, float]:
         """Milliseconds a tick for each engine. They take turns, so that a busy spell does not fall on one alone."""
@@ -104,14 +79,14 @@ class Race:
     def steps_alone(self, names: Sequence[str], threads: int) -> None:
         print_row(f"ms a tick, threads: {threads}", "Float", "Fixed", heading=True)
         for name in names:
-            times = self.time_steps(self.scene(name), threads)
+            times = self.time_steps(scene_file(self.build, name), threads)
             print_row(f"`{name}`", *(f"{times[path]:.3f}" for path in PATHS))
 
     def steps(self, names: Sequence[str], threads: int) -> None:
         print_row(f"ms a tick, threads: {threads}", "Jolt", "Float", "Fixed", "Jolt / Float", "Jolt / Fixed", heading=True)
         ratios: dict[str, list[float]] = {path: [] for path in PATHS}
         for name in names:
-            times = self.time_steps(self.scene(name), threads)
+            times = self.time_steps(scene_file(self.build, name), threads)
             for path in PATHS:
                 ratios[path].append(times["Jolt"] / times[path])
             print_row(f"`{name}`", *(f"{times[engine]:.3f}" for engine in ("Jolt", *PATHS)),
@@ -131,7 +106,7 @@ class Race:
                 _, name, path, *_ = result["name"].split("/")
                 found.setdefault((name, path), []).append(result)
             for name in ("arena", "city"):
-                result = json.loads(run(self.jolt_run, self.scene(name), "--rollback", ROLLBACK_TICKS))
+                result = json.loads(run(self.jolt_run, scene_file(self.build, name), "--rollback", ROLLBACK_TICKS))
                 found.setdefault((name, "Jolt"), []).append(result)
         return {key: min(results, key=lambda each: each["rollback"]) for key, results in found.items()}
 
@@ -156,9 +131,9 @@ class Race:
 
 
 def main() -> int:
-    parts = (*SCENES, "rollback")
+    parts = (*SCENES, "rollback", *breakdown.TABLES)
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)} (default: all)")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)} (default: up to rollback)")
     parser.add_argument("--threads", type=int, default=1, help="for the scenes; rollback uses one (default: 1)")
     parser.add_argument("--runs", type=int, default=3, help="the fastest counts (default: 3)")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="samestep's build folder")
@@ -168,7 +143,7 @@ def main() -> int:
         parser.error(f"no part '{unknown[0]}'; there are {', '.join(parts)}")
     if min(options.runs, options.threads) < 1:
         parser.error("--runs and --threads must be 1 at least")
-    chosen, build = options.parts or parts, options.build.resolve()
+    chosen, build = options.parts or (*SCENES, "rollback"), options.build.resolve()
     try:
         print("Building...", file=sys.stderr)
         build_samestep(build)
@@ -178,6 +153,10 @@ def main() -> int:
             print()
         if "rollback" in chosen and race.jolt_run:
             race.rollback()
+        for part in chosen:
+            if part in breakdown.TABLES:
+                print()
+                breakdown.TABLES[part](build, options.runs)
     except (Failure, OSError) as failure:
         print(f"race.py: {failure}", file=sys.stderr)
         return 1

@@ -1,0 +1,33 @@
+"""Running programs and printing tables."""
+
+import subprocess
+from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+
+ROOT = Path(__file__).resolve().parents[2]
+SCENES = ("pyramid", "pyramids", "pile", "rocks", "net", "ragdolls", "city", "arena")
+PATHS = ("float", "fixed")
+
+
+class Failure(Exception):
+    """The race cannot go on, or would not be fair."""
+
+
+def run(*command: object) -> str:
+    words = [str(word) for word in command]
+    done = subprocess.run(words, capture_output=True, text=True, check=False, cwd=ROOT)
+    if done.returncode != 0:
+        raise Failure(f"{' '.join(words)} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+    return done.stdout
+
+
+def scene_file(build: Path, name: str) -> Path:
+    return build / "bench/scenes" / f"{name}.json"
+
+
+def print_row(*cells: str, heading: bool = False) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+    if heading:
+        print("|---" * len(cells) + "|")

@@ -4,6 +4,10 @@ samestep_configure(platform_probe)
 target_include_directories(platform_probe PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(platform_probe PRIVATE samestep::scene)
 set_target_properties(platform_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(EMSCRIPTEN)
+    # The programs are CommonJS. Without this, Node.js would go by the checkout's package.json and load them as modules.
+    file(WRITE ${PROJECT_BINARY_DIR}/package.json "{\"type\": \"commonjs\"}\n")
+endif()
 
 if(NOT SAMESTEP_TESTS OR SAMESTEP_ONLY_TESTS)
     set_target_properties(platform_probe PROPERTIES EXCLUDE_FROM_ALL ON)

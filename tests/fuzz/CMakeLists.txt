@@ -1,7 +1,7 @@
-add_library(fuzz_targets STATIC EXCLUDE_FROM_ALL file_targets.cpp packet_target.cpp world_targets.cpp)
+add_library(fuzz_targets STATIC EXCLUDE_FROM_ALL file_targets.cpp mutations.cpp packet_target.cpp world_targets.cpp)
 samestep_configure(fuzz_targets)
 target_include_directories(fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(fuzz_targets PUBLIC core_test_support samestep::scene samestep::netsync)
+target_link_libraries(fuzz_targets PUBLIC core_test_support samestep::scene samestep::netsync PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(fuzz_targets PRIVATE SAMESTEP_CORPUS="${PROJECT_SOURCE_DIR}/tests/platforms/corpus")
 target_compile_options(fuzz_targets PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O1>)
 

@@ -106,9 +106,9 @@ std::vector<Bytes> replaySeeds() {
 }  // namespace
 
 const Target sceneTarget{"scene", [](ByteSpan input) { return runFile(input, "fuzz.json"); },
-                         [] { return corpusFiles(".json"); }};
+                         [] { return corpusFiles(".json"); }, mutateJson};
 const Target gltfTarget{"gltf", [](ByteSpan input) { return runFile(input, "fuzz.gltf"); },
-                        [] { return corpusFiles(".gl"); }};
+                        [] { return corpusFiles(".gl"); }, mutateJson};
 const Target replayTarget{"replay", runReplay, replaySeeds};
 
 }  // namespace samestep::fuzz

@@ -18,7 +18,11 @@ TEST_P(Readers, AcceptTheirSeedsAndSurviveMutationsOfThem) {
     for (int round = 0; round < 100; ++round) {
         Bytes input = seeds[random.below(seeds.size())];
         const std::size_t place = random.below(input.size());
-        input[place] ^= static_cast<std::uint8_t>(1 << random.below(8));
+        if (round % 2 == 0) {
+            input[place] ^= static_cast<std::uint8_t>(1 << random.below(8));
+        } else {
+            GetParam()->mutate(input, random);
+        }
         EXPECT_NO_THROW(GetParam()->run(input)) << "round " << round;
     }
 }

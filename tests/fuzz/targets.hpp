@@ -10,11 +10,16 @@
 
 namespace samestep::fuzz {
 
+/// Each puts one awkward value in place of another, after the first byte.
+void mutateJson(Bytes& input, Random& random);
+void mutateWord(Bytes& input, Random& random);
+
 struct Target {
     const char* name;
     bool (*run)(ByteSpan input);
     /// Inputs that it accepts, to start from.
     std::vector<Bytes> (*seeds)();
+    void (*mutate)(Bytes& input, Random& random) = mutateWord;
 };
 
 extern const Target sceneTarget, gltfTarget, replayTarget, stateTarget, shapeTarget, commandsTarget, packetTarget;

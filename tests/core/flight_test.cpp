@@ -106,6 +106,15 @@ TYPED_TEST(Flight, APlayersGamepadPushesItsBody) {
     EXPECT_TRUE(isNear(lab.speed(top), {2, 0, -1}, 1e-4));
 }
 
+TYPED_TEST(Flight, AnAxisBeyondFullTiltCountsAsFullTilt) {
+    Lab<TypeParam> lab(weightless<TypeParam>);
+    const BodyId top = addTop(lab);
+    lab.addPlayer({top, 8});
+    const std::array inputs{Gamepad{.axes = {INT32_MIN, INT32_MAX}}.encode()};
+    for (int tick = 0; tick < 60; ++tick) lab.step(inputs);
+    EXPECT_TRUE(isNear(lab.speed(top), {-2, 0, 2}, 1e-4));
+}
+
 TYPED_TEST(Flight, ASpinTurnsABodyByItsAngle) {
     for (const double rate : {0.5, 30.0, 199.0}) {
         Lab<TypeParam> lab(weightless<TypeParam>);

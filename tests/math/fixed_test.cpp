@@ -64,6 +64,9 @@ TEST(Fixed, ScalesByPowersOfTwoToTheNearest) {
         const int bits = random.between(0, 62);
         ASSERT_EQ(timesPowerOfTwo(a, -bits).raw(), saturated(nearestQuotient(a.raw(), Exact{1} << bits))) << a;
     }
+    // Overflow does not compile in a constant expression.
+    static_assert(timesPowerOfTwo(Fixed(INT32_MIN), -16) == -32768);
+    static_assert(timesPowerOfTwo(Fixed::max(), -1) == 1 << 30);
 }
 
 TEST(PortableInt128, AgreesWithTheCompilers) {

@@ -94,7 +94,9 @@ SAMESTEP_INLINE Fixed sqrt(Fixed value) { return sqrt(widen(value)); }
 /// `value` times two to the power of `exponent`, which lies within ±62.
 SAMESTEP_INLINE constexpr Fixed timesPowerOfTwo(Fixed value, int exponent) {
     if (exponent >= 0) return Fixed::fromRaw(value.raw() << exponent);
-    return Fixed::fromRaw((((value.raw() + (value.raw() >> 63)) >> (-exponent - 1)) + 1) >> 1);
+    // Rounding only the bits that are dropped cannot overflow, even at the ends of the range.
+    const std::int64_t unit = std::int64_t{1} << -exponent, dropped = value.raw() & (unit - 1);
+    return Fixed::fromRaw((value.raw() >> -exponent) + ((dropped + unit / 2 + (value.raw() >> 63)) >> -exponent));
 }
 /// The exponent of the largest power of two not above a positive `value`; -33 for zero.
 SAMESTEP_INLINE constexpr int floorLog2(Fixed value) {

@@ -112,6 +112,29 @@ TYPED_TEST(Portable, AStateThatIsCutShortOrChangedOrLacksItsShapesIsRefused) {
     EXPECT_EQ(world.hash(), before);
 }
 
+TYPED_TEST(Portable, WhatIsLeftOfARemovedBodyMayHoldNothingLive) {
+    Lab<TypeParam> lab;
+    lab.remove(lab.add(lab.cube({0, 0, 0})));
+    core::State<TypeParam>& state = core::Inside::of(lab).state;
+    const auto isRefused = [&](const char* cause) {
+        const Bytes bytes = encodeState(state, {.simulationVersion = simulationVersion, .path = pathOf<TypeParam>}, {});
+        return refuses([&] { World<TypeParam>().importState(bytes); }, ErrorCode::BadData, cause);
+    };
+    const core::ColliderRecord<TypeParam> removed = state.colliders[0];
+    state.colliders.write(0).kind = solver::ShapeKind::Hull;
+    state.colliders.write(0).shapeKey = 1;
+    EXPECT_TRUE(isRefused("removed body"));
+    state.colliders.write(0) = removed;
+
+    lab.run(2);
+    ASSERT_TRUE(state.colliders.isEmpty());
+    for (const core::Field& field : state.colliders.layout().fields) {
+        flip(state.colliders, 0, field, 1);
+        EXPECT_TRUE(isRefused("free slot")) << field.name;
+        flip(state.colliders, 0, field, 1);
+    }
+}
+
 /// One value becomes a neighbour's, a near one, or one at the end of its type's range.
 void damageOneValue(Bytes& state, const core::PortableState::Column& column, std::size_t start, Random& random) {
     const std::size_t size = sizeOf(column.type), rows = column.bytes.size() / size;
@@ -162,6 +185,7 @@ TYPED_TEST(Portable, DamageBehindAGoodChecksumIsRefusedOrSafeToPlay) {
                     game.advance(world, 2);
                     for (const BodyId body : world.bodies()) world.remove(body);
                     world.step();
+                    world.exportState();
                 });
                 ++played;
             }

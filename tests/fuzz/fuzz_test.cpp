@@ -1,4 +1,4 @@
-// The fuzzers' targets without a fuzzer: their seeds, a few mutations, and every input that once broke something.
+// The fuzzers' targets without a fuzzer: their seeds and a few mutations. A finding is tested where it was fixed.
 #include "tests/fuzz/targets.hpp"
 
 #include <gtest/gtest.h>

@@ -73,8 +73,10 @@ private:
                     state_.players, 0, "force or speed");
         for (const TextPiece& piece : state_.texts.all())
             require(piece.length <= piece.bytes.size(), state_.texts, 0, "length");
-        for (const Slot& slot : state_.texts.free.all())
-            require(state_.texts[slot.index].next == none, state_.texts, slot.index, "next");
+        for (const MaterialRule<R>& rule : state_.materialRules.all())
+            require(between(rule.friction, -1, 100) && between(rule.staticFriction, -1, 100) &&
+                        between(rule.restitution, -1, 1) && between(rule.rollingResistance, -1, 1),
+                    state_.materialRules, 0, "material");
     }
 
     void checkBodies() {
@@ -109,8 +111,6 @@ private:
         require(alive == state_.globals().bodyCount, state_.world, 0, "bodyCount");
         std::sort(serials_.begin(), serials_.end());
         require(std::adjacent_find(serials_.begin(), serials_.end()) == serials_.end(), bodies, 0, "serial");
-        for (const Slot& slot : state_.colliders.free.all())
-            require(state_.colliders[slot.index].body == none, state_.colliders, slot.index, "body");
     }
 
     void claimSerial(std::uint32_t serial, const TableBase& table, std::uint32_t row) {
@@ -150,6 +150,7 @@ private:
         check(collider.kind <= solver::ShapeKind::Heightfield &&
                   solver::isCooked(collider.kind) == (collider.shapeKey != 0),
               "kind");
+        check(collider.shapeKey == 0 || state_.bodies[body].status == BodyStatus::Alive, "shape for a removed body");
         check(collider.kind != solver::ShapeKind::Plane || state_.bodies[body].motion != Motion::Dynamic, "kind");
         check(minComponent(collider.extent) >= 0 && isWithin(collider.extent, limits::staticSize), "extent");
         check(isWithin(collider.position, limits::staticSize) && isUnit(collider.rotation) &&
@@ -219,8 +220,7 @@ private:
         for (std::uint32_t slot = 0; slot < state_.pairs.size(); ++slot) {
             const PairRecord& pair = state_.pairs[slot];
             if (pairs_.isFree(slot)) {
-                require(pair == PairRecord{} && state_.contacts[slot].firstManifold == none, state_.pairs, slot,
-                        "link");
+                require(state_.contacts[slot].firstManifold == none, state_.pairs, slot, "link");
                 continue;
             }
             const BodyRecord<R>* a = enabledBodyOf(pair.a);
@@ -270,10 +270,9 @@ private:
         std::set<std::pair<std::uint32_t, std::uint32_t>> seen;
         for (std::uint32_t slot = 0; slot < state_.encounters.size(); ++slot) {
             const Encounter& own = state_.encounters[slot];
-            require(encounters.isFree(slot)
-                        ? own == Encounter{}
-                        : lasts(own.body, own.collider) && lasts(own.otherBody, own.otherCollider) &&
-                              own.body != own.otherBody && seen.emplace(own.collider, own.otherCollider).second,
+            if (encounters.isFree(slot)) continue;
+            require(lasts(own.body, own.collider) && lasts(own.otherBody, own.otherCollider) &&
+                        own.body != own.otherBody && seen.emplace(own.collider, own.otherCollider).second,
                     state_.encounters, slot, "collider");
         }
     }
@@ -287,12 +286,7 @@ private:
             const solver::JointSpec<R>& spec = joint.spec;
             const auto check = [&](bool holds, const char* what) { require(holds, state_.joints, slot, what); };
             check((joint.alive == 0) == joints.isFree(slot), "status");
-            if (joint.alive == 0) {
-                check(joint.a == none && joint.b == none && joint.name == none && spec.firstRow == none &&
-                          spec.rowCount == 0,
-                      "link");
-                continue;
-            }
+            if (joint.alive == 0) continue;
             const auto isEnd = [&](std::uint32_t body) {
                 return body == none || (bodies_.inUse(body) && state_.bodies[body].status == BodyStatus::Alive);
             };

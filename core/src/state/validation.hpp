@@ -5,16 +5,29 @@
 
 #include "core/src/state/state.hpp"
 
+#include <cstring>
+
 namespace samestep::core {
 
 void require(bool holds, const TableBase& table, std::uint32_t row, const char* what);
 
-/// Sees that each slot of a pool has exactly one owner or is free. That also rules out cycles.
+/// Whether it is as `Pool::release` leaves it. Loops over a whole table rely on that.
+template <class Record>
+bool isBlank(const Record& record) {
+    Record blank{};
+    if constexpr (requires { blank.generation; }) blank.generation = record.generation;
+    return std::memcmp(&blank, &record, sizeof(Record)) == 0;
+}
+
+/// Sees that each slot of a pool has exactly one owner, or is free and blank. That also rules out cycles.
 class Ownership {
 public:
     template <class Record>
     explicit Ownership(const Pool<Record>& pool) : table_(pool), owned_(pool.size()) {
-        for (const Slot& slot : pool.free.all()) claim(slot.index);
+        for (const Slot& slot : pool.free.all()) {
+            claim(slot.index);
+            require(isBlank(pool[slot.index]), pool, slot.index, "value for a free slot");
+        }
         free_ = owned_;
     }
     void claim(std::uint32_t slot) {

@@ -68,7 +68,8 @@ function(samestep_test name)
     elseif(NOT MSVC)
         target_compile_options(${name}_test PRIVATE -O1)
     endif()
-    gtest_discover_tests(${name}_test TEST_PREFIX ${name}. NO_PRETTY_TYPES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+    gtest_discover_tests(${name}_test TEST_PREFIX ${name}. NO_PRETTY_TYPES NO_PRETTY_VALUES
+        DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
 # samestep_benchmark(NAME SOURCES ... LIBRARIES ...) makes a Google Benchmark program that `./dev microbench` runs.

@@ -112,25 +112,38 @@ TYPED_TEST(Portable, AStateThatIsCutShortOrChangedOrLacksItsShapesIsRefused) {
     EXPECT_EQ(world.hash(), before);
 }
 
+template <Number R>
+testing::AssertionResult isRefused(core::State<R>& state, const char* cause) {
+    const Bytes bytes = encodeState(state, {.simulationVersion = simulationVersion, .path = pathOf<R>}, {});
+    return refuses([&] { World<R>().importState(bytes); }, ErrorCode::BadData, cause);
+}
+
+TYPED_TEST(Portable, ABodyThatCouldNotHaveBeenAddedIsRefused) {
+    Lab<TypeParam> lab;
+    lab.add(lab.cube({0, 0, 0}));
+    core::State<TypeParam>& state = core::Inside::of(lab).state;
+    state.colliders.write(0).extent.x = 200;
+    EXPECT_TRUE(isRefused(state, "a body that moves"));
+    state.colliders.write(0).extent.x = 1;
+    state.bodies.write(0).set(core::BodyRecord<TypeParam>::InertiaGiven, true);
+    EXPECT_TRUE(isRefused(state, "bodies[0].inertia"));
+}
+
 TYPED_TEST(Portable, WhatIsLeftOfARemovedBodyMayHoldNothingLive) {
     Lab<TypeParam> lab;
     lab.remove(lab.add(lab.cube({0, 0, 0})));
     core::State<TypeParam>& state = core::Inside::of(lab).state;
-    const auto isRefused = [&](const char* cause) {
-        const Bytes bytes = encodeState(state, {.simulationVersion = simulationVersion, .path = pathOf<TypeParam>}, {});
-        return refuses([&] { World<TypeParam>().importState(bytes); }, ErrorCode::BadData, cause);
-    };
     const core::ColliderRecord<TypeParam> removed = state.colliders[0];
     state.colliders.write(0).kind = solver::ShapeKind::Hull;
     state.colliders.write(0).shapeKey = 1;
-    EXPECT_TRUE(isRefused("removed body"));
+    EXPECT_TRUE(isRefused(state, "removed body"));
     state.colliders.write(0) = removed;
 
     lab.run(2);
     ASSERT_TRUE(state.colliders.isEmpty());
     for (const core::Field& field : state.colliders.layout().fields) {
         flip(state.colliders, 0, field, 1);
-        EXPECT_TRUE(isRefused("free slot")) << field.name;
+        EXPECT_TRUE(isRefused(state, "free slot")) << field.name;
         flip(state.colliders, 0, field, 1);
     }
 }
@@ -181,6 +194,7 @@ TYPED_TEST(Portable, DamageBehindAGoodChecksumIsRefusedOrSafeToPlay) {
                 }
                 if (world.tick() > INT32_MAX - 4) continue;
                 EXPECT_NO_THROW({
+                    for (const BodyId body : world.bodies()) world.inertia(body);
                     world.step();
                     game.advance(world, 2);
                     for (const BodyId body : world.bodies()) world.remove(body);

@@ -98,8 +98,6 @@ private:
             require(isWithin(state_.conveyorOf(slot).velocity, limits::speed) &&
                         isWithin(state_.conveyorOf(slot).angularVelocity, limits::spin),
                     bodies, slot, "surface velocity");
-            require(!body.has(BodyRecord<R>::MassGiven) || between(body.mass, R(limits::smallestMass), limits::mass),
-                    bodies, slot, "mass");
             claimSerial(body.serial, bodies, slot);
             claimText(body.name);
             claimText(body.tag);

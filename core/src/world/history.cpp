@@ -2,6 +2,7 @@
 #include "core/src/commands/checks.hpp"
 #include "core/src/commands/codec.hpp"
 #include "core/src/commands/colliders.hpp"
+#include "core/src/commands/mass.hpp"
 #include "core/src/host.hpp"
 #include "core/src/state/portable.hpp"
 #include "core/src/state/validate.hpp"
@@ -74,6 +75,25 @@ void requireShapes(const State<R>& state, const PortableState& portable, const S
             requireFor(collider, body.motion == Motion::Dynamic && collider.trigger == 0);
     }
     for (const ZoneRecord<R>& zone : state.zones.all()) requireFor(zone, false);
+}
+
+/// Puts each body through the checks that adding it would, so that whatever works out its mass again can.
+template <Number R>
+void requireSoundMasses(const State<R>& state, ShapeRegistry<R>& registry) {
+    using Record = BodyRecord<R>;
+    for (std::uint32_t slot = 0; slot < state.bodies.size(); ++slot) {
+        Record body = state.bodies[slot];
+        if (body.status != BodyStatus::Alive) continue;
+        within([&] { return indexed("bodies", slot); },
+               [&] {
+                   MassDef<R> given;
+                   if (body.has(Record::MassGiven)) given.mass = body.mass;
+                   if (body.has(Record::CenterGiven)) given.centerOfMass = body.centerOfMass;
+                   if (body.has(Record::InertiaGiven)) given.inertia = body.inertia;
+                   setGivenMass(body, given);
+                   if (body.motion != Motion::Static) computeMass<R>(body, collidersOf(state, slot), registry);
+               });
+    }
 }
 
 }  // namespace
@@ -163,9 +183,10 @@ void World<R>::importState(ByteSpan state, const ShapeLibrary* shapes) {
     validateState(incoming);
     try {
         requireShapes(incoming, portable, shapes, sim.caches.shapes);
+        requireSoundMasses(incoming, sim.caches.shapes);
     } catch (const Error& error) {
         if (error.code() != ErrorCode::InvalidArgument) throw;
-        throw Error(ErrorCode::BadData, std::string("the state is damaged: a collider's ") + error.what());
+        throw Error(ErrorCode::BadData, std::string("the state is damaged: ") + error.what());
     }
 
     for (std::size_t i = 0; i < incoming.tables().size(); ++i) {

@@ -45,9 +45,9 @@ constexpr std::size_t cacheLine = 64;
 constexpr int spinsBeforeYielding = 2000, yieldsBeforeSleeping = 1000;
 
 void relaxProcessor() {
-#if defined(_M_X64) || defined(_M_IX86)
+#if defined(_MSC_VER) && (defined(_M_X64) || defined(_M_IX86))
     _mm_pause();
-#elif defined(_M_ARM64)
+#elif defined(_MSC_VER) && defined(_M_ARM64)
     __yield();
 #elif defined(__x86_64__) || defined(__i386__)
     __builtin_ia32_pause();

@@ -85,6 +85,11 @@ samestep_module(core
     USES solver
     LIBRARIES Threads::Threads)
 
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^riscv" AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # There GCC 12 calls a library for atomics of less than four bytes.
+    target_link_libraries(samestep_core PRIVATE atomic)
+endif()
+
 # These only copy and convert, and at full optimisation they take as long to compile as the solver.
 set_source_files_properties(src/world/changing.cpp src/world/joints.cpp src/world/replaying.cpp src/state/validate.cpp
     src/world/capabilities.cpp src/world/soft_bodies.cpp src/state/validate_capabilities.cpp src/capabilities/stock.cpp

@@ -8,7 +8,9 @@ namespace {
 
 /// In steps of the grid: 6 cm of room on every side, which is given up only when it has grown to 25 cm.
 constexpr std::int32_t slack = 64, mostSlack = 256;
-constexpr std::uint32_t queriesPerShare = 64;
+constexpr std::uint32_t queriesPerPiece = 32;
+/// So many queries would each find little of the tree still in the cache, unless neighbours go together.
+constexpr std::size_t queriesWorthSorting = 2000;
 
 /// Of two entries for one pair, the one with a slot comes first.
 bool before(const Candidate& a, const Candidate& b) { return a.key != b.key ? a.key < b.key : a.pair < b.pair; }
@@ -64,10 +66,12 @@ bool BroadPhase::place(std::uint32_t collider, const IntBox& tight, const std::a
     if (contains(proxy.fat, tight) && contains(grown(tight, mostSlack + 2 * longestLead), proxy.fat)) return false;
     proxy.fat = grown(tight, slack);
     for (int axis = 0; axis < 3; ++axis) (lead[axis] < 0 ? proxy.fat.lower : proxy.fat.upper)[axis] += lead[axis];
+    proxy.outgrown = true;
     return true;
 }
 
 void BroadPhase::refit(std::uint32_t collider) {
+    if (!std::exchange(proxies_[collider].outgrown, false)) return;
     treeOf(proxies_[collider]).move(collider, proxies_[collider].fat, *kernels);
     if (proxies_[collider].isTrigger) triggers_.move(collider, proxies_[collider].fat, *kernels);
     enqueue(collider);
@@ -104,12 +108,23 @@ void BroadPhase::findNeighbours(std::uint32_t collider, const Links& pairs, Find
     }
 }
 
+void BroadPhase::sortQueue() {
+    districts_.clear();
+    for (const std::uint32_t collider : queue_) {
+        const Proxy& proxy = proxies_[collider];
+        const std::uint64_t district = proxy.body != none ? treeOf(proxy).districtOf(collider) : 0;
+        districts_.push_back(district << 32 | collider);
+    }
+    std::sort(districts_.begin(), districts_.end());
+    for (std::size_t i = 0; i < queue_.size(); ++i) queue_[i] = static_cast<std::uint32_t>(districts_[i]);
+}
+
 void BroadPhase::find(const Links& pairs, const solver::Workers& workers) {
     finds_.resize(std::max<std::size_t>(finds_.size(), workers.count));
     const auto count = static_cast<std::uint32_t>(queue_.size());
-    workers.share((count + queriesPerShare - 1) / queriesPerShare, [&](std::uint32_t share, std::uint32_t worker) {
-        for (std::uint32_t i = share * queriesPerShare; i < std::min(count, (share + 1) * queriesPerShare); ++i)
-            findNeighbours(queue_[i], pairs, finds_[worker]);
+    if (count > queriesWorthSorting) sortQueue();
+    workers.split(count, queriesPerPiece, [&](std::uint32_t begin, std::uint32_t end, std::uint32_t worker) {
+        for (std::uint32_t i = begin; i < end; ++i) findNeighbours(queue_[i], pairs, finds_[worker]);
     });
     for (const std::uint32_t collider : queue_) histories_[collider] = {proxies_[collider].fat, false};
     queue_.clear();
@@ -137,7 +152,9 @@ void BroadPhase::merge() {
     spare_.clear();
     auto old = list_.begin();
     for (Candidate candidate : found_) {
-        for (; old != list_.end() && old->key < candidate.key; ++old) spare_.push_back(*old);
+        const auto first = old;
+        while (old != list_.end() && old->key < candidate.key) ++old;
+        spare_.insert(spare_.end(), first, old);
         if (old != list_.end() && old->key == candidate.key) {
             if (candidate.pair == none) candidate.pair = old->pair;
             ++old;

@@ -25,6 +25,8 @@ struct alignas(64) Proxy {
     bool awake = false, isStatic = false, isKinematic = false, isTrigger = false;
     /// Whether an event or a message may follow from its contacts, and whether its body has `ccd`.
     bool watched = false, ccd = false;
+    /// Whether the tree has yet to hear of `fat`.
+    bool outgrown = false;
 };
 
 /// How many proxies have each flag, so that a step can skip what nothing asks for.
@@ -110,6 +112,7 @@ private:
     void count(const Proxy& proxy, int change);
     void enqueue(std::uint32_t collider);
     void findNeighbours(std::uint32_t collider, const Links& pairs, Finds& finds) const;
+    void sortQueue();
     void find(const Links& pairs, const solver::Workers& workers);
 
     std::vector<Proxy> proxies_;
@@ -117,6 +120,7 @@ private:
     solver::Tree statics_, movables_, triggers_;
     Census census_;
     std::vector<std::uint32_t> queue_, notedPairs_;
+    std::vector<std::uint64_t> districts_;
     std::vector<bool> pairNoted_;
     bool anyListed_ = false;
     std::vector<Candidate> list_, found_, spare_;

@@ -10,7 +10,7 @@ namespace {
 constexpr std::int32_t halfMargin = 11;
 /// A fat box reaches as far ahead as its body goes in a sixteenth of a second, up to two metres.
 constexpr int leadExponent = -4, longestLead = 2;
-constexpr std::uint32_t bodiesPerWorker = 128;
+constexpr std::uint32_t bodiesPerPiece = 128;
 
 }  // namespace
 
@@ -109,7 +109,8 @@ void Caches<R>::bind(std::uint32_t body) {
     state_.forEachCollider(body, [&](std::uint32_t at) {
         const ColliderRecord<R>& collider = state_.colliders[at];
         const bool centered = collider.position == state_.dynamics[body].center && collider.rotation == Quat<R>{};
-        colliders[at] = {{collider.kind, collider.extent}, {}, collider.shapeKey, collider.next, centered};
+        const bool oneWay = collider.oneWay != Vec3<R>{};
+        colliders[at] = {{collider.kind, collider.extent}, {}, collider.shapeKey, collider.next, centered, oneWay};
         if (collider.shapeKey == 0) return;
         shapes.retain(collider.shapeKey);
         colliders[at].geometry =
@@ -149,27 +150,31 @@ void Caches<R>::bodyMoved(std::uint32_t body) {
 }
 
 template <Number R>
+bool Caches<R>::place(std::uint32_t body) {
+    bodies[body].stale = false;
+    if (!bodies[body].present) return false;
+    updatePose(body);
+    const Vec3<R> ahead = timesPowerOfTwo(state_.kinetics[body].velocity, leadExponent);
+    std::array<std::int32_t, 3> lead{};
+    for (int axis = 0; axis < 3; ++axis) lead[axis] = solver::toGrid(clamp(ahead[axis], -longestLead, longestLead));
+    bool outgrown = false;
+    for (std::uint32_t at = bodies[body].firstCollider; at != none; at = colliders[at].next)
+        outgrown |= broadPhase.place(at, tightBox(at), lead);
+    return outgrown;
+}
+
+template <Number R>
 void Caches<R>::placeBodies(const solver::Workers& workers) {
     if (!needsPlacing()) return;
-    needsRefit_.resize(colliders.size());
-    workers.split(static_cast<std::uint32_t>(stale_.size()), bodiesPerWorker,
-                  [this](std::uint32_t begin, std::uint32_t end) {
-                      for (const std::uint32_t body : std::span(stale_).subspan(begin, end - begin)) {
-                          if (!bodies[body].present) continue;
-                          updatePose(body);
-                          const Vec3<R> ahead = timesPowerOfTwo(state_.kinetics[body].velocity, leadExponent);
-                          std::array<std::int32_t, 3> lead{};
-                          for (int axis = 0; axis < 3; ++axis)
-                              lead[axis] = solver::toGrid(clamp(ahead[axis], -longestLead, longestLead));
-                          for (std::uint32_t at = bodies[body].firstCollider; at != none; at = colliders[at].next)
-                              needsRefit_[at] = broadPhase.place(at, tightBox(at), lead) ? 1 : 0;
-                      }
-                  });
-    for (const std::uint32_t body : stale_) {
-        bodies[body].stale = false;
-        for (std::uint32_t at = bodies[body].firstCollider; at != none; at = colliders[at].next) {
-            if (std::exchange(needsRefit_[at], 0) != 0) broadPhase.refit(at);
+    const auto count = static_cast<std::uint32_t>(stale_.size());
+    workers.split(count, bodiesPerPiece, [this](std::uint32_t begin, std::uint32_t end, std::uint32_t /*worker*/) {
+        for (std::uint32_t& body : std::span(stale_).subspan(begin, end - begin)) {
+            if (!place(body)) body = none;
         }
+    });
+    for (const std::uint32_t body : stale_) {
+        if (body == none) continue;
+        for (std::uint32_t at = bodies[body].firstCollider; at != none; at = colliders[at].next) broadPhase.refit(at);
     }
     stale_.clear();
     needsPlacing_.store(false, std::memory_order_release);

@@ -41,6 +41,7 @@ struct ColliderCache {
     std::uint32_t next = none;
     /// Whether its frame is that of the body's centre of mass, as is usual.
     bool centered = false;
+    bool oneWay = false;
 };
 
 template <Number R>
@@ -95,6 +96,8 @@ private:
     void bind(std::uint32_t body);
     void setAwake(std::uint32_t body, bool isAwake);
     void updatePose(std::uint32_t body);
+    /// Returns whether any of its colliders needs a refit. Threads may place different bodies at once.
+    bool place(std::uint32_t body);
     IntBox tightBox(std::uint32_t collider) const;
     void pairReplaced(std::uint32_t pair);
     void encounterReplaced(std::uint32_t slot);
@@ -103,7 +106,6 @@ private:
     std::vector<Identity> identities_;
     NameIndex names_;
     std::vector<std::uint32_t> stale_, rebound_;
-    std::vector<std::uint8_t> needsRefit_;
     std::vector<Change> appeared_, vanished_;
     std::atomic<bool> needsPlacing_{false};
     bool awakeSorted_ = true;

@@ -19,6 +19,15 @@ template <Number R>
 MassResult<R> computeMass(const BodyRecord<R>& body, std::span<const ColliderRecord<R>> colliders,
                           ShapeRegistry<R>& shapes, std::span<const Vec3<R>> jointAnchors = {});
 
+template <Number R>
+MassDef<R> givenMassOf(const BodyRecord<R>& body) {
+    MassDef<R> given;
+    if (body.has(BodyRecord<R>::MassGiven)) given.mass = body.mass;
+    if (body.has(BodyRecord<R>::CenterGiven)) given.centerOfMass = body.centerOfMass;
+    if (body.has(BodyRecord<R>::InertiaGiven)) given.inertia = body.inertia;
+    return given;
+}
+
 /// Checks `given` and notes it in `body`.
 template <Number R>
 void setGivenMass(BodyRecord<R>& body, const MassDef<R>& given);

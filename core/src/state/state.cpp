@@ -3,13 +3,13 @@
 namespace samestep::core {
 
 Hash StateBase::hash(const solver::Workers& workers) {
-    constexpr std::uint32_t pagesPerWorker = 128;
+    constexpr std::uint32_t pagesPerPiece = 128;
     unhashed_.clear();
     for (TableBase* table : tables_) {
         for (const std::uint32_t page : table->beginHash()) unhashed_.push_back({table, page});
     }
-    workers.split(static_cast<std::uint32_t>(unhashed_.size()), pagesPerWorker,
-                  [this](std::uint32_t begin, std::uint32_t end) {
+    workers.split(static_cast<std::uint32_t>(unhashed_.size()), pagesPerPiece,
+                  [this](std::uint32_t begin, std::uint32_t end, std::uint32_t /*worker*/) {
                       for (std::uint32_t i = begin; i < end; ++i) unhashed_[i].table->hashPage(unhashed_[i].index);
                   });
     Hash sum = 0;

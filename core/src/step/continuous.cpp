@@ -15,7 +15,7 @@ namespace {
 
 using solver::squared;
 
-constexpr std::uint32_t tripsPerShare = 8, bodiesPerTripLister = 512;
+constexpr std::uint32_t tripsPerPiece = 8, pacesPerPiece = 256;
 
 /// The travel in a tick, in metres, up to which contacts alone keep a body out of others.
 template <Number R>
@@ -127,7 +127,7 @@ void Continuous<R>::listTrips(const Simulation<R>& sim) {
         if (contact.b == none) paces_[contact.a] = Sliding;
     }
     const auto count = static_cast<std::uint32_t>(paces_.size());
-    sim.workers.split(count, bodiesPerTripLister, [&](std::uint32_t begin, std::uint32_t end) {
+    sim.workers.split(count, pacesPerPiece, [&](std::uint32_t begin, std::uint32_t end, std::uint32_t /*worker*/) {
         for (std::uint32_t i = begin; i < end; ++i) {
             const std::uint32_t body = sim.solvedBodies[i];
             const Travel<R> travel(sim, body);
@@ -315,9 +315,8 @@ void Continuous<R>::stopFastBodies(Simulation<R>& sim) {
     const Census& census = sim.caches.broadPhase.census();
     listTrips(sim);
     const auto count = static_cast<std::uint32_t>(trips_.size());
-    sim.workers.share((count + tripsPerShare - 1) / tripsPerShare, [&](std::uint32_t share, std::uint32_t /*worker*/) {
-        for (std::uint32_t i = share * tripsPerShare; i < std::min(count, (share + 1) * tripsPerShare); ++i)
-            meetStatics(sim, trips_[i]);
+    sim.workers.split(count, tripsPerPiece, [&](std::uint32_t begin, std::uint32_t end, std::uint32_t /*worker*/) {
+        for (std::uint32_t i = begin; i < end; ++i) meetStatics(sim, trips_[i]);
     });
     holdBackJoined(sim);
     if (census.ccd > 0) {

@@ -61,18 +61,22 @@ solver::Impulses<R> inherit(const State<R>& state, std::uint32_t firstOld, const
                           : carryOver(state.manifolds[chosen], state.impulses[chosen], manifold);
 }
 
-/// The list is in the order of the colliders, and the pairs' records in none. Each link is followed once the record
-/// that holds it has had time to arrive.
 template <Number R>
-SAMESTEP_INLINE void prefetchPairs(const State<R>& state, std::span<const Candidate> ahead) {
-    constexpr std::size_t contactsAhead = 8, manifoldsAhead = 4;
-    if (ahead.size() > contactsAhead && ahead[contactsAhead].pair < state.contacts.size())
-        prefetch(&state.contacts[ahead[contactsAhead].pair]);
-    if (ahead.size() <= manifoldsAhead || ahead[manifoldsAhead].pair >= state.contacts.size()) return;
-    const std::uint32_t manifold = state.contacts[ahead[manifoldsAhead].pair].firstManifold;
-    if (manifold == none) return;
-    prefetch(&state.manifolds[manifold]);
-    prefetch(&state.impulses[manifold]);
+SAMESTEP_INLINE Vec3<R> shiftOf(const ContactRecord<R>& contact, const BodyCache<R>& a, const BodyCache<R>& b) {
+    return b.position - a.position - contact.offset;
+}
+
+// Keeping the manifolds of a pair that has barely moved is Box3D's contact recycling. Besides the time it saves, it
+// lets a stack come to rest, as its contact points stop moving.
+template <Number R>
+SAMESTEP_INLINE bool mayRecycle(const ContactRecord<R>& contact, const BodyCache<R>& a, const BodyCache<R>& b) {
+    R moved = sumOf(abs(shiftOf(contact, a, b))) + turnedBy(a, contact.rotations.a);
+    // The solver does not follow the turning of what is not dynamic.
+    if (b.motion == Motion::Dynamic)
+        moved += turnedBy(b, contact.rotations.b);
+    else if (b.rotation != contact.rotations.b)
+        return false;
+    return moved <= contact.allowance;
 }
 
 template <Number R>
@@ -104,40 +108,28 @@ void endPair(Simulation<R>& sim, std::uint32_t pair) {
     sim.caches.pairs.set(pair, Links::unlinked);
 }
 
-// Keeping the manifolds of a pair that has barely moved is Box3D's contact recycling. Besides the time it saves, it
-// lets a stack come to rest, as its contact points stop moving.
 template <Number R>
-SAMESTEP_INLINE bool NarrowPhase<R>::recycle(const Simulation<R>& sim, std::uint32_t pair, std::uint32_t bodyA,
-                                             std::uint32_t bodyB, Run& run) {
-    const ContactRecord<R>& contact = sim.state.contacts[pair];
-    const BodyCache<R>& a = sim.caches.bodies[bodyA];
-    const BodyCache<R>& b = sim.caches.bodies[bodyB];
-    const Vec3<R> shift = b.position - a.position - contact.offset;
-    R moved = sumOf(abs(shift)) + turnedBy(a, contact.rotations.a);
-    // The solver does not follow the turning of what is not dynamic.
-    if (b.motion == Motion::Dynamic)
-        moved += turnedBy(b, contact.rotations.b);
-    else if (b.rotation != contact.rotations.b)
-        return false;
-    if (moved > contact.allowance) return false;
-
+SAMESTEP_INLINE void NarrowPhase<R>::recycle(const Simulation<R>& sim, const Prospect& prospect, Run& run) {
+    const ContactRecord<R>& contact = sim.state.contacts[prospect.slot];
+    const Vec3<R> shift = shiftOf(contact, sim.caches.bodies[prospect.bodyA], sim.caches.bodies[prospect.bodyB]);
     for (std::uint32_t slot = contact.firstManifold; slot != none;) {
         const solver::Manifold<R>& manifold = sim.state.manifolds[slot];
         const Word<R> parting = toWord(dot(shift, fromWords(manifold.normal, 30)), 24);
         run.touches.emplace_back() = touchOf(manifold, sim.state.impulses[slot], sim.state.globals().tickRate,
-                                             {pair, slot, bodyA, bodyB, parting});
+                                             {prospect.slot, slot, prospect.bodyA, prospect.bodyB, parting});
         slot = manifold.next;
     }
-    return true;
 }
 
 template <Number R>
-void NarrowPhase<R>::collide(const Simulation<R>& sim, std::uint32_t pair, Change& change, Run& run, Bench& bench) {
+void NarrowPhase<R>::collide(const Simulation<R>& sim, const Prospect& prospect, Run& run, Bench& bench) {
     const State<R>& state = sim.state;
+    Change& change = run.changes.emplace_back();
+    change.candidate = prospect.candidate;
+    change.pair = prospect.pair;
     const ColliderCache<R>& shapeA = sim.caches.colliders[change.pair.a];
     const ColliderCache<R>& shapeB = sim.caches.colliders[change.pair.b];
-    const std::uint32_t bodyA = sim.caches.broadPhase[change.pair.a].body,
-                        bodyB = sim.caches.broadPhase[change.pair.b].body;
+    const std::uint32_t pair = prospect.slot, bodyA = prospect.bodyA, bodyB = prospect.bodyB;
     const BodyCache<R>& a = sim.caches.bodies[bodyA];
     const BodyCache<R>& b = sim.caches.bodies[bodyB];
     const std::uint32_t firstOld = pair != none ? state.contacts[pair].firstManifold : none;
@@ -187,16 +179,22 @@ void NarrowPhase<R>::collide(const Simulation<R>& sim, std::uint32_t pair, Chang
 }
 
 template <Number R>
-void NarrowPhase<R>::examine(const Simulation<R>& sim, std::span<Candidate> candidates, Run& run, Bench& bench) {
+void NarrowPhase<R>::listProspects(const Simulation<R>& sim, std::span<Candidate> candidates,
+                                   std::vector<Prospect>& prospects) {
     const BroadPhase& proxies = sim.caches.broadPhase;
+    const State<R>& state = sim.state;
+    for (const Candidate& candidate : candidates) {
+        prefetch(&proxies[candidate.later]);
+        if (candidate.pair < state.pairs.size()) prefetch(&state.pairs[candidate.pair]);
+    }
+    prospects.clear();
     for (std::uint32_t i = 0; i < candidates.size(); ++i) {
-        prefetchPairs(sim.state, candidates.subspan(i));
         Candidate& candidate = candidates[i];
         if (!proxies.isCurrent(candidate)) {
             candidate.earlier = none;
             continue;
         }
-        PairRecord pair = candidate.pair < sim.state.pairs.size() ? sim.state.pairs[candidate.pair] : PairRecord{};
+        PairRecord pair = candidate.pair < state.pairs.size() ? state.pairs[candidate.pair] : PairRecord{};
         if (pair != PairRecord{candidate.earlier, candidate.later} &&
             pair != PairRecord{candidate.later, candidate.earlier})
             candidate.pair = none;
@@ -204,25 +202,66 @@ void NarrowPhase<R>::examine(const Simulation<R>& sim, std::span<Candidate> cand
         const Proxy& earlier = proxies[candidate.earlier];
         const Proxy& later = proxies[candidate.later];
         if (!overlap(earlier.tight, later.tight)) {
-            if (candidate.pair != none) {
-                run.reshapes.push_back(static_cast<std::uint32_t>(run.changes.size()));
-                run.changes.push_back({i});
-            } else if (!overlap(earlier.fat, later.fat)) {
+            if (candidate.pair != none)
+                prospects.push_back({i, candidate.pair});
+            else if (!overlap(earlier.fat, later.fat))
                 candidate.earlier = none;
-            }
             continue;
         }
-        if (candidate.pair == none && (pair = pairOf(sim, candidate)).a == none) continue;
+        if (candidate.pair != none)
+            prefetch(&state.contacts[candidate.pair]);
+        else if ((pair = pairOf(sim, candidate)).a == none)
+            continue;
+        prefetch(&sim.caches.bodies[later.body]);
+        prospects.push_back({i, candidate.pair, pair, proxies[pair.a].body, proxies[pair.b].body});
+    }
+}
 
-        const Proxy& a = proxies[pair.a];
-        const Proxy& b = proxies[pair.b];
+template <Number R>
+SAMESTEP_INLINE void NarrowPhase<R>::prefetchRecords(const Simulation<R>& sim, const Prospect& prospect) {
+    const State<R>& state = sim.state;
+    if (prospect.pair.a == none) return;
+    const std::uint32_t manifold = prospect.slot != none ? state.contacts[prospect.slot].firstManifold : none;
+    if (manifold != none) {
+        prefetch(&state.impulses[manifold]);
+        prefetch(&state.manifolds[manifold], 0,
+                 prospect.recycled ? offsetof(solver::Manifold<R>, points) + 32 : sizeof(solver::Manifold<R>) + 32);
+    }
+    if (prospect.recycled) return;
+    // A is nearly always the earlier, and those come in order.
+    prefetch(&sim.caches.colliders[prospect.pair.b]);
+    prefetch(&state.colliders[prospect.pair.b], 0, 128);
+    prefetch(&state.dynamics[prospect.bodyB]);
+    prefetch(&state.kinetics[prospect.bodyB].velocity);
+}
+
+// In a large world the records are far apart and out of the cache. So each pass asks for what the next will read.
+template <Number R>
+void NarrowPhase<R>::examine(const Simulation<R>& sim, std::span<Candidate> candidates, Run& run, Bench& bench) {
+    constexpr std::size_t ahead = 4;
+    const Caches<R>& caches = sim.caches;
+    std::vector<Prospect>& prospects = bench.prospects;
+    listProspects(sim, candidates, prospects);
+    for (Prospect& each : prospects) {
+        each.recycled = each.slot != none && each.pair.a != none &&
+                        mayRecycle(sim.state.contacts[each.slot], caches.bodies[each.bodyA], caches.bodies[each.bodyB]);
+    }
+    for (std::size_t i = 0; i < prospects.size() + ahead; ++i) {
+        if (i < prospects.size()) prefetchRecords(sim, prospects[i]);
+        if (i < ahead) continue;
+        const Prospect& each = prospects[i - ahead];
+        if (each.pair.a == none) {
+            run.reshapes.push_back(static_cast<std::uint32_t>(run.changes.size()));
+            run.changes.emplace_back().candidate = each.candidate;
+            continue;
+        }
         const std::size_t touches = run.touches.size();
-        if (candidate.pair == none || !recycle(sim, candidate.pair, a.body, b.body, run))
-            collide(sim, candidate.pair, run.changes.emplace_back(Change{i, pair}), run, bench);
+        each.recycled ? recycle(sim, each, run) : collide(sim, each, run, bench);
         if (run.touches.size() == touches) continue;
-        if (!a.awake) run.sleepers.push_back(a.body);
-        if (!b.awake && !b.isStatic && sim.caches.bodies[b.body].motion == Motion::Dynamic)
-            run.sleepers.push_back(b.body);
+        for (const std::uint32_t body : {each.bodyA, each.bodyB}) {
+            if (caches.bodies[body].awakeIndex == none && caches.bodies[body].motion == Motion::Dynamic)
+                run.sleepers.push_back(body);
+        }
     }
 }
 

@@ -28,6 +28,15 @@ public:
     void update(Simulation<R>& sim, std::vector<Candidate>& candidates, std::vector<std::uint32_t>& touchedSleepers);
 
 private:
+    /// A candidate that has a pair, or is about to.
+    struct Prospect {
+        std::uint32_t candidate, slot;
+        /// Empty if the pair has ended.
+        PairRecord pair;
+        std::uint32_t bodyA, bodyB;
+        /// Whether its manifolds will serve again.
+        bool recycled;
+    };
     struct Change {
         std::uint32_t candidate;
         /// Empty if the pair has ended.
@@ -45,6 +54,7 @@ private:
         solver::Impulses<R> impulses;
     };
     struct alignas(64) Bench {
+        std::vector<Prospect> prospects;
         solver::Collision<R> collision;
         std::vector<std::uint32_t> scratch;
     };
@@ -59,9 +69,11 @@ private:
     };
 
     static void examine(const Simulation<R>& sim, std::span<Candidate> candidates, Run& run, Bench& bench);
-    static bool recycle(const Simulation<R>& sim, std::uint32_t pair, std::uint32_t bodyA, std::uint32_t bodyB,
-                        Run& run);
-    static void collide(const Simulation<R>& sim, std::uint32_t pair, Change& change, Run& run, Bench& bench);
+    static void listProspects(const Simulation<R>& sim, std::span<Candidate> candidates,
+                              std::vector<Prospect>& prospects);
+    static void prefetchRecords(const Simulation<R>& sim, const Prospect& prospect);
+    static void recycle(const Simulation<R>& sim, const Prospect& prospect, Run& run);
+    static void collide(const Simulation<R>& sim, const Prospect& prospect, Run& run, Bench& bench);
     static void commit(Simulation<R>& sim, std::span<Candidate> candidates, Run& run,
                        std::vector<std::uint32_t>& touchedSleepers);
 

@@ -28,9 +28,9 @@ public:
 
     /// A body that is deeper in than the last tick can have brought it is on its way through.
     bool isLetThrough(const solver::Patch<R>& patch) const {
+        if (!a_.oneWay && !b_.oneWay) return false;
         const Vec3<R>& wayA = sim_.state.colliders[pair_.a].oneWay;
         const Vec3<R>& wayB = sim_.state.colliders[pair_.b].oneWay;
-        if (wayA == Vec3<R>{} && wayB == Vec3<R>{}) return false;
         if (!isSolidFrom(wayA, a_.pose, patch.normal) || !isSolidFrom(wayB, b_.pose, -patch.normal)) return true;
         const solver::PatchPoint<R>& point = deepestOf(patch);
         const Vec3<R> place = a_.pose.position + point.position;

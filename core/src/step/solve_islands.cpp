@@ -1,6 +1,7 @@
 #include "core/src/commands/checks.hpp"
 #include "core/src/joints/joints.hpp"
 #include "core/src/step/step.hpp"
+#include "math/src/prefetch.hpp"
 
 namespace samestep::core {
 
@@ -51,27 +52,39 @@ solver::Drive<R> driveOf(const Simulation<R>& sim, const Touch<R>& touch) {
 
 template <Number R>
 void listContacts(Simulation<R>& sim) {
+    constexpr std::uint32_t contactsPerPiece = 1024, ahead = 16;
     State<R>& state = sim.state;
     solver::Problem<R>& problem = sim.problem;
-    problem.contacts.resize(sim.touches.size());
-    auto contact = problem.contacts.begin();
-    for (const Touch<R>& touch : sim.touches) {
-        const BodyCache<R>& a = sim.caches.bodies[touch.bodyA];
-        const BodyCache<R>& b = sim.caches.bodies[touch.bodyB];
-        std::uint32_t drive = none;
-        if (a.hasSurfaceVelocity || b.hasSurfaceVelocity || (b.motion == Motion::Kinematic && b.awakeIndex != none)) {
-            drive = static_cast<std::uint32_t>(problem.drives.size());
-            problem.drives.push_back(driveOf(sim, touch));
+    const auto count = static_cast<std::uint32_t>(sim.touches.size());
+    problem.contacts.resize(count);
+    // Only one thread may note pages.
+    for (const Touch<R>& touch : sim.touches) state.impulses.write(touch.manifold);
+    std::atomic<bool> anyDriven{false};
+    sim.workers.split(count, contactsPerPiece, [&](std::uint32_t begin, std::uint32_t end, std::uint32_t /*worker*/) {
+        for (std::uint32_t i = begin; i < end; ++i) {
+            const Touch<R>& touch = sim.touches[i];
+            const BodyCache<R>& a = sim.caches.bodies[touch.bodyA];
+            const BodyCache<R>& b = sim.caches.bodies[touch.bodyB];
+            if (i + ahead < end) prefetch(&sim.caches.bodies[sim.touches[i + ahead].bodyB]);
+            const bool driven =
+                a.hasSurfaceVelocity || b.hasSurfaceVelocity || (b.motion == Motion::Kinematic && b.awakeIndex != none);
+            if (driven) anyDriven.store(true, std::memory_order_relaxed);
+            problem.contacts[i] = {&state.manifolds[touch.manifold],
+                                   &state.impulses.write(touch.manifold),
+                                   &state.contacts[touch.pair].rotations,
+                                   a.solverIndex,
+                                   b.solverIndex,
+                                   driven ? 0 : none,
+                                   touch.parting,
+                                   touch.count,
+                                   touch.drop};
         }
-        *contact++ = {&state.manifolds[touch.manifold],
-                      &state.impulses.write(touch.manifold),
-                      &state.contacts[touch.pair].rotations,
-                      a.solverIndex,
-                      b.solverIndex,
-                      drive,
-                      touch.parting,
-                      touch.count,
-                      touch.drop};
+    });
+    if (!anyDriven) return;
+    for (std::uint32_t i = 0; i < count; ++i) {
+        if (problem.contacts[i].drive == none) continue;
+        problem.contacts[i].drive = static_cast<std::uint32_t>(problem.drives.size());
+        problem.drives.push_back(driveOf(sim, sim.touches[i]));
     }
 }
 

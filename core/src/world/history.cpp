@@ -80,17 +80,12 @@ void requireShapes(const State<R>& state, const PortableState& portable, const S
 /// Puts each body through the checks that adding it would, so that whatever works out its mass again can.
 template <Number R>
 void requireSoundMasses(const State<R>& state, ShapeRegistry<R>& registry) {
-    using Record = BodyRecord<R>;
     for (std::uint32_t slot = 0; slot < state.bodies.size(); ++slot) {
-        Record body = state.bodies[slot];
+        BodyRecord<R> body = state.bodies[slot];
         if (body.status != BodyStatus::Alive) continue;
         within([&] { return indexed("bodies", slot); },
                [&] {
-                   MassDef<R> given;
-                   if (body.has(Record::MassGiven)) given.mass = body.mass;
-                   if (body.has(Record::CenterGiven)) given.centerOfMass = body.centerOfMass;
-                   if (body.has(Record::InertiaGiven)) given.inertia = body.inertia;
-                   setGivenMass(body, given);
+                   setGivenMass(body, givenMassOf(body));
                    if (body.motion != Motion::Static) computeMass<R>(body, collidersOf(state, slot), registry);
                });
     }

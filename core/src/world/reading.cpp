@@ -133,9 +133,10 @@ BodyDef<R> World<R>::definition(BodyId body) const {
                    .contactEvents = record.has(Record::ContactEvents),
                    .userValue = record.userValue,
                    .level = levelOf(record)};
-    if (record.has(Record::MassGiven)) def.mass = record.mass;
-    if (record.has(Record::CenterGiven)) def.centerOfMass = record.centerOfMass;
-    if (record.has(Record::InertiaGiven)) def.inertia = record.inertia;
+    const MassDef<R> given = givenMassOf(record);
+    def.mass = given.mass;
+    def.centerOfMass = given.centerOfMass;
+    def.inertia = given.inertia;
     host_->sim.state.forEachCollider(
         body.index, [&](std::uint32_t slot) { def.colliders.push_back(readCollider(host_->sim, slot)); });
     return def;

@@ -130,6 +130,12 @@ void Tree::remove(std::uint32_t item) {
     }
 }
 
+std::uint32_t Tree::districtOf(std::uint32_t item) const {
+    std::uint32_t node = itemPlaces_[item].node;
+    for (int level = 0; level < 2 && node != root_; ++level) node = nodePlaces_[node].node;
+    return node;
+}
+
 void Tree::move(std::uint32_t item, const IntBox& box, const TreeKernels& kernels) {
     const Place place = itemPlaces_[item], leaf = nodePlaces_[place.node];
     if (place.node == root_ || contains(nodes_[leaf.node].box(leaf.child), box)) return setBox(place, box);

@@ -53,6 +53,8 @@ public:
     void collect(const IntBox& box, std::vector<std::uint32_t>& items, const TreeKernels& kernels) const {
         kernels.collect(nodes_.data(), root_, box, items);
     }
+    /// A number that an item shares with about a hundred that are near it.
+    std::uint32_t districtOf(std::uint32_t item) const;
     std::uint32_t root() const { return root_; }
     const TreeNode& node(std::uint32_t index) const { return nodes_[index]; }
 

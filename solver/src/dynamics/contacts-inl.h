@@ -32,24 +32,39 @@ public:
     void prepare(const Group<R>& group, std::uint32_t batch) {
         // A colour has either only pairs of dynamic bodies or none.
         two_ = group.contacts[batch * P::width]->b != none;
+        prefetchRecords(group, batch);
         two_ ? prepareRows<true>(group, batch) : prepareRows<false>(group, batch);
+        if (group.outgrowsCache) prefetchRows<true>();
     }
     /// For the first sub-step. See BodyBatch::accelerate for the others.
-    void warmStart(const Group<R>& /*group*/, std::uint32_t /*batch*/) {
+    void warmStart(const Group<R>& group, std::uint32_t batch) {
+        prefetchNext<true>(group, batch);
         two_ ? applyStored<true>() : applyStored<false>();
     }
     /// Stops bodies from sinking in further, and pushes them apart like a stiff, overdamped spring.
-    void solve(const Group<R>& group, std::uint32_t /*batch*/) {
+    void solve(const Group<R>& group, std::uint32_t batch) {
+        prefetchNext<false>(group, batch);
         two_ ? solveSoft<true>(group.tuning->contact) : solveSoft<false>(group.tuning->staticContact);
     }
     /// After the move: takes away the speed that the pushing added, and applies friction.
-    void relax(const Group<R>& /*group*/, std::uint32_t /*batch*/) { two_ ? solveRigid<true>() : solveRigid<false>(); }
+    void relax(const Group<R>& group, std::uint32_t batch) {
+        prefetchNext<true>(group, batch);
+        two_ ? solveRigid<true>() : solveRigid<false>();
+    }
     void bounce(const Group<R>& /*group*/, std::uint32_t /*batch*/) {
         if (bounces_) two_ ? restitute<true>() : restitute<false>();
     }
 
     void store(const Group<R>& group, std::uint32_t batch) const {
         Impulses<R> spare;
+        if (group.outgrowsCache && batch + 2 < group.contactBatchCount) {
+            prefetchRows<true>();
+            const ActiveContact<R>* const* next = group.contacts + (batch + 1) * P::width;
+            for (int i = 0; i < P::width; ++i) {
+                prefetch(next[P::width + i]);
+                if (next[i] != nullptr) prefetch(next[i]->impulses);
+            }
+        }
         Records<P, Impulses<R>> records;
         for (int i = 0; i < P::width; ++i) {
             const ActiveContact<R>* contact = group.contacts[batch * P::width + i];
@@ -95,6 +110,41 @@ private:
         FrameRecords<P> framesA, framesB;
         Word<R> parting[P::width];
     };
+
+    /// A large island's batches do not fit the cache, and have too many gaps for the processor to see what comes.
+    /// Those that follow are likely to use the same parts as this one.
+    template <bool Friction>
+    HWY_INLINE void prefetchRows() const {
+        const auto prefetchPart = [](const void* begin, const void* end) {
+            prefetch(begin, 2 * sizeof(ContactBatch), static_cast<const char*>(end) - static_cast<const char*>(begin));
+        };
+        prefetchPart(this, points_ + count_);
+        if (Friction) prefetchPart(tangents_, twists_ ? &twist_ + 1 : &twist_);
+    }
+    template <bool Friction>
+    HWY_INLINE void prefetchNext(const Group<R>& group, std::uint32_t batch) const {
+        if (!group.outgrowsCache || batch + 1 >= group.contactBatchCount) return;
+        prefetchRows<Friction>();
+        for (int i = 0; i < P::width; ++i) {
+            prefetch(this[1].a_.each[i]);
+            prefetch(this[1].b_.each[i]);
+        }
+    }
+
+    /// Colours take contacts from all over the state.
+    static HWY_INLINE void prefetchRecords(const Group<R>& group, std::uint32_t batch) {
+        if (!group.outgrowsCache || batch + 2 >= group.contactBatchCount) return;
+        const ActiveContact<R>* const* next = group.contacts + (batch + 1) * P::width;
+        for (int i = 0; i < P::width; ++i) {
+            prefetch(next[P::width + i]);
+            if (next[i] == nullptr) continue;
+            prefetch(next[i]->manifold, 0,
+                     offsetof(Record, points) + (next[i]->count + 1) * sizeof(typename Record::Point));
+            prefetch(next[i]->impulses);
+            prefetch(next[i]->rotations);
+            if (next[i]->b != none) prefetch(group.frames + group.placeOfBody[next[i]->b]);
+        }
+    }
 
     template <bool Two>
     HWY_INLINE Sources findSources(const Group<R>& group, std::uint32_t batch) {
@@ -394,8 +444,8 @@ private:
     template <bool Two>
     HWY_INLINE void solveFriction(Speed<P> load, Motion<P>& a, Motion<P>& b) {
         const Pair<P, Two> pair = read<Two>(a, b);
-        Speed<P> x = pair.rate(tangents_[0], slide_.levers[0]), y = pair.rate(tangents_[1], slide_.levers[1]),
-                 twist = Speed<P>::zero();
+        Speed<P> x = guardedTo<30, 24>(pair.rate(tangents_[0], slide_.levers[0])),
+                 y = guardedTo<30, 24>(pair.rate(tangents_[1], slide_.levers[1])), twist = Speed<P>::zero();
         solveDisc(slide_, load, x, y);
         if (twists_) {
             Wide<P, 48> moment = points_[0].lever * points_[0].impulse;
@@ -437,7 +487,7 @@ private:
         for (int round = 0; round < 4; ++round) {
             const Pair<P, Two> pair = read<Two>(a, b);
             for (int i = 0; i < count_; ++i) {
-                const Speed<P> rate = Speed<P>(pair.rate(normal_, points_[i].levers)) - rebounds_[i];
+                const Speed<P> rate = guardedTo<29, 24>(pair.rate(normal_, points_[i].levers)) - rebounds_[i];
                 changes[i] = accumulate(impulses[i], onlyIf(bouncing[i], impulses[i] - excess(i, rate, changes)));
             }
             applyNormal<Two>(changes, a, b);

@@ -85,7 +85,7 @@ struct Group {
     const ActiveJoint<R>* const* joints;
     /// By batch. Null if the group has no joints.
     const JointPattern* const* jointPatterns;
-    std::uint32_t jointBatchCount, rowsPerJointBatch;
+    std::uint32_t contactBatchCount, jointBatchCount, rowsPerJointBatch;
 
     void* bodyBatches;
     void* contactBatches;

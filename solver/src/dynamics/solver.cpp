@@ -87,8 +87,9 @@ public:
         const Group<R> group = layOut(task, index);
         const std::uint32_t grain = lanesPerWorker / task.kernels.width;
         const auto run = [&](typename Kernels<R>::Stage stage, std::uint32_t first, std::uint32_t end) {
-            workers.split(end - first, grain,
-                          [&](std::uint32_t from, std::uint32_t to) { stage(group, first + from, first + to); });
+            workers.split(end - first, grain, [&](std::uint32_t from, std::uint32_t to, std::uint32_t /*worker*/) {
+                stage(group, first + from, first + to);
+            });
         };
         const auto byColour = [&](typename Kernels<R>::Stage stage, const auto& batches) {
             if (workers.count == 1) return stage(group, 0, batches.count());
@@ -149,6 +150,7 @@ private:
                 contacts_.lanes.data(),
                 joints_.lanes.data(),
                 joints_.count() > 0 ? batchPatterns_.data() : nullptr,
+                contacts_.count(),
                 joints_.count(),
                 rows,
                 bodyMemory_.reserve(bodyBatches * task.kernels.bodies.batchBytes),

@@ -64,6 +64,7 @@ protected:
     void barrier(std::uint32_t page) {
         if (marks_[page] != (Unhashed | Unsaved)) mark(page);
     }
+    bool isUnsaved(std::uint32_t page) const { return (marks_[page] & Unsaved) != 0; }
     void reserve(std::uint32_t records);
 
     std::uint32_t size_ = 0;
@@ -111,6 +112,11 @@ public:
     Record& write(std::uint32_t index) {
         barrier(index >> pageShift);
         return reinterpret_cast<Record*>(data())[index];
+    }
+    /// For threads, which may not note pages: null if a snapshot still needs the page as it is. Otherwise the record
+    /// may be changed at once, and one thread calls `write` for it later, before the next hash or save.
+    Record* writeAhead(std::uint32_t index) {
+        return isUnsaved(index >> pageShift) ? reinterpret_cast<Record*>(data()) + index : nullptr;
     }
     /// Grows the table with default records until it has `index`.
     Record& writeOrGrow(std::uint32_t index) {

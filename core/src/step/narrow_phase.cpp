@@ -43,6 +43,22 @@ SAMESTEP_INLINE Touch<R> touchOf(const solver::Manifold<R>& manifold, const solv
     return touch;
 }
 
+template <Number R>
+SAMESTEP_INLINE solver::Surface<R> surfaceOf(const Simulation<R>& sim, const PairRecord& pair, std::uint32_t bodyA,
+                                             std::uint32_t bodyB) {
+    const State<R>& state = sim.state;
+    solver::Surface<R> surface = surfaceBetween(state, state.colliders[pair.a], state.colliders[pair.b]);
+    if (!mayScale(state, Stock::Friction)) return surface;
+    const Whereabouts<R> whereA = whereaboutsOf(state, bodyA);
+    Whereabouts<R> whereB = whereaboutsOf(state, bodyB);
+    // A floor reaches far beyond the zone that its middle is in.
+    if (sim.caches.bodies[bodyB].motion != Motion::Dynamic) whereB.position = whereA.position;
+    const R scale = min(numberAt(sim, stock::frictionScale, whereA), numberAt(sim, stock::frictionScale, whereB));
+    surface.friction = min(surface.friction * scale, 100);
+    surface.staticFriction = min(surface.staticFriction * scale, 100);
+    return surface;
+}
+
 /// The impulses that a new manifold starts from: those of the old one that faces most nearly the same way.
 template <Number R>
 solver::Impulses<R> inherit(const State<R>& state, std::uint32_t firstOld, const solver::Manifold<R>& manifold,
@@ -122,59 +138,62 @@ SAMESTEP_INLINE void NarrowPhase<R>::recycle(const Simulation<R>& sim, const Pro
 }
 
 template <Number R>
-void NarrowPhase<R>::collide(const Simulation<R>& sim, const Prospect& prospect, Run& run, Bench& bench) {
+SAMESTEP_INLINE bool NarrowPhase<R>::rewrite(State<R>& state, std::uint32_t pair, const ContactRecord<R>& contact,
+                                             std::span<const NewManifold> manifolds) {
+    const std::uint32_t slot = contact.firstManifold;
+    ContactRecord<R>* ownContact = pair != none ? state.contacts.writeAhead(pair) : nullptr;
+    if (ownContact == nullptr || manifolds.size() != (slot != none ? 1 : 0)) return false;
+    if (slot != none) {
+        solver::Manifold<R>* manifold = state.manifolds.writeAhead(slot);
+        solver::Impulses<R>* impulses = state.impulses.writeAhead(slot);
+        if (manifold == nullptr || impulses == nullptr || manifold->next != none) return false;
+        *manifold = manifolds[0].manifold;
+        *impulses = manifolds[0].impulses;
+        manifold->next = none;
+    }
+    *ownContact = contact;
+    return true;
+}
+
+template <Number R>
+void NarrowPhase<R>::collide(Simulation<R>& sim, const Prospect& prospect, Run& run, Bench& bench) {
     const State<R>& state = sim.state;
-    Change& change = run.changes.emplace_back();
-    change.candidate = prospect.candidate;
-    change.pair = prospect.pair;
-    const ColliderCache<R>& shapeA = sim.caches.colliders[change.pair.a];
-    const ColliderCache<R>& shapeB = sim.caches.colliders[change.pair.b];
-    const std::uint32_t pair = prospect.slot, bodyA = prospect.bodyA, bodyB = prospect.bodyB;
+    const auto& [candidate, slot, pair, bodyA, bodyB, recycled] = prospect;
+    const ColliderCache<R>& shapeA = sim.caches.colliders[pair.a];
+    const ColliderCache<R>& shapeB = sim.caches.colliders[pair.b];
     const BodyCache<R>& a = sim.caches.bodies[bodyA];
     const BodyCache<R>& b = sim.caches.bodies[bodyB];
-    const std::uint32_t firstOld = pair != none ? state.contacts[pair].firstManifold : none;
+    const std::uint32_t firstOld = slot != none ? state.contacts[slot].firstManifold : none;
 
     solver::Collision<R>& found = bench.collision;
-    found.hint = pair != none ? state.contacts[pair].hint : 0;
+    found.hint = slot != none ? state.contacts[slot].hint : 0;
     solver::collide(shapeA.geometry, shapeA.pose, shapeB.geometry, shapeB.pose, solver::contactMargin<R>, found);
 
     const solver::ManifoldBody<R> sideA{&state.dynamics[bodyA], shapeA.pose.position - a.position};
     const solver::ManifoldBody<R> sideB{b.motion == Motion::Dynamic ? &state.dynamics[bodyB] : nullptr,
                                         shapeA.pose.position - b.position};
     const R tolerance = recycleDistance(*sideA.dynamics, sideB.dynamics);
-    const bool lasting = found.count == 0 || siftPatches(sim, change.pair, firstOld, tolerance, found, bench.scratch);
+    const bool lasting = found.count == 0 || siftPatches(sim, pair, firstOld, tolerance, found, bench.scratch);
     const R allowance =
         found.count > 0 ? tolerance : max(found.gap - solver::contactMargin<R>, 0) + timesPowerOfTwo(tolerance, -2);
-    change.contact = {
+    const ContactRecord<R> contact{
         b.position - a.position, lasting ? allowance : R(-1), {a.rotation, b.rotation}, firstOld, found.hint};
-    change.manifoldCount = static_cast<std::uint32_t>(found.count);
-    change.firstTouch = static_cast<std::uint32_t>(run.touches.size());
-    change.firstMade = static_cast<std::uint32_t>(run.manifolds.size());
-    const auto place = static_cast<std::uint32_t>(run.changes.size() - 1);
-    const int oldCount = firstOld == none ? 0 : state.manifolds[firstOld].next == none ? 1 : -1;
-    if (pair != none && found.count == oldCount)
-        run.refreshes.push_back({place, pair, firstOld});
-    else
-        run.reshapes.push_back(place);
-    if (found.count == 0) return;
 
-    solver::Surface<R> surface = surfaceBetween(state, state.colliders[change.pair.a], state.colliders[change.pair.b]);
-    if (mayScale(state, Stock::Friction)) {
-        const Whereabouts<R> whereA = whereaboutsOf(state, bodyA);
-        Whereabouts<R> whereB = whereaboutsOf(state, bodyB);
-        // A floor reaches far beyond the zone that its middle is in.
-        if (sim.caches.bodies[bodyB].motion != Motion::Dynamic) whereB.position = whereA.position;
-        const R scale = min(numberAt(sim, stock::frictionScale, whereA), numberAt(sim, stock::frictionScale, whereB));
-        surface.friction = min(surface.friction * scale, 100);
-        surface.staticFriction = min(surface.staticFriction * scale, 100);
+    const auto count = static_cast<std::uint32_t>(found.count),
+               firstTouch = static_cast<std::uint32_t>(run.touches.size());
+    const std::span<NewManifold> made(bench.manifolds.data(), count);
+    const solver::Surface<R> surface = count > 0 ? surfaceOf(sim, pair, bodyA, bodyB) : solver::Surface<R>{};
+    for (std::uint32_t i = 0, taken = 0; i < count; ++i) {
+        makeManifold(found.patches[i], sideA, sideB, surface, made[i].manifold);
+        made[i].impulses = inherit(state, firstOld, made[i].manifold, taken);
+        run.touches.emplace_back() =
+            touchOf(made[i].manifold, made[i].impulses, state.globals().tickRate, {slot, firstOld, bodyA, bodyB, 0});
     }
-    std::uint32_t taken = 0;
-    for (int i = 0; i < found.count; ++i) {
-        NewManifold& made = run.manifolds.emplace_back();
-        makeManifold(found.patches[i], sideA, sideB, surface, made.manifold);
-        made.impulses = inherit(state, firstOld, made.manifold, taken);
-        run.touches.push_back(
-            touchOf(made.manifold, made.impulses, state.globals().tickRate, {pair, firstOld, bodyA, bodyB, 0}));
+    if (rewrite(sim.state, slot, contact, made)) {
+        run.rewritten.emplace_back() = {slot, firstOld};
+    } else {
+        run.changes.push_back({candidate, pair, contact, count, firstTouch});
+        run.manifolds.insert(run.manifolds.end(), made.begin(), made.end());
     }
 }
 
@@ -203,7 +222,7 @@ void NarrowPhase<R>::listProspects(const Simulation<R>& sim, std::span<Candidate
         const Proxy& later = proxies[candidate.later];
         if (!overlap(earlier.tight, later.tight)) {
             if (candidate.pair != none)
-                prospects.push_back({i, candidate.pair});
+                prospects.emplace_back() = {i, candidate.pair};
             else if (!overlap(earlier.fat, later.fat))
                 candidate.earlier = none;
             continue;
@@ -213,7 +232,7 @@ void NarrowPhase<R>::listProspects(const Simulation<R>& sim, std::span<Candidate
         else if ((pair = pairOf(sim, candidate)).a == none)
             continue;
         prefetch(&sim.caches.bodies[later.body]);
-        prospects.push_back({i, candidate.pair, pair, proxies[pair.a].body, proxies[pair.b].body});
+        prospects.emplace_back() = {i, candidate.pair, pair, proxies[pair.a].body, proxies[pair.b].body};
     }
 }
 
@@ -237,7 +256,7 @@ SAMESTEP_INLINE void NarrowPhase<R>::prefetchRecords(const Simulation<R>& sim, c
 
 // In a large world the records are far apart and out of the cache. So each pass asks for what the next will read.
 template <Number R>
-void NarrowPhase<R>::examine(const Simulation<R>& sim, std::span<Candidate> candidates, Run& run, Bench& bench) {
+void NarrowPhase<R>::examine(Simulation<R>& sim, std::span<Candidate> candidates, Run& run, Bench& bench) {
     constexpr std::size_t ahead = 4;
     const Caches<R>& caches = sim.caches;
     std::vector<Prospect>& prospects = bench.prospects;
@@ -251,7 +270,6 @@ void NarrowPhase<R>::examine(const Simulation<R>& sim, std::span<Candidate> cand
         if (i < ahead) continue;
         const Prospect& each = prospects[i - ahead];
         if (each.pair.a == none) {
-            run.reshapes.push_back(static_cast<std::uint32_t>(run.changes.size()));
             run.changes.emplace_back().candidate = each.candidate;
             continue;
         }
@@ -269,16 +287,14 @@ template <Number R>
 void NarrowPhase<R>::commit(Simulation<R>& sim, std::span<Candidate> candidates, Run& run,
                             std::vector<std::uint32_t>& touchedSleepers) {
     State<R>& state = sim.state;
-    // Only one thread may note pages.
-    for (const Refresh& each : run.refreshes) {
+    for (const Rewritten& each : run.rewritten) {
         state.contacts.write(each.pair);
         if (each.manifold == none) continue;
         state.manifolds.write(each.manifold);
         state.impulses.write(each.manifold);
     }
-    for (const std::uint32_t place : run.reshapes) {
-        const Change& change = run.changes[place];
-        auto made = run.manifolds.begin() + change.firstMade;
+    auto made = run.manifolds.begin();
+    for (const Change& change : run.changes) {
         std::uint32_t& pair = candidates[change.candidate].pair;
         if (change.pair.a == none) {
             endPair(sim, std::exchange(pair, none));
@@ -307,25 +323,10 @@ void NarrowPhase<R>::commit(Simulation<R>& sim, std::span<Candidate> candidates,
     sim.touches.insert(sim.touches.end(), run.touches.begin(), run.touches.end());
     touchedSleepers.insert(touchedSleepers.end(), run.sleepers.begin(), run.sleepers.end());
     run.touches.clear();
-    run.reshapes.clear();
-    run.sleepers.clear();
-}
-
-template <Number R>
-void NarrowPhase<R>::refresh(Simulation<R>& sim, Run& run) {
-    State<R>& state = sim.state;
-    for (const Refresh& each : run.refreshes) {
-        const Change& change = run.changes[each.change];
-        state.contacts.write(each.pair) = change.contact;
-        if (each.manifold == none) continue;
-        NewManifold& made = run.manifolds[change.firstMade];
-        made.manifold.next = none;
-        state.manifolds.write(each.manifold) = made.manifold;
-        state.impulses.write(each.manifold) = made.impulses;
-    }
-    run.refreshes.clear();
     run.changes.clear();
     run.manifolds.clear();
+    run.rewritten.clear();
+    run.sleepers.clear();
 }
 
 template <Number R>
@@ -346,10 +347,7 @@ void NarrowPhase<R>::update(Simulation<R>& sim, std::vector<Candidate>& candidat
     for (std::uint32_t run = 0; run < count; ++run) {
         if (!threaded) examine(sim, candidatesOf(run), runs_[0], benches_[0]);
         commit(sim, candidatesOf(run), runs_[threaded ? run : 0], touchedSleepers);
-        if (!threaded) refresh(sim, runs_[0]);
     }
-    if (threaded)
-        sim.workers.share(count, [&](std::uint32_t run, std::uint32_t /*worker*/) { refresh(sim, runs_[run]); });
     std::erase_if(candidates, [](const Candidate& candidate) { return candidate.earlier == none; });
 }
 

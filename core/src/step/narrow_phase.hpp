@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/src/caches/broad_phase.hpp"
-#include "core/src/state/records.hpp"
+#include "core/src/state/state.hpp"
 #include "solver/src/collision/collide.hpp"
 
 namespace samestep::core {
@@ -19,8 +19,8 @@ struct Touch {
     std::uint8_t count, drop;
 };
 
-/// Threads examine runs of candidates and only read the state. What needs slots or frees them is then written in
-/// the candidates' order, so that the slots do not depend on the threads. The rest, which is most, they write again.
+/// Threads examine runs of candidates. A pair that keeps its slots, as most do, they write at once. What needs slots or
+/// frees them is written afterwards, in the candidates' order, so that the slots do not depend on the threads.
 template <Number R>
 class NarrowPhase {
 public:
@@ -42,12 +42,12 @@ private:
         /// Empty if the pair has ended.
         PairRecord pair;
         ContactRecord<R> contact;
-        /// Places in the run's lists.
-        std::uint32_t manifoldCount = 0, firstMade = 0, firstTouch = 0;
+        /// Its manifolds are the next in the run's list.
+        std::uint32_t manifoldCount = 0, firstTouch = 0;
     };
-    /// A change that keeps the slots of its pair and of its one manifold, if it has that.
-    struct Refresh {
-        std::uint32_t change, pair, manifold;
+    /// A pair that has been written ahead, with its one manifold if it has that.
+    struct Rewritten {
+        std::uint32_t pair, manifold;
     };
     struct NewManifold {
         solver::Manifold<R> manifold;
@@ -56,28 +56,27 @@ private:
     struct alignas(64) Bench {
         std::vector<Prospect> prospects;
         solver::Collision<R> collision;
+        std::array<NewManifold, solver::maxPatches> manifolds;
         std::vector<std::uint32_t> scratch;
     };
     struct alignas(64) Run {
         std::vector<Touch<R>> touches;
         std::vector<Change> changes;
         std::vector<NewManifold> manifolds;
-        /// Each change is in one of these.
-        std::vector<Refresh> refreshes;
-        std::vector<std::uint32_t> reshapes;
+        std::vector<Rewritten> rewritten;
         std::vector<std::uint32_t> sleepers;
     };
 
-    static void examine(const Simulation<R>& sim, std::span<Candidate> candidates, Run& run, Bench& bench);
+    static void examine(Simulation<R>& sim, std::span<Candidate> candidates, Run& run, Bench& bench);
     static void listProspects(const Simulation<R>& sim, std::span<Candidate> candidates,
                               std::vector<Prospect>& prospects);
     static void prefetchRecords(const Simulation<R>& sim, const Prospect& prospect);
     static void recycle(const Simulation<R>& sim, const Prospect& prospect, Run& run);
-    static void collide(const Simulation<R>& sim, const Prospect& prospect, Run& run, Bench& bench);
+    static void collide(Simulation<R>& sim, const Prospect& prospect, Run& run, Bench& bench);
+    static bool rewrite(State<R>& state, std::uint32_t pair, const ContactRecord<R>& contact,
+                        std::span<const NewManifold> manifolds);
     static void commit(Simulation<R>& sim, std::span<Candidate> candidates, Run& run,
                        std::vector<std::uint32_t>& touchedSleepers);
-
-    static void refresh(Simulation<R>& sim, Run& run);
 
     std::vector<Run> runs_;
     /// One for each worker.

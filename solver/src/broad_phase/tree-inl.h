@@ -46,8 +46,9 @@ void collectItems(const TreeNode* nodes, std::uint32_t root, const IntBox& box, 
     }
 }
 
-// Ties go to the smaller child, so that an item keeps out of the floor's box. Floats serve on both number paths,
-// as the shape of the tree decides no result.
+// Ties go to the smaller child, so that an item keeps out of the floor's box. Size must count for no more than that, or
+// the upper nodes of a large tree grow into each other. Floats serve on both number paths, as the shape of the tree
+// decides no result.
 template <class Ops>
 int chooseChild(const TreeNode& node, const IntBox& box) {
     float costs[TreeNode::capacity];
@@ -59,7 +60,7 @@ int chooseChild(const TreeNode& node, const IntBox& box) {
             const auto size = Ops::toReal(upper) - Ops::toReal(lower);
             const auto newSize = Ops::toReal(Ops::max(upper, Ops::set(box.upper[axis]))) -
                                  Ops::toReal(Ops::min(lower, Ops::set(box.lower[axis])));
-            cost = cost + (newSize - size * Ops::set(0.875F));
+            cost = cost + (newSize - size * Ops::set(1 - 0x1p-8F));
         }
         Ops::store(cost, costs + first);
     }

@@ -5,6 +5,9 @@ namespace {
 
 /// Fewer children than this would make for a deep tree.
 constexpr int leastAfterSplit = 3;
+/// What moves along with its neighbours may stay in their leaf, which is quicker than finding one. But not for ever:
+/// two clumps that share a leaf may part.
+constexpr int mostStays = 3;
 
 std::int64_t girth(const IntBox& box) {
     std::int64_t sum = 0;
@@ -114,7 +117,11 @@ void Tree::erase(Place place) {
         freeNodes_.push_back(place.node);
         return erase(nodePlaces_[place.node]);
     }
-    for (std::uint32_t at = place.node; at != root_; at = nodePlaces_[at].node) {
+    refit(place.node);
+}
+
+void Tree::refit(std::uint32_t node) {
+    for (std::uint32_t at = node; at != root_; at = nodePlaces_[at].node) {
         const IntBox box = boxOf(at);
         if (box == nodes_[nodePlaces_[at].node].box(nodePlaces_[at].child)) break;
         setBox(nodePlaces_[at], box);
@@ -139,6 +146,11 @@ std::uint32_t Tree::districtOf(std::uint32_t item) const {
 void Tree::move(std::uint32_t item, const IntBox& box, const TreeKernels& kernels) {
     const Place place = itemPlaces_[item], leaf = nodePlaces_[place.node];
     if (place.node == root_ || contains(nodes_[leaf.node].box(leaf.child), box)) return setBox(place, box);
+    setBox(place, {});
+    if (itemPlaces_[item].stays++ < mostStays && overlap(boxOf(place.node), box)) {
+        setBox(place, box);
+        return refit(place.node);
+    }
     remove(item);
     insert(item, box, kernels);
 }

@@ -61,7 +61,12 @@ public:
 private:
     struct Place {
         std::uint32_t node = none;
-        int child = 0;
+        std::uint16_t child = 0;
+        /// How often an item has outgrown this leaf and kept its place.
+        std::uint16_t stays = 0;
+
+        Place() = default;
+        Place(std::uint32_t parent, int index) : node(parent), child(static_cast<std::uint16_t>(index)) {}
     };
     struct Entry {
         IntBox box;
@@ -75,6 +80,8 @@ private:
     void append(std::uint32_t node, const Entry& entry);
     void split(std::uint32_t node, const Entry& extra);
     void erase(Place place);
+    /// Brings the boxes above a node up to date.
+    void refit(std::uint32_t node);
 
     std::vector<TreeNode> nodes_;
     std::vector<Place> nodePlaces_, itemPlaces_;

@@ -17,6 +17,53 @@ struct Levers {
     Ratio3<P> a, b;
 };
 
+template <class P>
+struct PointRow {
+    Levers<P> levers;
+    Ratio<P> mass;
+    /// As a distance per sub-step.
+    Speed<P> separation;
+    Speed<P> impulse;
+    Ratio<P> lever;
+    /// This row's mass times its coupling to each earlier one, which lets all be solved from one reading.
+    Ratio<P> couplings[3];
+};
+
+/// Two rows with one mass and one round limit, so that the impulse opposes the slip whatever its direction.
+template <class P>
+struct DiscRows {
+    Levers<P> levers[2];
+    Ratio<P> mass, coefficient;
+    Speed<P> impulses[2];
+};
+
+/// Friction, and whatever else every manifold has but the soft solve does not need.
+template <class P>
+struct SlideRows {
+    Ratio3<P> tangents[2];
+    DiscRows<P> disc;
+    /// The load, over the tick.
+    Speed<P> mean;
+    Whole<P> drop;
+};
+
+template <class P>
+struct TwistRow {
+    Levers<P> levers;
+    Ratio<P> mass, couplings[2], rolling;
+    Speed<P> impulse;
+};
+
+/// What few manifolds have a use for.
+template <class P>
+struct RareRows {
+    Whole<P> flagsA, flagsB;
+    Motion<P> drive;
+    DiscRows<P> roll;
+    /// The speed at which each point should leave.
+    Speed<P> rebounds[4];
+};
+
 /// The motions that a manifold's rows read, and the changes that they add up before anything is rounded.
 template <class P, bool Two>
 struct Pair {

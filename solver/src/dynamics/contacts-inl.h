@@ -27,28 +27,36 @@ template <class P>
 class ContactBatch {
     using R = typename P::R;
     using Record = Manifold<R>;
+    using Point = PointRow<P>;
+    using Disc = DiscRows<P>;
 
 public:
+    /// Each part of a batch is in an array of its own. So a stage reads memory without gaps, which is twice as quick
+    /// once an island outgrows the cache.
+    static constexpr std::size_t bytes() {
+        return sizeof(ContactBatch) + sizeof(SlideRows<P>) + sizeof(TwistRow<P>) + sizeof(RareRows<P>);
+    }
+
     void prepare(const Group<R>& group, std::uint32_t batch) {
         // A colour has either only pairs of dynamic bodies or none.
         two_ = group.contacts[batch * P::width]->b != none;
+        findParts(group, batch);
         prefetchRecords(group, batch);
         two_ ? prepareRows<true>(group, batch) : prepareRows<false>(group, batch);
-        if (group.outgrowsCache) prefetchRows<true>();
     }
     /// For the first sub-step. See BodyBatch::accelerate for the others.
     void warmStart(const Group<R>& group, std::uint32_t batch) {
-        prefetchNext<true>(group, batch);
+        prefetchNext(group, batch);
         two_ ? applyStored<true>() : applyStored<false>();
     }
     /// Stops bodies from sinking in further, and pushes them apart like a stiff, overdamped spring.
     void solve(const Group<R>& group, std::uint32_t batch) {
-        prefetchNext<false>(group, batch);
+        prefetchNext(group, batch);
         two_ ? solveSoft<true>(group.tuning->contact) : solveSoft<false>(group.tuning->staticContact);
     }
     /// After the move: takes away the speed that the pushing added, and applies friction.
     void relax(const Group<R>& group, std::uint32_t batch) {
-        prefetchNext<true>(group, batch);
+        prefetchNext(group, batch);
         two_ ? solveRigid<true>() : solveRigid<false>();
     }
     void bounce(const Group<R>& /*group*/, std::uint32_t /*batch*/) {
@@ -58,7 +66,6 @@ public:
     void store(const Group<R>& group, std::uint32_t batch) const {
         Impulses<R> spare;
         if (group.outgrowsCache && batch + 2 < group.contactBatchCount) {
-            prefetchRows<true>();
             const ActiveContact<R>* const* next = group.contacts + (batch + 1) * P::width;
             for (int i = 0; i < P::width; ++i) {
                 prefetch(next[P::width + i]);
@@ -73,36 +80,17 @@ public:
         Quads<P> normal;
         for (int i = 0; i < 4; ++i)
             normal.words[i] = (i < count_ ? settled(points_[i].impulse) : Speed<P>::zero()).bits().raw;
-        const Speed3<P> friction = tangents_[0] * slide_.impulses[0] + tangents_[1] * slide_.impulses[1];
-        Wide3<P, 48> angular = twists_ ? normal_ * twist_.impulse : Wide3<P, 48>::zero();
-        if (rolls_) angular += tangents_[0] * roll_.impulses[0] + tangents_[1] * roll_.impulses[1];
+        const Speed3<P> friction =
+            slide_->tangents[0] * slide_->disc.impulses[0] + slide_->tangents[1] * slide_->disc.impulses[1];
+        Wide3<P, 48> angular = twists_ ? normal_ * twist_->impulse : Wide3<P, 48>::zero();
+        if (rolls_)
+            angular += slide_->tangents[0] * rare_->roll.impulses[0] + slide_->tangents[1] * rare_->roll.impulses[1];
         records.store(offsetof(Impulses<R>, normal), normal);
-        records.store(offsetof(Impulses<R>, friction), settled(friction), drop_);
-        records.store(offsetof(Impulses<R>, angular), settled(Speed3<P>(angular)), settled(mean_).bits());
+        records.store(offsetof(Impulses<R>, friction), settled(friction), slide_->drop);
+        records.store(offsetof(Impulses<R>, angular), settled(Speed3<P>(angular)), settled(slide_->mean).bits());
     }
 
 private:
-    struct Point {
-        Levers<P> levers;
-        Ratio<P> mass;
-        /// As a distance per sub-step.
-        Speed<P> separation;
-        Speed<P> impulse;
-        /// This row's mass times its coupling to each earlier one, which lets all be solved from one reading.
-        Ratio<P> couplings[3];
-        Ratio<P> lever;
-    };
-    /// Two rows with one mass and one round limit, so that the impulse opposes the slip whatever its direction.
-    struct Disc {
-        Levers<P> levers[2];
-        Ratio<P> mass, coefficient;
-        Speed<P> impulses[2];
-    };
-    struct Twist {
-        Levers<P> levers;
-        Ratio<P> mass, couplings[2];
-        Speed<P> impulse;
-    };
     struct Sources {
         Records<P, const Record> manifolds;
         Records<P, const Impulses<R>> impulses;
@@ -111,20 +99,19 @@ private:
         Word<R> parting[P::width];
     };
 
-    /// A large island's batches do not fit the cache, and have too many gaps for the processor to see what comes.
-    /// Those that follow are likely to use the same parts as this one.
-    template <bool Friction>
-    HWY_INLINE void prefetchRows() const {
-        const auto prefetchPart = [](const void* begin, const void* end) {
-            prefetch(begin, 2 * sizeof(ContactBatch), static_cast<const char*>(end) - static_cast<const char*>(begin));
-        };
-        prefetchPart(this, points_ + count_);
-        if (Friction) prefetchPart(tangents_, twists_ ? &twist_ + 1 : &twist_);
+    HWY_INLINE void findParts(const Group<R>& group, std::uint32_t batch) {
+        const std::uint32_t batches = group.contactBatchCount;
+        auto* slides = reinterpret_cast<SlideRows<P>*>(static_cast<ContactBatch*>(group.contactBatches) + batches);
+        auto* twists = reinterpret_cast<TwistRow<P>*>(slides + batches);
+        slide_ = slides + batch;
+        twist_ = twists + batch;
+        rare_ = reinterpret_cast<RareRows<P>*>(twists + batches) + batch;
+        points_ = static_cast<Point*>(group.contactPoints) + group.firstPoints[batch];
+        count_ = static_cast<int>(group.firstPoints[batch + 1] - group.firstPoints[batch]);
     }
-    template <bool Friction>
+
     HWY_INLINE void prefetchNext(const Group<R>& group, std::uint32_t batch) const {
         if (!group.outgrowsCache || batch + 1 >= group.contactBatchCount) return;
-        prefetchRows<Friction>();
         for (int i = 0; i < P::width; ++i) {
             prefetch(this[1].a_.each[i]);
             prefetch(this[1].b_.each[i]);
@@ -153,7 +140,6 @@ private:
         static const PairRotations<R> spareRotations{};
         const ActiveContact<R> spare{&spareManifold, nullptr, &spareRotations, none, none, none, 0, 0, 0};
         Sources sources;
-        count_ = 0;
         driven_ = false;
         for (int i = 0; i < P::width; ++i) {
             const ActiveContact<R>* given = group.contacts[batch * P::width + i];
@@ -168,7 +154,6 @@ private:
             sources.impulses.each[i] = given != nullptr ? contact.impulses : &spareImpulses;
             sources.rotations.each[i] = contact.rotations;
             sources.parting[i] = contact.parting;
-            count_ = std::max<int>(count_, contact.count);
             driven_ |= contact.drive != none;
         }
         return sources;
@@ -181,20 +166,22 @@ private:
         const Quads<P> head = sources.manifolds.load(offsetof(Record, normal));
         normal_ = convert<24>(head.template vector<30>());
         share_ = head.template last<30>();
-        drop_ = frameA.drop;
-        flagsA_ = frameA.flags;
-        flagsB_ = frameB.flags;
-        locked_ = any(hasLockedTranslation(flagsA_) | hasLockedTranslation(flagsB_));
-        pushSpeed_ = metresPerSecond(pushSpeed, drop_);
-        blowSpeed_ = metresPerSecond(blowSpeed, drop_);
-        mean_ = Speed<P>::zero();
-        if (driven_) drive_ = loadDrives<P>(group, group.contacts + batch * P::width);
+        slide_->drop = frameA.drop;
+        locked_ = any(hasLockedTranslation(frameA.flags) | hasLockedTranslation(frameB.flags));
+        if (locked_) {
+            rare_->flagsA = frameA.flags;
+            rare_->flagsB = frameB.flags;
+        }
+        pushSpeed_ = metresPerSecond(pushSpeed, slide_->drop);
+        blowSpeed_ = metresPerSecond(blowSpeed, slide_->drop);
+        slide_->mean = Speed<P>::zero();
+        if (driven_) rare_->drive = loadDrives<P>(group, group.contacts + batch * P::width);
 
         const PairMass<P, Two> mass{frameA, frameB, share_, Fine<P>::of(1) - share_, locked_};
         const Quads<P> storedFriction = sources.impulses.load(offsetof(Impulses<R>, friction));
-        const Lane<P, 15> rescale = Lane<P, 15>::powerOfTwo(storedFriction.whole(3) - drop_);
+        const Lane<P, 15> rescale = Lane<P, 15>::powerOfTwo(storedFriction.whole(3) - slide_->drop);
         const Quads<P> surface = sources.manifolds.load(offsetof(Record, friction));
-        preparePoints(sources, mass, rescale, perMetre(drop_, *group.tuning));
+        preparePoints(sources, mass, rescale, perMetre(slide_->drop, *group.tuning));
         prepareFriction(sources, mass, surface, storedFriction.template vector<24>() * rescale, rescale);
         prepareSpeeds<Two>(surface);
     }
@@ -244,8 +231,8 @@ private:
         const Lane<P, 17> stiffness = max(mass.coupling(disc.levers[0], first), mass.coupling(disc.levers[1], second)) +
                                       abs(mass.coupling(disc.levers[1], first));
         disc.mass = effectiveMass(linear + stiffness, mostMass);
-        disc.impulses[0] = dot(tangents_[0], stored);
-        disc.impulses[1] = dot(tangents_[1], stored);
+        disc.impulses[0] = dot(slide_->tangents[0], stored);
+        disc.impulses[1] = dot(slide_->tangents[1], stored);
     }
 
     template <bool Two>
@@ -253,27 +240,31 @@ private:
                                     const Speed3<P>& stored, Lane<P, 15> rescale) {
         const Quads<P> a = sources.manifolds.load(offsetof(Record, centerA)),
                        b = sources.manifolds.load(offsetof(Record, centerB));
-        makeTangents(normal_, tangents_);
+        makeTangents(normal_, slide_->tangents);
         for (int i = 0; i < 2; ++i)
-            slide_.levers[i] = mass.leversOfForce(a.template vector<24>(), b.template vector<24>(), tangents_[i]);
-        prepareDisc(slide_, mass, Lane<P, 17>::of(1), 1, stored);
+            slide_->disc.levers[i] =
+                mass.leversOfForce(a.template vector<24>(), b.template vector<24>(), slide_->tangents[i]);
+        prepareDisc(slide_->disc, mass, Lane<P, 17>::of(1), 1, stored);
 
         const Ratio<P> radiusA = a.template last<24>(), radiusB = b.template last<24>();
-        roll_.coefficient = surface.template last<24>();
+        const Ratio<P> rolling = surface.template last<24>();
         twists_ = any(isPositive(radiusA));
-        rolls_ = any(isPositive(roll_.coefficient));
+        rolls_ = any(isPositive(rolling));
         if (!twists_) return;
         const Speed3<P> storedAngular =
             sources.impulses.load(offsetof(Impulses<R>, angular)).template vector<24>() * rescale;
-        twist_.levers = mass.levers(normal_ * radiusA, normal_ * radiusB);
-        const Levers<P> response = mass.response(twist_.levers);
-        twist_.mass = effectiveMass(mass.coupling(twist_.levers, response), 16);
+        twist_->levers = mass.levers(normal_ * radiusA, normal_ * radiusB);
+        const Levers<P> response = mass.response(twist_->levers);
+        twist_->mass = effectiveMass(mass.coupling(twist_->levers, response), 16);
         for (int i = 0; i < 2; ++i)
-            twist_.couplings[i] = guardedTo<30, 24>(twist_.mass * mass.coupling(slide_.levers[i], response));
-        twist_.impulse = dot(normal_, storedAngular);
+            twist_->couplings[i] = guardedTo<30, 24>(twist_->mass * mass.coupling(slide_->disc.levers[i], response));
+        twist_->impulse = dot(normal_, storedAngular);
+        twist_->rolling = rolling;
         if (!rolls_) return;
-        for (int i = 0; i < 2; ++i) roll_.levers[i] = mass.levers(tangents_[i] * radiusA, tangents_[i] * radiusB);
-        prepareDisc(roll_, mass, Lane<P, 17>::zero(), 16, onlyIf(isPositive(roll_.coefficient), storedAngular));
+        rare_->roll.coefficient = rolling;
+        for (int i = 0; i < 2; ++i)
+            rare_->roll.levers[i] = mass.levers(slide_->tangents[i] * radiusA, slide_->tangents[i] * radiusB);
+        prepareDisc(rare_->roll, mass, Lane<P, 17>::zero(), 16, onlyIf(isPositive(rolling), storedAngular));
     }
 
     /// Restitution and static friction depend on how the bodies move as the tick begins.
@@ -281,17 +272,17 @@ private:
     HWY_INLINE void prepareSpeeds(const Quads<P>& surface) {
         const Ratio<P> sliding = surface.template lane<24>(0), holding = surface.template lane<24>(1),
                        restitution = surface.template lane<24>(2);
-        slide_.coefficient = sliding;
+        slide_->disc.coefficient = sliding;
         bounces_ = any(isPositive(restitution));
         if (!bounces_ && !any((sliding < holding) | (holding < sliding))) return;
         const Pair<P, Two> pair = read<Two>(loadMotion(a_), loadB<Two>(CurrentMotion));
-        const Speed<P> slip = abs(Speed<P>(pair.rate(tangents_[0], slide_.levers[0]))) +
-                              abs(Speed<P>(pair.rate(tangents_[1], slide_.levers[1])));
-        slide_.coefficient = select(slip > metresPerSecond(slipSpeed, drop_), sliding, holding);
-        const Speed<P> threshold = metresPerSecond(bounceSpeed, drop_);
+        const Speed<P> slip = abs(Speed<P>(pair.rate(slide_->tangents[0], slide_->disc.levers[0]))) +
+                              abs(Speed<P>(pair.rate(slide_->tangents[1], slide_->disc.levers[1])));
+        slide_->disc.coefficient = select(slip > metresPerSecond(slipSpeed, slide_->drop), sliding, holding);
+        const Speed<P> threshold = metresPerSecond(bounceSpeed, slide_->drop);
         for (int i = 0; i < count_; ++i) {
             const Speed<P> approach = -Speed<P>(pair.rate(normal_, points_[i].levers));
-            rebounds_[i] = onlyIf(approach > threshold, Speed<P>(approach * restitution));
+            rare_->rebounds[i] = onlyIf(approach > threshold, Speed<P>(approach * restitution));
         }
     }
 
@@ -301,7 +292,7 @@ private:
     }
     template <bool Two>
     HWY_INLINE Pair<P, Two> read(const Motion<P>& a, const Motion<P>& b) const {
-        return {driven_ ? a - drive_ : a, b};
+        return {driven_ ? a - rare_->drive : a, b};
     }
     template <bool Two>
     HWY_INLINE void write(const Motion<P>& a, const Motion<P>& b) const {
@@ -317,8 +308,8 @@ private:
     template <bool Two>
     HWY_INLINE void apply(const Push<P, Two>& push, Motion<P>& a, Motion<P>& b) const {
         const Speed3<P> linearA = push.linearA, linearB = push.linearB;
-        a.linear -= locked_ ? unlocked(flagsA_, linearA) : linearA;
-        if constexpr (Two) b.linear += locked_ ? unlocked(flagsB_, linearB) : linearB;
+        a.linear -= locked_ ? unlocked(rare_->flagsA, linearA) : linearA;
+        if constexpr (Two) b.linear += locked_ ? unlocked(rare_->flagsB, linearB) : linearB;
         applyAngular(push, a, b);
     }
     template <bool Two>
@@ -339,18 +330,18 @@ private:
     HWY_INLINE void applyFriction(Speed<P> first, Speed<P> second, Speed<P> twist, Motion<P>& a, Motion<P>& b) const {
         Push<P, Two> push;
         const Shared<P, Two> x(first, share_), y(second, share_);
-        push.along(tangents_[0], x);
-        push.along(tangents_[1], y);
-        push.about(slide_.levers[0], x);
-        push.about(slide_.levers[1], y);
-        if (twists_) push.about(twist_.levers, {twist, share_});
+        push.along(slide_->tangents[0], x);
+        push.along(slide_->tangents[1], y);
+        push.about(slide_->disc.levers[0], x);
+        push.about(slide_->disc.levers[1], y);
+        if (twists_) push.about(twist_->levers, {twist, share_});
         apply(push, a, b);
     }
     template <bool Two>
     HWY_INLINE void applyRolling(Speed<P> first, Speed<P> second, Motion<P>& a, Motion<P>& b) const {
         Push<P, Two> push;
-        push.about(roll_.levers[0], {first, share_});
-        push.about(roll_.levers[1], {second, share_});
+        push.about(rare_->roll.levers[0], {first, share_});
+        push.about(rare_->roll.levers[1], {second, share_});
         applyAngular(push, a, b);
     }
 
@@ -360,8 +351,9 @@ private:
         Speed<P> impulses[4];
         for (int i = 0; i < 4; ++i) impulses[i] = i < count_ ? points_[i].impulse : Speed<P>::zero();
         applyNormal<Two>(impulses, a, b);
-        applyFriction<Two>(slide_.impulses[0], slide_.impulses[1], twists_ ? twist_.impulse : Speed<P>::zero(), a, b);
-        if (rolls_) applyRolling<Two>(roll_.impulses[0], roll_.impulses[1], a, b);
+        applyFriction<Two>(slide_->disc.impulses[0], slide_->disc.impulses[1],
+                           twists_ ? twist_->impulse : Speed<P>::zero(), a, b);
+        if (rolls_) applyRolling<Two>(rare_->roll.impulses[0], rare_->roll.impulses[1], a, b);
         write<Two>(a, b);
     }
 
@@ -418,13 +410,14 @@ private:
     void solveRigid() {
         const Pair<P, Two> moved = read<Two>(loadMotion(a_, MovedMotion), loadB<Two>(MovedMotion));
         const Wide<P, 48> travel = dot(normal_, moved.linear);
-        for (int i = 0; i < count_; ++i) points_[i].separation += moved.rate(travel, points_[i].levers);
+        for (int i = 0; i < count_; ++i)
+            points_[i].separation += guardedTo<speedGuard, 24>(moved.rate(travel, points_[i].levers));
 
         Motion<P> a = loadMotion(a_), b = loadB<Two>(CurrentMotion);
         solvePoints<Two, false>(a, b, {});
         Speed<P> load = points_[0].impulse;
         for (int i = 1; i < count_; ++i) load += points_[i].impulse;
-        mean_ += load * Fine<P>::of(1. / subSteps);
+        slide_->mean += load * Fine<P>::of(1. / subSteps);
         solveFriction<Two>(load, a, b);
         if (rolls_) solveRolling<Two>(load, a, b);
         write<Two>(a, b);
@@ -444,20 +437,21 @@ private:
     template <bool Two>
     HWY_INLINE void solveFriction(Speed<P> load, Motion<P>& a, Motion<P>& b) {
         const Pair<P, Two> pair = read<Two>(a, b);
-        Speed<P> x = guardedTo<30, 24>(pair.rate(tangents_[0], slide_.levers[0])),
-                 y = guardedTo<30, 24>(pair.rate(tangents_[1], slide_.levers[1])), twist = Speed<P>::zero();
-        solveDisc(slide_, load, x, y);
+        Speed<P> x = guardedTo<30, 24>(pair.rate(slide_->tangents[0], slide_->disc.levers[0])),
+                 y = guardedTo<30, 24>(pair.rate(slide_->tangents[1], slide_->disc.levers[1])),
+                 twist = Speed<P>::zero();
+        solveDisc(slide_->disc, load, x, y);
         if (twists_) {
             Wide<P, 48> moment = points_[0].lever * points_[0].impulse;
             for (int i = 1; i < count_; ++i) moment = moment + points_[i].lever * points_[i].impulse;
-            const Speed<P> limit =
-                guardedTo<speedGuard, 24>(slide_.coefficient * guardedTo<30, 24>(moment) + roll_.coefficient * load);
-            const Speed<P> rate = guardedTo<30, 24>(pair.rate(twist_.levers)), before = twist_.impulse;
-            twist_.impulse =
-                within(before - guardedTo<speedGuard + 1, 24>(twist_.mass * rate + twist_.couplings[0] * x +
-                                                              twist_.couplings[1] * y),
+            const Speed<P> limit = guardedTo<speedGuard, 24>(slide_->disc.coefficient * guardedTo<30, 24>(moment) +
+                                                             twist_->rolling * load);
+            const Speed<P> rate = guardedTo<30, 24>(pair.rate(twist_->levers)), before = twist_->impulse;
+            twist_->impulse =
+                within(before - guardedTo<speedGuard + 1, 24>(twist_->mass * rate + twist_->couplings[0] * x +
+                                                              twist_->couplings[1] * y),
                        limit);
-            twist = twist_.impulse - before;
+            twist = twist_->impulse - before;
         }
         applyFriction<Two>(x, y, twist, a, b);
     }
@@ -465,8 +459,9 @@ private:
     template <bool Two>
     void solveRolling(Speed<P> load, Motion<P>& a, Motion<P>& b) {
         const Pair<P, Two> pair = read<Two>(a, b);
-        Speed<P> x = guardedTo<30, 24>(pair.rate(roll_.levers[0])), y = guardedTo<30, 24>(pair.rate(roll_.levers[1]));
-        solveDisc(roll_, load, x, y);
+        Speed<P> x = guardedTo<30, 24>(pair.rate(rare_->roll.levers[0])),
+                 y = guardedTo<30, 24>(pair.rate(rare_->roll.levers[1]));
+        solveDisc(rare_->roll, load, x, y);
         applyRolling<Two>(x, y, a, b);
     }
 
@@ -477,8 +472,8 @@ private:
         Mask<P> bouncing[4], anyPoint = isPositive(Speed<P>::zero());
         for (int i = 0; i < count_; ++i) {
             impulses[i] = Speed<P>::zero();
-            bouncing[i] =
-                isPositive(rebounds_[i]) & isPositive(mean_) & !(points_[i].separation > rebounds_[i] + pushSpeed_);
+            bouncing[i] = isPositive(rare_->rebounds[i]) & isPositive(slide_->mean) &
+                          !(points_[i].separation > rare_->rebounds[i] + pushSpeed_);
             anyPoint = anyPoint | bouncing[i];
         }
         if (!any(anyPoint)) return;
@@ -487,31 +482,26 @@ private:
         for (int round = 0; round < 4; ++round) {
             const Pair<P, Two> pair = read<Two>(a, b);
             for (int i = 0; i < count_; ++i) {
-                const Speed<P> rate = guardedTo<29, 24>(pair.rate(normal_, points_[i].levers)) - rebounds_[i];
+                const Speed<P> rate = guardedTo<29, 24>(pair.rate(normal_, points_[i].levers)) - rare_->rebounds[i];
                 changes[i] = accumulate(impulses[i], onlyIf(bouncing[i], impulses[i] - excess(i, rate, changes)));
             }
             applyNormal<Two>(changes, a, b);
         }
-        for (int i = 0; i < count_; ++i) mean_ += impulses[i] * Fine<P>::of(1. / subSteps);
+        for (int i = 0; i < count_; ++i) slide_->mean += impulses[i] * Fine<P>::of(1. / subSteps);
         write<Two>(a, b);
     }
 
     VelocityRecords<P> a_, b_;
+    Point* points_;
+    SlideRows<P>* slide_;
+    TwistRow<P>* twist_;
+    RareRows<P>* rare_;
     /// The most points in any lane, and whether any lane has a use for each optional part.
     int count_;
     bool two_, driven_, locked_, twists_, rolls_, bounces_;
     Ratio3<P> normal_;
     Fine<P> share_;
-    Speed<P> pushSpeed_, blowSpeed_, mean_;
-    Point points_[4];
-    Ratio3<P> tangents_[2];
-    Disc slide_;
-    Twist twist_;
-    Whole<P> drop_, flagsA_, flagsB_;
-    Motion<P> drive_;
-    Disc roll_;
-    /// The speed at which each point should leave.
-    Speed<P> rebounds_[4];
+    Speed<P> pushSpeed_, blowSpeed_;
 };
 
 }  // namespace samestep::solver::HWY_NAMESPACE

@@ -81,7 +81,9 @@ struct Group {
 
     /// Lane by lane, by colour. Null fills up each colour's last batch.
     const ActiveContact<R>* const* contacts;
-    /// Likewise, and by pattern within a colour.
+    /// By batch, and one more: where its rows are among `contactPoints`.
+    const std::uint32_t* firstPoints;
+    /// Like `contacts`, and by pattern within a colour.
     const ActiveJoint<R>* const* joints;
     /// By batch. Null if the group has no joints.
     const JointPattern* const* jointPatterns;
@@ -89,6 +91,7 @@ struct Group {
 
     void* bodyBatches;
     void* contactBatches;
+    void* contactPoints;
     void* jointBatches;
     void* jointRows;
     /// Whether the batches are too many to stay in the cache from one stage to the next.

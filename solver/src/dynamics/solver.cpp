@@ -148,6 +148,7 @@ private:
                 frames_.data(),
                 spare,
                 contacts_.lanes.data(),
+                firstPoints_.data(),
                 joints_.lanes.data(),
                 joints_.count() > 0 ? batchPatterns_.data() : nullptr,
                 contacts_.count(),
@@ -155,6 +156,7 @@ private:
                 rows,
                 bodyMemory_.reserve(bodyBatches * task.kernels.bodies.batchBytes),
                 contactMemory_.reserve(contacts_.count() * task.kernels.contacts.batchBytes),
+                pointMemory_.reserve(firstPoints_.back() * task.kernels.contacts.pointBytes),
                 jointMemory_.reserve(joints_.count() * task.kernels.joints.batchBytes),
                 rowMemory_.reserve(joints_.count() * task.kernels.joints.rowBytes * rows),
                 task.islands.weightOf(index) > cachedWeight};
@@ -238,7 +240,7 @@ private:
     /// Within a colour, those with as many points go together.
     void colourContacts(const Task& task, std::uint32_t index) {
         const std::span<const std::uint32_t> contacts = task.islands.contactsOf(index);
-        const auto count = static_cast<std::uint32_t>(contacts.size());
+        const std::uint32_t count = static_cast<std::uint32_t>(contacts.size()), width = task.kernels.width;
         for (Palette& palette : palettes_) palette.reset(task.islands.bodiesOf(index).size());
         keys_.resize(count);
         std::uint32_t colours = 0;
@@ -252,12 +254,17 @@ private:
         }
         sorted_.fill(count, colours * 2 * maxPoints, [&](std::uint32_t i) { return keys_[i]; });
         contacts_.clear();
+        firstPoints_.assign(1, 0);
         for (std::uint32_t isStatic = 0; isStatic < 2; ++isStatic) {
             for (std::uint32_t colour = 0; colour < colours; ++colour) {
                 const std::uint32_t key = (colour * 2 + isStatic) * maxPoints;
-                for (const std::uint32_t i : sorted_.range(key, key + maxPoints))
-                    contacts_.lanes.push_back(&task.problem.contacts[contacts[i]]);
-                contacts_.endColour(task.kernels.width);
+                const std::span<const std::uint32_t> members = sorted_.range(key, key + maxPoints);
+                for (const std::uint32_t i : members) contacts_.lanes.push_back(&task.problem.contacts[contacts[i]]);
+                contacts_.endColour(width);
+                for (std::size_t first = 0; first < members.size(); first += width) {
+                    const std::uint32_t last = members[std::min(first + width, members.size()) - 1];
+                    firstPoints_.push_back(firstPoints_.back() + keys_[last] % maxPoints + 1);
+                }
             }
         }
     }
@@ -268,14 +275,14 @@ private:
     std::vector<Velocities<R>> velocities_;
     std::vector<Frame<R>> frames_;
     std::array<Palette, 2> palettes_;
-    std::vector<std::uint32_t> keys_;
+    std::vector<std::uint32_t> keys_, firstPoints_;
     Buckets sorted_;
     Batches<ActiveContact<R>> contacts_;
     Batches<ActiveJoint<R>> joints_;
     std::vector<JointPattern> patterns_;
     std::vector<const JointPattern*> batchPatterns_;
     std::vector<std::uint32_t> patternOfJoint_;
-    BatchMemory bodyMemory_, contactMemory_, jointMemory_, rowMemory_;
+    BatchMemory bodyMemory_, contactMemory_, pointMemory_, jointMemory_, rowMemory_;
 };
 
 template <Number R>

@@ -46,9 +46,9 @@ struct KernelsOf {
                 {collectItems<typename P::Ops>, chooseChild<typename P::Ops>},
                 {sizeof(Bodies), onBodies<&Bodies::load>, onBodies<&Bodies::accelerate>, onBodies<&Bodies::move>,
                  onBodies<&Bodies::store>},
-                {sizeof(Contacts), onContacts<&Contacts::prepare>, onContacts<&Contacts::warmStart>,
-                 onContacts<&Contacts::solve>, onContacts<&Contacts::relax>, onContacts<&Contacts::bounce>,
-                 onContacts<&Contacts::store>},
+                {Contacts::bytes(), sizeof(PointRow<P>), onContacts<&Contacts::prepare>,
+                 onContacts<&Contacts::warmStart>, onContacts<&Contacts::solve>, onContacts<&Contacts::relax>,
+                 onContacts<&Contacts::bounce>, onContacts<&Contacts::store>},
                 {sizeof(Joints), sizeof(JointRowLanes<P>), onJoints<&Joints::prepare>, onJoints<&Joints::warmStart>,
                  onJoints<&Joints::solve>, relaxJoints<P>, onJoints<&Joints::store>}};
     }

@@ -20,7 +20,7 @@ struct Kernels {
         Stage load, accelerate, move, store;
     } bodies;
     struct {
-        std::size_t batchBytes;
+        std::size_t batchBytes, pointBytes;
         Stage prepare, warmStart, solve, relax, bounce, store;
     } contacts;
     struct {

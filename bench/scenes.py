@@ -84,13 +84,14 @@ def pyramid(_: Random) -> Json:
     return scene(300, [FLOOR, *wall_of_crates(50, -25, 0)], {"crate": box(1, 1, 1)})
 
 
-def pyramids(_: Random) -> Json:
-    crates = [crate for x in range(-60, 60, 12) for z in range(-20, 20, 4) for crate in wall_of_crates(10, x, z)]
+def pyramids(_: Random, across: int = 10) -> Json:
+    cells = range(-across // 2, across // 2)
+    crates = [crate for x in cells for z in cells for crate in wall_of_crates(10, 12 * x, 4 * z)]
     return scene(120, [FLOOR, *crates], {"crate": box(1, 1, 1)})
 
 
-def pile(random: Random) -> Json:
-    return scene(180, [*pit(30, 40), *shower(4000, 16, 1.8, 1, TOYS, random)], TOYS)
+def pile(random: Random, count: int = 4000, across: int = 16) -> Json:
+    return scene(180, [*pit(round(1.8 * across + 1), 40), *shower(count, across, 1.8, 1, TOYS, random)], TOYS)
 
 
 def rocks(random: Random) -> Json:
@@ -183,11 +184,16 @@ def arena(random: Random) -> Json:
 
 
 SCENES = {make.__name__: make for make in (pyramid, pyramids, pile, rocks, net, ragdolls, city, town, arena)}
+TENFOLD: dict[str, Callable[[Random], Json]] = {
+    "pyramids": lambda random: pyramids(random, 32),
+    "pile": lambda random: pile(random, 40000, 51),
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
-    folder.mkdir(parents=True, exist_ok=True)
-    for scene_name, make_scene in SCENES.items():
-        (folder / f"{scene_name}.json").write_text(json.dumps(make_scene(Random(1)), separators=(",", ":")))
+    parser.add_argument("--tenfold", action="store_true", help=f"only {' and '.join(TENFOLD)}, with ten times the bodies")
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    for scene_name, make_scene in (TENFOLD if options.tenfold else SCENES).items():
+        (options.folder / f"{scene_name}.json").write_text(json.dumps(make_scene(Random(1)), separators=(",", ":")))

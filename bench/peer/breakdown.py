@@ -1,6 +1,8 @@
-"""samestep beside itself: phases, threads, memory, and the builds without SIMD lanes or for WebAssembly."""
+"""samestep beside itself: phases, threads, memory, size, and the builds without SIMD lanes or for WebAssembly."""
 
 import json
+import statistics
+import sys
 import tempfile
 from pathlib import Path
 from typing import Sequence
@@ -39,16 +41,36 @@ def threads(build: Path, runs: int) -> None:
         print_row(f"`{name}`", *(f"{one['msPerTick'] / two['msPerTick']:.2f}" for one, two in pairs))
 
 
+def with_peak(build: Path, scene: Path, path: str) -> Json:
+    """A run's result, with the most memory that it took in `peakBytes`."""
+    # GNU time, because a child of this process would start with this process's peak.
+    with tempfile.NamedTemporaryFile("r") as peak:
+        result = json.loads(run("time", "-f", "%M", "-o", peak.name, build / "samestep", "run", scene, "--json", "--math", path))
+        return {**result, "peakBytes": 1024 * int(peak.read())}
+
+
 def memory(build: Path, _: int) -> None:
     print_row("", *(f"{path.capitalize()}: {figure}" for path in PATHS for figure in ("peak MB", "load ms")), heading=True)
     for name in SCENES:
-        cells = []
-        for path in PATHS:
-            # GNU time, because a child of this process would start with this process's peak.
-            with tempfile.NamedTemporaryFile("r") as peak:
-                result = json.loads(run("time", "-f", "%M", "-o", peak.name, build / "samestep", *arguments(build, name, path)))
-                cells += [f"{int(peak.read()) * 1024 / 1e6:.0f}", f"{1e3 * result['loadSeconds']:.0f}"]
-        print_row(f"`{name}`", *cells)
+        results = [with_peak(build, scene_file(build, name), path) for path in PATHS]
+        print_row(f"`{name}`", *(f"{figure:.0f}" for each in results for figure in (each["peakBytes"] / 1e6, 1e3 * each["loadSeconds"])))
+
+
+def size(build: Path, runs: int) -> None:
+    def growth(results: Sequence[Json], key: str) -> float:
+        fewer, more = (statistics.fmean(each[key] / count for each in results if each["bodies"] == count)
+                       for count in sorted({each["bodies"] for each in results}))
+        return more / fewer
+
+    print_row("For each body, at ten times the bodies over at one, Float / Fixed", "Time", "Peak memory", heading=True)
+    with tempfile.TemporaryDirectory() as folder:
+        run(sys.executable, "-B", ROOT / "bench/scenes.py", folder, "--tenfold")
+        for large in sorted(Path(folder).iterdir(), reverse=True):
+            # Means, with the short runs on either side of a long one: the fastest of them would be a quiet spell's.
+            around = [scene_file(build, large.stem)] * 5
+            by_path = [[with_peak(build, scene, path) for scene in [*around, large, *around] * runs] for path in PATHS]
+            print_row(f"`{large.stem}`",
+                      *(" / ".join(f"{growth(results, key):.2f}" for results in by_path) for key in ("msPerTick", "peakBytes")))
 
 
 def builds(build: Path, runs: int) -> None:
@@ -66,4 +88,4 @@ def builds(build: Path, runs: int) -> None:
         print_row(f"`{name}`", *(" / ".join(f"{ratio:.1f}" for ratio in column) for column in zip(*ratios)))
 
 
-TABLES = {table.__name__: table for table in (phases, threads, memory, builds)}
+TABLES = {table.__name__: table for table in (phases, threads, memory, size, builds)}

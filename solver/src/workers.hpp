@@ -8,6 +8,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <vector>
 
 namespace samestep::solver {
 
@@ -46,6 +47,18 @@ struct Workers {
         share(pieces, [&](std::uint32_t piece, std::uint32_t worker) {
             work(cut(size, piece, pieces), cut(size, piece + 1, pieces), worker);
         });
+    }
+
+    /// Erases the slots that are not `wanted`. Threads ask that, each of the records that it has been working on.
+    template <class Test>
+    void keepIf(std::vector<std::uint32_t>& slots, std::uint32_t grain, const Test& wanted) const {
+        split(static_cast<std::uint32_t>(slots.size()), grain,
+              [&](std::uint32_t begin, std::uint32_t end, std::uint32_t /*worker*/) {
+                  for (std::uint32_t i = begin; i < end; ++i) {
+                      if (!wanted(slots[i])) slots[i] = UINT32_MAX;
+                  }
+              });
+        std::erase(slots, UINT32_MAX);
     }
 
 private:

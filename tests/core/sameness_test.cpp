@@ -37,7 +37,10 @@ TYPED_TEST(Sameness, EverySimdTargetEqualsTheScalarReference) {
 
 // A valid state has finite floats, unit rotations, and speeds and positions within the limits.
 TYPED_TEST(Sameness, AcrossTheLimitsNoLaneOverflowsAndEveryStateIsValid) {
-    for (std::uint64_t seed = 0; seed < seedCount(60); ++seed) {
+    // In these three, a body that has contacts is driven within one tick to the most speed that lanes allow.
+    std::vector<std::uint64_t> seeds{1293, 3192, 11636};
+    for (std::uint64_t seed = 0; seed < seedCount(60); ++seed) seeds.push_back(seed);
+    for (const std::uint64_t seed : seeds) {
         const RandomGame<TypeParam> game{seed, Variety::Limits};
         World<TypeParam> world = game.start();
         world.setRunOptions({.simd = Simd::Scalar});

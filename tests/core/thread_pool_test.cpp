@@ -1,3 +1,5 @@
+#include "solver/src/workers.hpp"
+
 #include <gtest/gtest.h>
 #include <samestep/jobs.hpp>
 #include <samestep/math.hpp>
@@ -5,6 +7,7 @@
 #include <atomic>
 #include <cfenv>
 #include <chrono>
+#include <numeric>
 #include <thread>
 #include <vector>
 
@@ -102,6 +105,29 @@ TEST(ThreadPool, FinishesALaunchedJobBeforeItIsDestroyed) {
 }
 
 TEST(ThreadPool, RefusesZeroThreads) { EXPECT_THROW(makeThreadPool(0), Error); }
+
+TEST(ThreadPool, WorkersTakeEveryItemOnceHoweverManyThereAreOfEach) {
+    for (const std::uint32_t threads : {1U, 2U, 5U, 40U}) {
+        const auto pool = makeThreadPool(threads);
+        const solver::Workers workers{pool.get(), threads};
+        for (const std::uint32_t size : {0U, 1U, 2U, 7U, 39U, 100U, 5003U}) {
+            std::vector<int> taken(size);
+            // Two calls at once with one worker's number would lose counts here.
+            std::vector<std::uint32_t> byWorker(threads);
+            workers.share(size, [&](std::uint32_t item, std::uint32_t worker) {
+                ++taken[item];
+                ++byWorker.at(worker);
+            });
+            workers.split(size, 3, [&](std::uint32_t begin, std::uint32_t end, std::uint32_t worker) {
+                EXPECT_GE(end - begin, std::min(size, 3U));
+                for (std::uint32_t item = begin; item < end; ++item) ++taken[item];
+                byWorker.at(worker) += end - begin;
+            });
+            EXPECT_EQ(taken, std::vector<int>(size, 2)) << threads << " threads";
+            EXPECT_EQ(std::accumulate(byWorker.begin(), byWorker.end(), 0U), 2 * size);
+        }
+    }
+}
 
 }  // namespace
 }  // namespace samestep

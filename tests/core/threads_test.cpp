@@ -75,6 +75,23 @@ TYPED_TEST(Threads, AHostsOwnSystemMayRunPartsInAnyOrderAndKeepsToACap) {
     }
 }
 
+TYPED_TEST(Threads, WhatThreadsWriteReachesNoSnapshot) {
+    const std::unique_ptr<JobSystem> pool = makeThreadPool(2);
+    World<TypeParam> world = crowd(RandomGame<TypeParam>{1});
+    world.setRunOptions({.jobs = pool.get()});
+    world.step();
+    const Bytes state = world.exportState();
+    const Snapshot snapshot = world.save();
+    world.step();
+    world.step();
+    const Hash later = world.hash();
+    world.restore(snapshot);
+    EXPECT_TRUE(world.exportState() == state);
+    world.step();
+    world.step();
+    EXPECT_EQ(world.hash(), later);
+}
+
 TYPED_TEST(Threads, StepAsyncGivesWhatStepGives) {
     const RandomGame<TypeParam> game{2};
     const std::unique_ptr<JobSystem> pool = makeThreadPool(2);

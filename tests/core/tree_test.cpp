@@ -82,5 +82,57 @@ TEST(Tree, StaysShallowWhenBoxesComeInARowOrAreAllTheSame) {
     }
 }
 
+int visitsFor(const Tree& tree, std::uint32_t index, const IntBox& box) {
+    const TreeNode& node = tree.node(index);
+    int visits = 1;
+    for (int child = 0; child < node.count && !node.isLeaf; ++child) {
+        if (meet(node.box(child), box)) visits += visitsFor(tree, node.children[child], box);
+    }
+    return visits;
+}
+
+/// In a perfect tree, a box that meets no other is found by one node on each level.
+double visitsPerLevel(const Tree& tree, const std::vector<IntBox>& boxes) {
+    double visits = 0;
+    for (const IntBox& box : boxes) visits += visitsFor(tree, tree.root(), box);
+    return visits / static_cast<double>(boxes.size()) / depthOf(tree);
+}
+
+IntBox cubeAt(std::int32_t x, std::int32_t y, std::int32_t z) { return {{x, y, z}, {x + 1000, y + 1000, z + 1000}}; }
+
+TEST(Tree, NodesKeepApartWhenAWideBlockIsFilledRowByRow) {
+    Tree tree;
+    std::vector<IntBox> boxes;
+    Random random{2};
+    const auto near = [&](std::int32_t cell) { return cell * 1800 + random.between(-100, 100); };
+    for (std::int32_t i = 0; i < 50 * 50 * 8; ++i) {
+        boxes.push_back(cubeAt(near(i % 50), near(i / 2500), near(i / 50 % 50)));
+        tree.insert(static_cast<std::uint32_t>(i), boxes.back(), everyTarget()[0]->tree);
+    }
+    EXPECT_LT(visitsPerLevel(tree, boxes), 2);
+}
+
+TEST(Tree, NodesKeepApartWhenClumpsFlyThroughEachOther) {
+    constexpr std::uint32_t clumps = 300, size = 3;
+    const TreeKernels& kernels = everyTarget()[0]->tree;
+    Tree tree;
+    std::vector<IntBox> boxes(std::size_t{clumps} * size);
+    for (std::int32_t tick = 0; tick < 200; ++tick) {
+        Random random{3};
+        const auto along = [&] {
+            const std::int32_t start = random.between(-50'000, 50'000);
+            return start + tick * random.between(-400, 400);
+        };
+        for (std::uint32_t item = 0; item < boxes.size(); item += size) {
+            const std::int32_t x = along(), y = along(), z = along();
+            for (std::uint32_t i = item; i < item + size; ++i) {
+                boxes[i] = cubeAt(x + static_cast<std::int32_t>(i - item) * 800, y, z);
+                tick == 0 ? tree.insert(i, boxes[i], kernels) : tree.move(i, boxes[i], kernels);
+            }
+        }
+    }
+    EXPECT_LT(visitsPerLevel(tree, boxes), 2);
+}
+
 }  // namespace
 }  // namespace samestep::solver

@@ -174,8 +174,9 @@ std::vector<Candidate>& BroadPhase::update(const Links& pairs, const solver::Wor
 std::vector<Candidate>& BroadPhase::findMore(const Links& pairs, const solver::Workers& workers) {
     find(pairs, workers);
     std::erase_if(found_, [this](const Candidate& candidate) {
-        return std::binary_search(list_.begin(), list_.end(), candidate,
-                                  [](const Candidate& a, const Candidate& b) { return a.key < b.key; });
+        const auto listed = std::partition_point(list_.begin(), list_.end(),
+                                                 [&](const Candidate& other) { return other.key < candidate.key; });
+        return listed != list_.end() && listed->key == candidate.key && listed->earlier != none;
     });
     return found_;
 }

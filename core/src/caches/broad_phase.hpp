@@ -37,6 +37,7 @@ struct Census {
 struct Candidate {
     /// The earlier collider's serial, then the later one's.
     std::uint64_t key;
+    /// `earlier` is `none` once the candidate has been dropped.
     std::uint32_t earlier, later;
     /// The pair's slot in the state, if it has one. Check it against the links: a restore may have moved it.
     std::uint32_t pair;
@@ -65,15 +66,16 @@ public:
     /// Lists a pair that has appeared in the state, whether its bounds overlap or not.
     void notePair(std::uint32_t pair);
 
-    /// Brings the list up to date and returns it. The caller may erase a pair that is not current, or
+    /// Brings the list up to date and returns it. The caller may drop or erase a pair that is not current, or
     /// that has no slot and whose fat boxes are apart.
     std::vector<Candidate>& update(const Links& pairs, const solver::Workers& workers);
     /// Returns only what the list lacks, for the caller to treat in the same way and then pass to `merge`.
     std::vector<Candidate>& findMore(const Links& pairs, const solver::Workers& workers);
     void merge();
 
-    /// False for what is left of a collider that has gone.
+    /// False for one that was dropped, and for what is left of a collider that has gone.
     bool isCurrent(const Candidate& candidate) const {
+        if (candidate.earlier == none) return false;
         const Proxy& a = proxies_[candidate.earlier];
         const Proxy& b = proxies_[candidate.later];
         return (a.awake || b.awake) && a.body != none && b.body != none && candidate.key == keyOf(a, b);

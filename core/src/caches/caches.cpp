@@ -39,6 +39,7 @@ void Caches<R>::setAwake(std::uint32_t body, bool isAwake) {
         awake.pop_back();
         cache.awakeIndex = none;
     }
+    if (cache.motion == Motion::Kinematic) isAwake ? ++awakeKinematics : --awakeKinematics;
     awakeSorted_ = false;
     joints.bodyChanged(body);
     for (std::uint32_t at = cache.firstCollider; at != none; at = colliders[at].next) broadPhase.setAwake(at, isAwake);
@@ -82,7 +83,7 @@ void Caches<R>::unbind(std::uint32_t body) {
         if (colliders[at].shapeKey != 0) shapes.release(colliders[at].shapeKey);
         if (broadPhase.has(at)) broadPhase.remove(at);
     }
-    bodies[body] = {.stale = bodies[body].stale};
+    bodies[body] = {};
     identities_[body] = {};
     joints.bodyChanged(body);
     names_.set(body, std::nullopt);
@@ -94,6 +95,7 @@ void Caches<R>::bind(std::uint32_t body) {
     if (body >= bodies.size()) {
         bodies.resize(body + 1);
         identities_.resize(body + 1);
+        isStale_.resize(body + 1);
     }
     const BodyRecord<R>& record = state_.bodies[body];
     identities_[body] = identityOf(body);
@@ -140,18 +142,27 @@ void Caches<R>::bodyChanged(std::uint32_t body) {
 }
 
 template <Number R>
+void Caches<R>::markStale(std::uint32_t body) {
+    if (std::exchange(isStale_[body], 1) == 0) stale_.push_back(body);
+    needsPlacing_.store(true, std::memory_order_relaxed);
+}
+
+template <Number R>
 void Caches<R>::bodyMoved(std::uint32_t body) {
     BodyCache<R>& cache = bodies[body];
     if (!cache.present) return;
     const bool isAwake = (state_.kinetics[body].flags & Awake) != 0 && cache.motion != Motion::Static;
     if (isAwake != (cache.awakeIndex != none)) setAwake(body, isAwake);
-    if (!std::exchange(cache.stale, true)) stale_.push_back(body);
-    needsPlacing_.store(true, std::memory_order_relaxed);
+    markStale(body);
+}
+
+template <Number R>
+void Caches<R>::awakeBodiesMoved() {
+    for (const std::uint32_t body : awake) markStale(body);
 }
 
 template <Number R>
 bool Caches<R>::place(std::uint32_t body) {
-    bodies[body].stale = false;
     if (!bodies[body].present) return false;
     updatePose(body);
     const Vec3<R> ahead = timesPowerOfTwo(state_.kinetics[body].velocity, leadExponent);
@@ -166,14 +177,9 @@ bool Caches<R>::place(std::uint32_t body) {
 template <Number R>
 void Caches<R>::placeBodies(const solver::Workers& workers) {
     if (!needsPlacing()) return;
-    const auto count = static_cast<std::uint32_t>(stale_.size());
-    workers.split(count, bodiesPerPiece, [this](std::uint32_t begin, std::uint32_t end, std::uint32_t /*worker*/) {
-        for (std::uint32_t& body : std::span(stale_).subspan(begin, end - begin)) {
-            if (!place(body)) body = none;
-        }
-    });
+    for (const std::uint32_t body : stale_) isStale_[body] = 0;
+    workers.keepIf(stale_, bodiesPerPiece, [this](std::uint32_t body) { return place(body); });
     for (const std::uint32_t body : stale_) {
-        if (body == none) continue;
         for (std::uint32_t at = bodies[body].firstCollider; at != none; at = colliders[at].next) broadPhase.refit(at);
     }
     stale_.clear();

@@ -27,8 +27,6 @@ struct alignas(64) BodyCache {
     /// Whether it is alive and enabled.
     bool present = false;
     bool hasSurfaceVelocity = false;
-    /// Whether it has moved since it was last placed.
-    bool stale = false;
     std::uint32_t firstCollider = none;
 };
 
@@ -53,6 +51,8 @@ public:
     void bodyChanged(std::uint32_t body);
     /// To be called after its `Kinetics` has changed.
     void bodyMoved(std::uint32_t body);
+    /// The same for all of `awake`, but it does not notice those that have fallen asleep.
+    void awakeBodiesMoved();
     /// To be called after a restore or an import. Lists the bodies that this has added and taken away.
     void stateReplaced(std::vector<BodyId>& appeared, std::vector<BodyId>& vanished);
     /// Forgets everything and derives it again.
@@ -70,6 +70,7 @@ public:
     std::vector<ColliderCache<R>> colliders;
     /// The dynamic bodies that are not asleep and the kinematic ones that move. No result may depend on their order.
     std::vector<std::uint32_t> awake;
+    std::uint32_t awakeKinematics = 0;
     /// From colliders to their pairs.
     Links pairs;
     /// From bodies to their encounters.
@@ -95,6 +96,7 @@ private:
     void unbind(std::uint32_t body);
     void bind(std::uint32_t body);
     void setAwake(std::uint32_t body, bool isAwake);
+    void markStale(std::uint32_t body);
     void updatePose(std::uint32_t body);
     /// Returns whether any of its colliders needs a refit. Threads may place different bodies at once.
     bool place(std::uint32_t body);
@@ -105,7 +107,10 @@ private:
     const State<R>& state_;
     std::vector<Identity> identities_;
     NameIndex names_;
-    std::vector<std::uint32_t> stale_, rebound_;
+    /// The bodies that have moved since they were last placed, and by slot whether each is listed.
+    std::vector<std::uint32_t> stale_;
+    std::vector<std::uint8_t> isStale_;
+    std::vector<std::uint32_t> rebound_;
     std::vector<Change> appeared_, vanished_;
     std::atomic<bool> needsPlacing_{false};
     bool awakeSorted_ = true;

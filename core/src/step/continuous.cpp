@@ -137,9 +137,8 @@ void Continuous<R>::listTrips(const Simulation<R>& sim) {
     });
     for (std::uint32_t i = 0; i < count; ++i) {
         if (paces_[i] == Slow) continue;
-        Trip& trip = trips_[tripOf(sim, sim.solvedBodies[i])];
-        trip.fast = paces_[i] == Fast;
-        trip.blows = trip.fast ? Blows::All : Blows::HeadOn;
+        places_[sim.solvedBodies[i]] = static_cast<std::uint32_t>(trips_.size());
+        trips_.push_back({sim.solvedBodies[i], {}, paces_[i] == Fast ? Blows::All : Blows::HeadOn, paces_[i] == Fast});
     }
 }
 
@@ -316,7 +315,10 @@ void Continuous<R>::stopFastBodies(Simulation<R>& sim) {
     listTrips(sim);
     const auto count = static_cast<std::uint32_t>(trips_.size());
     sim.workers.split(count, tripsPerPiece, [&](std::uint32_t begin, std::uint32_t end, std::uint32_t /*worker*/) {
-        for (std::uint32_t i = begin; i < end; ++i) meetStatics(sim, trips_[i]);
+        for (Trip& trip : std::span(trips_).subspan(begin, end - begin)) {
+            trip.flight = flightOf(sim, trip.body);
+            meetStatics(sim, trip);
+        }
     });
     holdBackJoined(sim);
     if (census.ccd > 0) {

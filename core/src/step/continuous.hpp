@@ -37,6 +37,7 @@ private:
     };
 
     std::uint32_t tripOf(const Simulation<R>& sim, std::uint32_t body);
+    /// Leaves their flights to the caller.
     void listTrips(const Simulation<R>& sim);
     static void meetStatics(const Simulation<R>& sim, Trip& trip);
     void holdBackJoined(const Simulation<R>& sim);

@@ -5,6 +5,7 @@ namespace samestep::core {
 
 template <Number R>
 void stopKinematics(Simulation<R>& sim) {
+    if (sim.caches.awakeKinematics == 0) return;
     // Backwards, as a body that stops is replaced by the last.
     for (std::size_t i = sim.caches.awake.size(); i-- > 0;) {
         const std::uint32_t body = sim.caches.awake[i];
@@ -19,6 +20,7 @@ void stopKinematics(Simulation<R>& sim) {
 
 template <Number R>
 void moveKinematics(Simulation<R>& sim) {
+    if (sim.caches.awakeKinematics == 0) return;
     const R tickRate = sim.state.globals().tickRate;
     for (const std::uint32_t body : sim.caches.awake) {
         if (sim.caches.bodies[body].motion != Motion::Kinematic || isCharacter(sim.state, body)) continue;

@@ -192,14 +192,14 @@ void NarrowPhase<R>::collide(Simulation<R>& sim, const Prospect& prospect, Run& 
     if (rewrite(sim.state, slot, contact, made)) {
         run.rewritten.emplace_back() = {slot, firstOld};
     } else {
-        run.changes.push_back({candidate, pair, contact, count, firstTouch});
+        run.changes.push_back({candidate, slot, pair, contact, count, firstTouch});
         run.manifolds.insert(run.manifolds.end(), made.begin(), made.end());
     }
 }
 
 template <Number R>
-void NarrowPhase<R>::listProspects(const Simulation<R>& sim, std::span<Candidate> candidates,
-                                   std::vector<Prospect>& prospects) {
+std::uint32_t NarrowPhase<R>::listProspects(const Simulation<R>& sim, std::span<Candidate> candidates,
+                                            std::vector<Prospect>& prospects) {
     const BroadPhase& proxies = sim.caches.broadPhase;
     const State<R>& state = sim.state;
     for (const Candidate& candidate : candidates) {
@@ -207,10 +207,15 @@ void NarrowPhase<R>::listProspects(const Simulation<R>& sim, std::span<Candidate
         if (candidate.pair < state.pairs.size()) prefetch(&state.pairs[candidate.pair]);
     }
     prospects.clear();
+    std::uint32_t dropped = 0;
+    const auto drop = [&](Candidate& candidate) {
+        candidate.earlier = none;
+        ++dropped;
+    };
     for (std::uint32_t i = 0; i < candidates.size(); ++i) {
         Candidate& candidate = candidates[i];
         if (!proxies.isCurrent(candidate)) {
-            candidate.earlier = none;
+            drop(candidate);
             continue;
         }
         PairRecord pair = candidate.pair < state.pairs.size() ? state.pairs[candidate.pair] : PairRecord{};
@@ -224,7 +229,7 @@ void NarrowPhase<R>::listProspects(const Simulation<R>& sim, std::span<Candidate
             if (candidate.pair != none)
                 prospects.emplace_back() = {i, candidate.pair};
             else if (!overlap(earlier.fat, later.fat))
-                candidate.earlier = none;
+                drop(candidate);
             continue;
         }
         if (candidate.pair != none)
@@ -234,6 +239,7 @@ void NarrowPhase<R>::listProspects(const Simulation<R>& sim, std::span<Candidate
         prefetch(&sim.caches.bodies[later.body]);
         prospects.emplace_back() = {i, candidate.pair, pair, proxies[pair.a].body, proxies[pair.b].body};
     }
+    return dropped;
 }
 
 template <Number R>
@@ -260,7 +266,7 @@ void NarrowPhase<R>::examine(Simulation<R>& sim, std::span<Candidate> candidates
     constexpr std::size_t ahead = 4;
     const Caches<R>& caches = sim.caches;
     std::vector<Prospect>& prospects = bench.prospects;
-    listProspects(sim, candidates, prospects);
+    run.dropped = listProspects(sim, candidates, prospects);
     for (Prospect& each : prospects) {
         each.recycled = each.slot != none && each.pair.a != none &&
                         mayRecycle(sim.state.contacts[each.slot], caches.bodies[each.bodyA], caches.bodies[each.bodyB]);
@@ -270,7 +276,7 @@ void NarrowPhase<R>::examine(Simulation<R>& sim, std::span<Candidate> candidates
         if (i < ahead) continue;
         const Prospect& each = prospects[i - ahead];
         if (each.pair.a == none) {
-            run.changes.emplace_back().candidate = each.candidate;
+            run.changes.push_back({each.candidate, each.slot});
             continue;
         }
         const std::size_t touches = run.touches.size();
@@ -280,6 +286,23 @@ void NarrowPhase<R>::examine(Simulation<R>& sim, std::span<Candidate> candidates
             if (caches.bodies[body].awakeIndex == none && caches.bodies[body].motion == Motion::Dynamic)
                 run.sleepers.push_back(body);
         }
+    }
+}
+
+template <Number R>
+void NarrowPhase<R>::prefetchLists(const Run& run) {
+    const auto prefetchAll = [](const auto& list) { prefetch(list.data(), 0, list.size() * sizeof list[0]); };
+    prefetchAll(run.rewritten);
+    prefetchAll(run.changes);
+    prefetchAll(run.manifolds);
+    prefetchAll(run.touches);
+}
+
+template <Number R>
+void NarrowPhase<R>::prefetchChanged(const State<R>& state, const Run& run) {
+    for (const Change& change : run.changes) {
+        if (change.slot != none) prefetch(&state.contacts[change.slot]);
+        if (change.contact.firstManifold != none) prefetch(&state.manifolds[change.contact.firstManifold]);
     }
 }
 
@@ -295,13 +318,14 @@ void NarrowPhase<R>::commit(Simulation<R>& sim, std::span<Candidate> candidates,
     }
     auto made = run.manifolds.begin();
     for (const Change& change : run.changes) {
-        std::uint32_t& pair = candidates[change.candidate].pair;
+        std::uint32_t pair = change.slot;
         if (change.pair.a == none) {
-            endPair(sim, std::exchange(pair, none));
+            endPair(sim, pair);
+            candidates[change.candidate].pair = none;
             continue;
         }
         if (pair == none) {
-            pair = state.pairs.allocate();
+            candidates[change.candidate].pair = pair = state.pairs.allocate();
             state.pairs.write(pair) = change.pair;
             sim.caches.pairs.set(pair, {change.pair.a, change.pair.b});
         }
@@ -344,11 +368,20 @@ void NarrowPhase<R>::update(Simulation<R>& sim, std::vector<Candidate>& candidat
         sim.workers.share(count, [&](std::uint32_t run, std::uint32_t worker) {
             examine(sim, candidatesOf(run), runs_[run], benches_[worker]);
         });
-    for (std::uint32_t run = 0; run < count; ++run) {
-        if (!threaded) examine(sim, candidatesOf(run), runs_[0], benches_[0]);
-        commit(sim, candidatesOf(run), runs_[threaded ? run : 0], touchedSleepers);
+    std::size_t dropped = 0;
+    for (std::uint32_t i = 0; i < count; ++i) {
+        Run& run = runs_[threaded ? i : 0];
+        if (!threaded) examine(sim, candidatesOf(i), run, benches_[0]);
+        // What another thread has found is still in that one's cache.
+        if (threaded && i + 2 < count) {
+            prefetchLists(runs_[i + 2]);
+            prefetchChanged(sim.state, runs_[i + 1]);
+        }
+        commit(sim, candidatesOf(i), run, touchedSleepers);
+        dropped += run.dropped;
     }
-    std::erase_if(candidates, [](const Candidate& candidate) { return candidate.earlier == none; });
+    if (dropped * 16 > candidates.size())
+        std::erase_if(candidates, [](const Candidate& candidate) { return candidate.earlier == none; });
 }
 
 template class NarrowPhase<Fixed>;

@@ -24,7 +24,7 @@ struct Touch {
 template <Number R>
 class NarrowPhase {
 public:
-    /// Appends to `sim.touches`, erases the candidates that are of no further use, and lists the sleepers touched.
+    /// Appends to `sim.touches`, drops the candidates that are of no further use, and lists the sleepers touched.
     void update(Simulation<R>& sim, std::vector<Candidate>& candidates, std::vector<std::uint32_t>& touchedSleepers);
 
 private:
@@ -38,7 +38,7 @@ private:
         bool recycled;
     };
     struct Change {
-        std::uint32_t candidate;
+        std::uint32_t candidate, slot;
         /// Empty if the pair has ended.
         PairRecord pair;
         ContactRecord<R> contact;
@@ -65,16 +65,20 @@ private:
         std::vector<NewManifold> manifolds;
         std::vector<Rewritten> rewritten;
         std::vector<std::uint32_t> sleepers;
+        std::uint32_t dropped = 0;
     };
 
     static void examine(Simulation<R>& sim, std::span<Candidate> candidates, Run& run, Bench& bench);
-    static void listProspects(const Simulation<R>& sim, std::span<Candidate> candidates,
-                              std::vector<Prospect>& prospects);
+    /// Returns how many of the candidates are dropped, now or before.
+    static std::uint32_t listProspects(const Simulation<R>& sim, std::span<Candidate> candidates,
+                                       std::vector<Prospect>& prospects);
     static void prefetchRecords(const Simulation<R>& sim, const Prospect& prospect);
     static void recycle(const Simulation<R>& sim, const Prospect& prospect, Run& run);
     static void collide(Simulation<R>& sim, const Prospect& prospect, Run& run, Bench& bench);
     static bool rewrite(State<R>& state, std::uint32_t pair, const ContactRecord<R>& contact,
                         std::span<const NewManifold> manifolds);
+    static void prefetchLists(const Run& run);
+    static void prefetchChanged(const State<R>& state, const Run& run);
     static void commit(Simulation<R>& sim, std::span<Candidate> candidates, Run& run,
                        std::vector<std::uint32_t>& touchedSleepers);
 

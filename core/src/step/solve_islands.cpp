@@ -16,7 +16,9 @@ void listBodies(Simulation<R>& sim) {
     for (const std::uint32_t body : sim.caches.awake) {
         BodyCache<R>& cache = sim.caches.bodies[body];
         if (cache.motion != Motion::Dynamic) continue;
-        cache.solverIndex = static_cast<std::uint32_t>(sim.solvedBodies.size());
+        // Seldom changed, and a write would take the line out of the other threads' caches.
+        const auto index = static_cast<std::uint32_t>(sim.solvedBodies.size());
+        if (cache.solverIndex != index) cache.solverIndex = index;
         solver::Kinetics<R>& kinetics = state.kinetics.write(body);
         sim.problem.bodies.push_back(
             {&kinetics, &state.dynamics[body], (kinetics.flags & Loaded) != 0 ? &state.loads[body] : nullptr});

@@ -7,6 +7,9 @@
 
 namespace samestep::core {
 
+/// A mere look at fewer bodies than this is not worth handing to another thread.
+inline constexpr std::uint32_t glancesPerPiece = 512;
+
 template <Number R>
 void step(Simulation<R>& sim, std::span<const Input> inputs);
 

@@ -60,7 +60,11 @@ void updateSleep(Simulation<R>& sim) {
     const PhaseScope phase(sim.profiler, Phase::Sleep);
     if (sim.state.globals().sleep != 0) putIslandsToSleep(sim);
     sim.movers = sim.caches.awake;
-    for (const std::uint32_t body : sim.movers) {
+    sim.caches.awakeBodiesMoved();
+    sim.workers.keepIf(sim.scratch = sim.movers, glancesPerPiece, [&](std::uint32_t body) {
+        return (sim.state.kinetics[body].flags & (Awake | Loaded)) != Awake;
+    });
+    for (const std::uint32_t body : sim.scratch) {
         if ((sim.state.kinetics[body].flags & Loaded) != 0) {
             sim.state.kinetics.write(body).flags &= ~std::uint32_t{Loaded};
             sim.state.loads.write(body) = {};

@@ -37,15 +37,19 @@ class BatchMemory {
 public:
     void* reserve(std::size_t bytes) {
         const std::size_t lines = bytes / sizeof(Line) + 1;
-        if (lines > lines_.size()) lines_ = std::vector<Line>(lines + lines / 2);
-        return lines_.data();
+        if (lines > size_) {
+            lines_.reset(new Line[lines + lines / 2]);  // NOLINT(modernize-make-unique): that would touch every page
+            size_ = lines + lines / 2;
+        }
+        return lines_.get();
     }
 
 private:
     struct alignas(64) Line {
         std::byte bytes[64];
     };
-    std::vector<Line> lines_;
+    std::unique_ptr<Line[]> lines_;
+    std::size_t size_ = 0;
 };
 
 /// Constraints laid out in batches, so that no colour shares a batch with another.

@@ -8,7 +8,7 @@ namespace {
 
 /// In steps of the grid: 6 cm of room on every side, which is given up only when it has grown to 25 cm.
 constexpr std::int32_t slack = 64, mostSlack = 256;
-constexpr std::uint32_t queriesPerPiece = 32;
+constexpr std::uint32_t queriesPerPiece = 32, mergesPerPiece = 1024;
 /// So many queries would each find little of the tree still in the cache, unless neighbours go together.
 constexpr std::size_t queriesWorthSorting = 2000;
 
@@ -59,22 +59,26 @@ void BroadPhase::setAwake(std::uint32_t collider, bool awake) {
     enqueue(collider);
 }
 
-bool BroadPhase::place(std::uint32_t collider, const IntBox& tight, const std::array<std::int32_t, 3>& lead) {
+void BroadPhase::place(std::uint32_t collider, const IntBox& tight, const std::array<std::int32_t, 3>& lead,
+                       std::uint32_t worker) {
     Proxy& proxy = proxies_[collider];
     proxy.tight = tight;
     const std::int32_t longestLead = std::max({std::abs(lead[0]), std::abs(lead[1]), std::abs(lead[2])});
-    if (contains(proxy.fat, tight) && contains(grown(tight, mostSlack + 2 * longestLead), proxy.fat)) return false;
+    if (contains(proxy.fat, tight) && contains(grown(tight, mostSlack + 2 * longestLead), proxy.fat)) return;
     proxy.fat = grown(tight, slack);
     for (int axis = 0; axis < 3; ++axis) (lead[axis] < 0 ? proxy.fat.lower : proxy.fat.upper)[axis] += lead[axis];
-    proxy.outgrown = true;
-    return true;
+    finds_[worker].moves.push_back({collider, proxy.fat, proxy.isStatic, proxy.isTrigger});
 }
 
-void BroadPhase::refit(std::uint32_t collider) {
-    if (!std::exchange(proxies_[collider].outgrown, false)) return;
-    treeOf(proxies_[collider]).move(collider, proxies_[collider].fat, *kernels);
-    if (proxies_[collider].isTrigger) triggers_.move(collider, proxies_[collider].fat, *kernels);
-    enqueue(collider);
+void BroadPhase::refit() {
+    for (Finds& finds : finds_) {
+        for (const Move& move : finds.moves) {
+            (move.isStatic ? statics_ : movables_).move(move.collider, move.fat, *kernels);
+            if (move.isTrigger) triggers_.move(move.collider, move.fat, *kernels);
+            enqueue(move.collider);
+        }
+        finds.moves.clear();
+    }
 }
 
 void BroadPhase::notePair(std::uint32_t pair) {
@@ -120,7 +124,7 @@ void BroadPhase::sortQueue() {
 }
 
 void BroadPhase::find(const Links& pairs, const solver::Workers& workers) {
-    finds_.resize(std::max<std::size_t>(finds_.size(), workers.count));
+    expectWorkers(workers.count);
     const auto count = static_cast<std::uint32_t>(queue_.size());
     if (count > queriesWorthSorting) sortQueue();
     workers.split(count, queriesPerPiece, [&](std::uint32_t begin, std::uint32_t end, std::uint32_t worker) {
@@ -147,27 +151,33 @@ void BroadPhase::find(const Links& pairs, const solver::Workers& workers) {
                  found_.end());
 }
 
-void BroadPhase::merge() {
+// An entry that is found again stays, dropped, behind the new one. So each piece knows beforehand where it goes.
+void BroadPhase::merge(const solver::Workers& workers) {
     if (found_.empty()) return;
-    spare_.clear();
-    auto old = list_.begin();
-    for (Candidate candidate : found_) {
-        const auto first = old;
-        while (old != list_.end() && old->key < candidate.key) ++old;
-        spare_.insert(spare_.end(), first, old);
-        if (old != list_.end() && old->key == candidate.key) {
-            if (candidate.pair == none) candidate.pair = old->pair;
-            ++old;
+    const auto size = static_cast<std::uint32_t>(list_.size());
+    spare_.resize(size + found_.size());
+    workers.split(size, mergesPerPiece, [&](std::uint32_t begin, std::uint32_t end, std::uint32_t /*worker*/) {
+        auto next = std::partition_point(found_.begin(), found_.end(), [&](const Candidate& candidate) {
+            return begin > 0 && candidate.key <= list_[begin - 1].key;
+        });
+        auto out = spare_.begin() + begin + (next - found_.begin());
+        for (Candidate old : std::span(list_).subspan(begin, end - begin)) {
+            for (; next != found_.end() && next->key <= old.key; ++next, ++out) {
+                *out = *next;
+                if (next->key != old.key) continue;
+                if (out->pair == none) out->pair = old.pair;
+                old.earlier = none;
+            }
+            *out++ = old;
         }
-        spare_.push_back(candidate);
-    }
-    spare_.insert(spare_.end(), old, list_.end());
+        if (end == size) std::copy(next, found_.end(), out);
+    });
     list_.swap(spare_);
 }
 
 std::vector<Candidate>& BroadPhase::update(const Links& pairs, const solver::Workers& workers) {
     find(pairs, workers);
-    merge();
+    merge(workers);
     return list_;
 }
 

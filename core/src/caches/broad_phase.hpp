@@ -25,8 +25,6 @@ struct alignas(64) Proxy {
     bool awake = false, isStatic = false, isKinematic = false, isTrigger = false;
     /// Whether an event or a message may follow from its contacts, and whether its body has `ccd`.
     bool watched = false, ccd = false;
-    /// Whether the tree has yet to hear of `fat`.
-    bool outgrown = false;
 };
 
 /// How many proxies have each flag, so that a step can skip what nothing asks for.
@@ -59,10 +57,12 @@ public:
     void add(std::uint32_t collider, const Proxy& proxy);
     void remove(std::uint32_t collider);
     void setAwake(std::uint32_t collider, bool awake);
-    /// `lead` is how far it is likely to go soon. If this returns true, `refit` must follow.
-    /// Threads may place different colliders at once.
-    bool place(std::uint32_t collider, const IntBox& tight, const std::array<std::int32_t, 3>& lead);
-    void refit(std::uint32_t collider);
+    void expectWorkers(std::uint32_t count) { finds_.resize(std::max<std::size_t>(finds_.size(), count)); }
+    /// `lead` is how far it is likely to go soon. Expected workers may place different colliders at once.
+    void place(std::uint32_t collider, const IntBox& tight, const std::array<std::int32_t, 3>& lead,
+               std::uint32_t worker);
+    /// Tells the trees of what has been placed.
+    void refit();
     /// Lists a pair that has appeared in the state, whether its bounds overlap or not.
     void notePair(std::uint32_t pair);
 
@@ -71,7 +71,7 @@ public:
     std::vector<Candidate>& update(const Links& pairs, const solver::Workers& workers);
     /// Returns only what the list lacks, for the caller to treat in the same way and then pass to `merge`.
     std::vector<Candidate>& findMore(const Links& pairs, const solver::Workers& workers);
-    void merge();
+    void merge(const solver::Workers& workers);
 
     /// False for one that was dropped, and for what is left of a collider that has gone.
     bool isCurrent(const Candidate& candidate) const {
@@ -100,8 +100,15 @@ private:
         IntBox listed;
         bool queued = false;
     };
+    /// All that the trees need of a proxy that has outgrown its fat box. The proxy may be in another core's cache.
+    struct Move {
+        std::uint32_t collider;
+        IntBox fat;
+        bool isStatic, isTrigger;
+    };
     /// Each worker has its own, on a cache line of its own.
     struct alignas(64) Finds {
+        std::vector<Move> moves;
         std::vector<std::uint32_t> neighbours;
         std::vector<Candidate> candidates;
     };

@@ -80,7 +80,7 @@ void Caches<R>::unbind(std::uint32_t body) {
     if (body >= bodies.size()) return;
     setAwake(body, false);
     for (std::uint32_t at = bodies[body].firstCollider; at != none; at = colliders[at].next) {
-        if (colliders[at].shapeKey != 0) shapes.release(colliders[at].shapeKey);
+        if (at < shapeKeys_.size() && shapeKeys_[at] != 0) shapes.release(std::exchange(shapeKeys_[at], 0));
         if (broadPhase.has(at)) broadPhase.remove(at);
     }
     bodies[body] = {};
@@ -96,7 +96,9 @@ void Caches<R>::bind(std::uint32_t body) {
         bodies.resize(body + 1);
         identities_.resize(body + 1);
         isStale_.resize(body + 1);
+        solverIndices.resize(body + 1);
     }
+    solverIndices[body] = none;
     const BodyRecord<R>& record = state_.bodies[body];
     identities_[body] = identityOf(body);
     if (record.name != none) names_.set(body, state_.texts.bucketKey(record.name));
@@ -112,9 +114,10 @@ void Caches<R>::bind(std::uint32_t body) {
         const ColliderRecord<R>& collider = state_.colliders[at];
         const bool centered = collider.position == state_.dynamics[body].center && collider.rotation == Quat<R>{};
         const bool oneWay = collider.oneWay != Vec3<R>{};
-        colliders[at] = {{collider.kind, collider.extent}, {}, collider.shapeKey, collider.next, centered, oneWay};
+        colliders[at] = {{collider.kind, collider.extent}, {}, collider.next, centered, oneWay};
         if (collider.shapeKey == 0) return;
-        shapes.retain(collider.shapeKey);
+        if (at >= shapeKeys_.size()) shapeKeys_.resize(at + 1);
+        shapes.retain(shapeKeys_[at] = collider.shapeKey);
         colliders[at].geometry =
             shapes.geometry(collider.shapeKey, record.motion == Motion::Dynamic && collider.trigger == 0);
     });
@@ -162,26 +165,27 @@ void Caches<R>::awakeBodiesMoved() {
 }
 
 template <Number R>
-bool Caches<R>::place(std::uint32_t body) {
-    if (!bodies[body].present) return false;
+void Caches<R>::place(std::uint32_t body, std::uint32_t worker) {
     updatePose(body);
     const Vec3<R> ahead = timesPowerOfTwo(state_.kinetics[body].velocity, leadExponent);
     std::array<std::int32_t, 3> lead{};
     for (int axis = 0; axis < 3; ++axis) lead[axis] = solver::toGrid(clamp(ahead[axis], -longestLead, longestLead));
-    bool outgrown = false;
     for (std::uint32_t at = bodies[body].firstCollider; at != none; at = colliders[at].next)
-        outgrown |= broadPhase.place(at, tightBox(at), lead);
-    return outgrown;
+        broadPhase.place(at, tightBox(at), lead, worker);
 }
 
 template <Number R>
 void Caches<R>::placeBodies(const solver::Workers& workers) {
     if (!needsPlacing()) return;
+    broadPhase.expectWorkers(workers.count);
+    workers.split(static_cast<std::uint32_t>(stale_.size()), bodiesPerPiece,
+                  [this](std::uint32_t begin, std::uint32_t end, std::uint32_t worker) {
+                      for (const std::uint32_t body : std::span(stale_).subspan(begin, end - begin)) {
+                          if (bodies[body].present) place(body, worker);
+                      }
+                  });
+    broadPhase.refit();
     for (const std::uint32_t body : stale_) isStale_[body] = 0;
-    workers.keepIf(stale_, bodiesPerPiece, [this](std::uint32_t body) { return place(body); });
-    for (const std::uint32_t body : stale_) {
-        for (std::uint32_t at = bodies[body].firstCollider; at != none; at = colliders[at].next) broadPhase.refit(at);
-    }
     stale_.clear();
     needsPlacing_.store(false, std::memory_order_release);
 }

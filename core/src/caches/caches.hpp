@@ -21,8 +21,6 @@ struct alignas(64) BodyCache {
     R turnReach;
     /// Its place in `Caches::awake`, or `none`.
     std::uint32_t awakeIndex = none;
-    /// Its place in this tick's `solver::Problem`, if it is dynamic and awake.
-    std::uint32_t solverIndex = none;
     Motion motion = Motion::Static;
     /// Whether it is alive and enabled.
     bool present = false;
@@ -35,7 +33,6 @@ struct ColliderCache {
     solver::Geometry<R> geometry;
     /// In the world.
     solver::Pose<R> pose;
-    std::uint64_t shapeKey = 0;
     std::uint32_t next = none;
     /// Whether its frame is that of the body's centre of mass, as is usual.
     bool centered = false;
@@ -71,6 +68,8 @@ public:
     /// The dynamic bodies that are not asleep and the kinematic ones that move. No result may depend on their order.
     std::vector<std::uint32_t> awake;
     std::uint32_t awakeKinematics = 0;
+    /// By slot: a body's place in this tick's `solver::Problem` if it is dynamic and awake, and `none` if not dynamic.
+    std::vector<std::uint32_t> solverIndices;
     /// From colliders to their pairs.
     Links pairs;
     /// From bodies to their encounters.
@@ -98,14 +97,15 @@ private:
     void setAwake(std::uint32_t body, bool isAwake);
     void markStale(std::uint32_t body);
     void updatePose(std::uint32_t body);
-    /// Returns whether any of its colliders needs a refit. Threads may place different bodies at once.
-    bool place(std::uint32_t body);
+    void place(std::uint32_t body, std::uint32_t worker);
     IntBox tightBox(std::uint32_t collider) const;
     void pairReplaced(std::uint32_t pair);
     void encounterReplaced(std::uint32_t slot);
 
     const State<R>& state_;
     std::vector<Identity> identities_;
+    /// By collider, as far as any has had a cooked shape: the one that it holds in `shapes`, or zero.
+    std::vector<std::uint64_t> shapeKeys_;
     NameIndex names_;
     /// The bodies that have moved since they were last placed, and by slot whether each is listed.
     std::vector<std::uint32_t> stale_;

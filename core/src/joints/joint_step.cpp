@@ -54,7 +54,7 @@ void listJoints(Simulation<R>& sim) {
     problem.joints.clear();
     problem.anchorages.clear();
     problem.jointRows = sim.state.jointRows.all();
-    const auto placeOf = [&](std::uint32_t body) { return body != none ? sim.caches.bodies[body].solverIndex : none; };
+    const auto placeOf = [&](std::uint32_t body) { return body != none ? sim.caches.solverIndices[body] : none; };
     for (const std::uint32_t slot : sim.caches.joints.active) {
         const JointRecord<R>& joint = sim.state.joints[slot];
         const std::uint32_t a = placeOf(joint.a), b = placeOf(joint.b);

@@ -25,7 +25,7 @@ void findContacts(Simulation<R>& sim) {
         }
         const PhaseScope phase(sim.profiler, Phase::NarrowPhase);
         sim.narrowPhase.update(sim, *candidates, sleepers);
-        if (!first) broadPhase.merge();
+        if (!first) broadPhase.merge(sim.workers);
     }
 }
 

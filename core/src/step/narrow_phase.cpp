@@ -36,6 +36,11 @@ PairRecord pairOf(const Simulation<R>& sim, const Candidate& candidate) {
 }
 
 template <Number R>
+SAMESTEP_INLINE bool mayDrive(const BodyCache<R>& a, const BodyCache<R>& b) {
+    return a.hasSurfaceVelocity || b.hasSurfaceVelocity || b.motion == Motion::Kinematic;
+}
+
+template <Number R>
 SAMESTEP_INLINE Touch<R> touchOf(const solver::Manifold<R>& manifold, const solver::Impulses<R>& impulses, int tickRate,
                                  Touch<R> touch) {
     touch.count = static_cast<std::uint8_t>(manifold.count);
@@ -127,12 +132,15 @@ void endPair(Simulation<R>& sim, std::uint32_t pair) {
 template <Number R>
 SAMESTEP_INLINE void NarrowPhase<R>::recycle(const Simulation<R>& sim, const Prospect& prospect, Run& run) {
     const ContactRecord<R>& contact = sim.state.contacts[prospect.slot];
-    const Vec3<R> shift = shiftOf(contact, sim.caches.bodies[prospect.bodyA], sim.caches.bodies[prospect.bodyB]);
+    const BodyCache<R>& a = sim.caches.bodies[prospect.bodyA];
+    const BodyCache<R>& b = sim.caches.bodies[prospect.bodyB];
+    const Vec3<R> shift = shiftOf(contact, a, b);
     for (std::uint32_t slot = contact.firstManifold; slot != none;) {
         const solver::Manifold<R>& manifold = sim.state.manifolds[slot];
         const Word<R> parting = toWord(dot(shift, fromWords(manifold.normal, 30)), 24);
-        run.touches.emplace_back() = touchOf(manifold, sim.state.impulses[slot], sim.state.globals().tickRate,
-                                             {prospect.slot, slot, prospect.bodyA, prospect.bodyB, parting});
+        run.touches.emplace_back() =
+            touchOf(manifold, sim.state.impulses[slot], sim.state.globals().tickRate,
+                    {prospect.slot, slot, prospect.bodyA, prospect.bodyB, parting, mayDrive(a, b)});
         slot = manifold.next;
     }
 }
@@ -186,8 +194,8 @@ void NarrowPhase<R>::collide(Simulation<R>& sim, const Prospect& prospect, Run& 
     for (std::uint32_t i = 0, taken = 0; i < count; ++i) {
         makeManifold(found.patches[i], sideA, sideB, surface, made[i].manifold);
         made[i].impulses = inherit(state, firstOld, made[i].manifold, taken);
-        run.touches.emplace_back() =
-            touchOf(made[i].manifold, made[i].impulses, state.globals().tickRate, {slot, firstOld, bodyA, bodyB, 0});
+        run.touches.emplace_back() = touchOf(made[i].manifold, made[i].impulses, state.globals().tickRate,
+                                             {slot, firstOld, bodyA, bodyB, 0, mayDrive(a, b)});
     }
     if (rewrite(sim.state, slot, contact, made)) {
         run.rewritten.emplace_back() = {slot, firstOld};
@@ -380,7 +388,7 @@ void NarrowPhase<R>::update(Simulation<R>& sim, std::vector<Candidate>& candidat
         commit(sim, candidatesOf(i), run, touchedSleepers);
         dropped += run.dropped;
     }
-    if (dropped * 16 > candidates.size())
+    if (dropped * 8 > candidates.size())
         std::erase_if(candidates, [](const Candidate& candidate) { return candidate.earlier == none; });
 }
 

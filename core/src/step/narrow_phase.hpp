@@ -16,6 +16,8 @@ struct Touch {
     std::uint32_t pair, manifold, bodyA, bodyB;
     /// As in `solver::ActiveContact`.
     Word<R> parting;
+    /// Whether either body is a conveyor or is kinematic.
+    bool mayDrive;
     std::uint8_t count, drop;
 };
 

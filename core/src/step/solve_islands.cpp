@@ -1,7 +1,6 @@
 #include "core/src/commands/checks.hpp"
 #include "core/src/joints/joints.hpp"
 #include "core/src/step/step.hpp"
-#include "math/src/prefetch.hpp"
 
 namespace samestep::core {
 
@@ -14,14 +13,11 @@ void listBodies(Simulation<R>& sim) {
     sim.problem.bodies.clear();
     sim.solvedBodies.clear();
     for (const std::uint32_t body : sim.caches.awake) {
-        BodyCache<R>& cache = sim.caches.bodies[body];
-        if (cache.motion != Motion::Dynamic) continue;
-        // Seldom changed, and a write would take the line out of the other threads' caches.
-        const auto index = static_cast<std::uint32_t>(sim.solvedBodies.size());
-        if (cache.solverIndex != index) cache.solverIndex = index;
+        if (sim.caches.awakeKinematics > 0 && sim.caches.bodies[body].motion != Motion::Dynamic) continue;
+        sim.caches.solverIndices[body] = static_cast<std::uint32_t>(sim.solvedBodies.size());
         solver::Kinetics<R>& kinetics = state.kinetics.write(body);
-        sim.problem.bodies.push_back(
-            {&kinetics, &state.dynamics[body], (kinetics.flags & Loaded) != 0 ? &state.loads[body] : nullptr});
+        const bool loaded = body < state.loads.size() && (kinetics.flags & Loaded) != 0;
+        sim.problem.bodies.push_back({&kinetics, &state.dynamics[body], loaded ? &state.loads[body] : nullptr});
         sim.solvedBodies.push_back(body);
     }
 }
@@ -53,40 +49,33 @@ solver::Drive<R> driveOf(const Simulation<R>& sim, const Touch<R>& touch) {
 }
 
 template <Number R>
+bool drives(const Caches<R>& caches, const Touch<R>& touch) {
+    const BodyCache<R>& b = caches.bodies[touch.bodyB];
+    return touch.mayDrive &&
+           (caches.bodies[touch.bodyA].hasSurfaceVelocity || b.hasSurfaceVelocity || b.awakeIndex != none);
+}
+
+template <Number R>
 void listContacts(Simulation<R>& sim) {
-    constexpr std::uint32_t contactsPerPiece = 1024, ahead = 16;
     State<R>& state = sim.state;
     solver::Problem<R>& problem = sim.problem;
-    const auto count = static_cast<std::uint32_t>(sim.touches.size());
-    problem.contacts.resize(count);
-    // Only one thread may note pages.
-    for (const Touch<R>& touch : sim.touches) state.impulses.write(touch.manifold);
-    std::atomic<bool> anyDriven{false};
-    sim.workers.split(count, contactsPerPiece, [&](std::uint32_t begin, std::uint32_t end, std::uint32_t /*worker*/) {
-        for (std::uint32_t i = begin; i < end; ++i) {
-            const Touch<R>& touch = sim.touches[i];
-            const BodyCache<R>& a = sim.caches.bodies[touch.bodyA];
-            const BodyCache<R>& b = sim.caches.bodies[touch.bodyB];
-            if (i + ahead < end) prefetch(&sim.caches.bodies[sim.touches[i + ahead].bodyB]);
-            const bool driven =
-                a.hasSurfaceVelocity || b.hasSurfaceVelocity || (b.motion == Motion::Kinematic && b.awakeIndex != none);
-            if (driven) anyDriven.store(true, std::memory_order_relaxed);
-            problem.contacts[i] = {&state.manifolds[touch.manifold],
-                                   &state.impulses.write(touch.manifold),
-                                   &state.contacts[touch.pair].rotations,
-                                   a.solverIndex,
-                                   b.solverIndex,
-                                   driven ? 0 : none,
-                                   touch.parting,
-                                   touch.count,
-                                   touch.drop};
+    problem.contacts.resize(sim.touches.size());
+    auto contact = problem.contacts.begin();
+    for (const Touch<R>& touch : sim.touches) {
+        std::uint32_t drive = none;
+        if (drives(sim.caches, touch)) {
+            drive = static_cast<std::uint32_t>(problem.drives.size());
+            problem.drives.push_back(driveOf(sim, touch));
         }
-    });
-    if (!anyDriven) return;
-    for (std::uint32_t i = 0; i < count; ++i) {
-        if (problem.contacts[i].drive == none) continue;
-        problem.contacts[i].drive = static_cast<std::uint32_t>(problem.drives.size());
-        problem.drives.push_back(driveOf(sim, sim.touches[i]));
+        *contact++ = {&state.manifolds[touch.manifold],
+                      &state.impulses.write(touch.manifold),
+                      &state.contacts[touch.pair].rotations,
+                      sim.caches.solverIndices[touch.bodyA],
+                      sim.caches.solverIndices[touch.bodyB],
+                      drive,
+                      touch.parting,
+                      touch.count,
+                      touch.drop};
     }
 }
 

@@ -41,22 +41,29 @@ public:
         // A colour has either only pairs of dynamic bodies or none.
         two_ = group.contacts[batch * P::width]->b != none;
         findParts(group, batch);
-        prefetchRecords(group, batch);
+        forNextContacts(group, batch, [&](const ActiveContact<R>& next) {
+            prefetch(next.manifold, 0, offsetof(Record, points) + (next.count + 1) * sizeof(typename Record::Point));
+            prefetch(next.impulses);
+            prefetch(next.rotations);
+            if (next.b != none) prefetch(group.frames + group.placeOfBody[next.b]);
+        });
         two_ ? prepareRows<true>(group, batch) : prepareRows<false>(group, batch);
+        if (bounces_ && !group.anyBounce->load(std::memory_order_relaxed))
+            group.anyBounce->store(true, std::memory_order_relaxed);
     }
     /// For the first sub-step. See BodyBatch::accelerate for the others.
     void warmStart(const Group<R>& group, std::uint32_t batch) {
-        prefetchNext(group, batch);
+        prefetchNextBodies(group, batch);
         two_ ? applyStored<true>() : applyStored<false>();
     }
     /// Stops bodies from sinking in further, and pushes them apart like a stiff, overdamped spring.
     void solve(const Group<R>& group, std::uint32_t batch) {
-        prefetchNext(group, batch);
+        prefetchNextBodies(group, batch);
         two_ ? solveSoft<true>(group.tuning->contact) : solveSoft<false>(group.tuning->staticContact);
     }
     /// After the move: takes away the speed that the pushing added, and applies friction.
     void relax(const Group<R>& group, std::uint32_t batch) {
-        prefetchNext(group, batch);
+        prefetchNextBodies(group, batch);
         two_ ? solveRigid<true>() : solveRigid<false>();
     }
     void bounce(const Group<R>& /*group*/, std::uint32_t /*batch*/) {
@@ -65,13 +72,7 @@ public:
 
     void store(const Group<R>& group, std::uint32_t batch) const {
         Impulses<R> spare;
-        if (group.outgrowsCache && batch + 2 < group.contactBatchCount) {
-            const ActiveContact<R>* const* next = group.contacts + (batch + 1) * P::width;
-            for (int i = 0; i < P::width; ++i) {
-                prefetch(next[P::width + i]);
-                if (next[i] != nullptr) prefetch(next[i]->impulses);
-            }
-        }
+        forNextContacts(group, batch, [](const ActiveContact<R>& next) { prefetch(next.impulses); });
         Records<P, Impulses<R>> records;
         for (int i = 0; i < P::width; ++i) {
             const ActiveContact<R>* contact = group.contacts[batch * P::width + i];
@@ -110,7 +111,7 @@ private:
         count_ = static_cast<int>(group.firstPoints[batch + 1] - group.firstPoints[batch]);
     }
 
-    HWY_INLINE void prefetchNext(const Group<R>& group, std::uint32_t batch) const {
+    HWY_INLINE void prefetchNextBodies(const Group<R>& group, std::uint32_t batch) const {
         if (!group.outgrowsCache || batch + 1 >= group.contactBatchCount) return;
         for (int i = 0; i < P::width; ++i) {
             prefetch(this[1].a_.each[i]);
@@ -118,18 +119,15 @@ private:
         }
     }
 
-    /// Colours take contacts from all over the state.
-    static HWY_INLINE void prefetchRecords(const Group<R>& group, std::uint32_t batch) {
+    /// Colours take contacts from all over the state. In a large island, lets `ask` prefetch for those of the next
+    /// batch.
+    template <class Ask>
+    static HWY_INLINE void forNextContacts(const Group<R>& group, std::uint32_t batch, const Ask& ask) {
         if (!group.outgrowsCache || batch + 2 >= group.contactBatchCount) return;
         const ActiveContact<R>* const* next = group.contacts + (batch + 1) * P::width;
         for (int i = 0; i < P::width; ++i) {
             prefetch(next[P::width + i]);
-            if (next[i] == nullptr) continue;
-            prefetch(next[i]->manifold, 0,
-                     offsetof(Record, points) + (next[i]->count + 1) * sizeof(typename Record::Point));
-            prefetch(next[i]->impulses);
-            prefetch(next[i]->rotations);
-            if (next[i]->b != none) prefetch(group.frames + group.placeOfBody[next[i]->b]);
+            if (next[i] != nullptr) ask(*next[i]);
         }
     }
 

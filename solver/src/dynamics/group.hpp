@@ -7,6 +7,8 @@
 #include "solver/src/dynamics/problem.hpp"
 #include "solver/src/dynamics/softness.hpp"
 
+#include <atomic>
+
 namespace samestep::solver {
 
 /// What constraints read and change.
@@ -96,6 +98,8 @@ struct Group {
     void* jointRows;
     /// Whether the batches are too many to stay in the cache from one stage to the next.
     bool outgrowsCache;
+    /// Set by the first batch that is prepared with any restitution.
+    std::atomic<bool>* anyBounce;
 };
 
 /// The drop that a body needs for its own motion.

@@ -88,7 +88,7 @@ public:
     };
 
     void solve(const Task& task, std::uint32_t index, const Workers& workers) {
-        const Group<R> group = layOut(task, index);
+        const Group<R> group = layOut(task, index, workers);
         const std::uint32_t grain = lanesPerWorker / task.kernels.width;
         const auto run = [&](typename Kernels<R>::Stage stage, std::uint32_t first, std::uint32_t end) {
             workers.split(end - first, grain, [&](std::uint32_t from, std::uint32_t to, std::uint32_t /*worker*/) {
@@ -123,14 +123,14 @@ public:
             byColourBackwards(joints.relax, joints_);
             byColour(contacts.relax, contacts_);
         }
-        byColour(contacts.bounce, contacts_);
+        if (anyBounce_.load(std::memory_order_relaxed)) byColour(contacts.bounce, contacts_);
         run(joints.store, 0, joints_.count());
         run(contacts.store, 0, contacts_.count());
         run(bodies.store, 0, bodyBatches);
     }
 
 private:
-    Group<R> layOut(const Task& task, std::uint32_t index) {
+    Group<R> layOut(const Task& task, std::uint32_t index, const Workers& workers) {
         const std::uint32_t width = task.kernels.width;
         const std::span<const std::uint32_t> bodies = task.islands.bodiesOf(index);
         const auto bodyBatches = static_cast<std::uint32_t>((bodies.size() + width - 1) / width),
@@ -140,9 +140,13 @@ private:
         frames_.resize(velocities_.size());
         velocities_[spare] = {};
         frames_[spare] = {};
-        chooseDrops(task, index);
-        colourContacts(task, index);
-        const std::uint32_t rows = colourJoints(task, index);
+        std::uint32_t rows = 0;
+        workers.share(2, [&](std::uint32_t chore, std::uint32_t /*worker*/) {
+            if (chore == 1) return chooseDrops(task, index);
+            colourContacts(task, index);
+            rows = colourJoints(task, index);
+        });
+        anyBounce_.store(false, std::memory_order_relaxed);
         return {&task.problem,
                 &task.tuning,
                 bodies,
@@ -163,7 +167,8 @@ private:
                 pointMemory_.reserve(firstPoints_.back() * task.kernels.contacts.pointBytes),
                 jointMemory_.reserve(joints_.count() * task.kernels.joints.batchBytes),
                 rowMemory_.reserve(joints_.count() * task.kernels.joints.rowBytes * rows),
-                task.islands.weightOf(index) > cachedWeight};
+                task.islands.weightOf(index) > cachedWeight,
+                &anyBounce_};
     }
 
     /// All speeds in an island have one scale: that which its largest needs.
@@ -286,6 +291,7 @@ private:
     std::vector<JointPattern> patterns_;
     std::vector<const JointPattern*> batchPatterns_;
     std::vector<std::uint32_t> patternOfJoint_;
+    std::atomic<bool> anyBounce_{false};
     BatchMemory bodyMemory_, contactMemory_, pointMemory_, jointMemory_, rowMemory_;
 };
 
@@ -297,7 +303,7 @@ Solver<R>::~Solver() = default;
 template <Number R>
 void Solver<R>::solve(const Problem<R>& problem, const Islands& islands, const Kernels<R>& kernels,
                       const Workers& workers) {
-    workspaces_.resize(std::max<std::size_t>(workspaces_.size(), workers.count));
+    if (workspaces_.size() < workers.count) workspaces_ = std::vector<Workspace>(workers.count);
     placeOfBody_.resize(problem.bodies.size());
     dropOfIsland_.assign(islands.count(), {});
     const Tuning<R> tuning = tuningFor(problem.settings);

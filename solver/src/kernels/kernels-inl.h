@@ -49,7 +49,7 @@ struct KernelsOf {
                 {Contacts::bytes(), sizeof(PointRow<P>), onContacts<&Contacts::prepare>,
                  onContacts<&Contacts::warmStart>, onContacts<&Contacts::solve>, onContacts<&Contacts::relax>,
                  onContacts<&Contacts::bounce>, onContacts<&Contacts::store>},
-                {sizeof(Joints), sizeof(JointRowLanes<P>), onJoints<&Joints::prepare>, onJoints<&Joints::warmStart>,
+                {Joints::bytes(), Joints::rowBytes(), onJoints<&Joints::prepare>, onJoints<&Joints::warmStart>,
                  onJoints<&Joints::solve>, relaxJoints<P>, onJoints<&Joints::store>}};
     }
 };

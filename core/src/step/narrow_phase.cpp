@@ -256,7 +256,7 @@ SAMESTEP_INLINE void NarrowPhase<R>::prefetchRecords(const Simulation<R>& sim, c
     if (prospect.pair.a == none) return;
     const std::uint32_t manifold = prospect.slot != none ? state.contacts[prospect.slot].firstManifold : none;
     if (manifold != none) {
-        prefetch(&state.impulses[manifold]);
+        if (!prospect.recycled || std::same_as<R, Fixed>) prefetch(&state.impulses[manifold]);
         prefetch(&state.manifolds[manifold], 0,
                  prospect.recycled ? offsetof(solver::Manifold<R>, points) + 32 : sizeof(solver::Manifold<R>) + 32);
     }

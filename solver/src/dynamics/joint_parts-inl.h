@@ -90,6 +90,12 @@ struct JointSide {
     SideRest<P>* rest;
     bool anchored;
 
+    HWY_INLINE void start(SideArm<P>& ownArm, SideRest<P>& ownRest, bool isAnchored) {
+        applied = Motion<P>::zero();
+        arm = &ownArm;
+        rest = &ownRest;
+        anchored = isAnchored;
+    }
     HWY_INLINE void point(int lane, const Group<R>& group, std::uint32_t body) {
         const std::uint32_t place = body != none ? group.placeOfBody[body] : group.spareBody;
         velocities.each[lane] = group.velocities + place;

@@ -147,7 +147,7 @@ SAMESTEP_INLINE void loadSide(const Side<R>& side, const Quad<R>& frame, int uni
     words.anchor = toWords(timesPowerOfTwo(side.anchor, -unit), 24);
     words.toArm = toWord(timesPowerOfTwo(R(1), std::min(unit - exponent, 20)), 10);
     words.frame = frame;
-    words.velocity = toWords(side.kinetics->velocity, 24 - drop);
+    words.velocity = side.dynamics == nullptr ? toWords(side.kinetics->velocity, 24 - drop) : Triple<R>{};
     words.radius = toWord(timesPowerOfTwo(R(1), radius - exponent), 24);
     if (side.dynamics != nullptr) return;
     const Vec3<R> spin = side.kinetics->angularVelocity;

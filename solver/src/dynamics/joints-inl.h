@@ -141,8 +141,8 @@ private:
     }
 
     HWY_INLINE void readPattern() {
-        a_ = {.arm = &placement_->arms[0], .rest = &turning_->rests[0], .anchored = pattern_->anchoredA};
-        b_ = {.arm = &placement_->arms[1], .rest = &turning_->rests[1], .anchored = pattern_->anchoredB};
+        a_.start(placement_->arms[0], turning_->rests[0], pattern_->anchoredA);
+        b_.start(placement_->arms[1], turning_->rests[1], pattern_->anchoredB);
         ball_ = pattern_->count == 3 && pattern_->rows[0].measure == Measure::Offset && !a_.anchored && !b_.anchored;
         turns_ = std::any_of(pattern_->rows.begin(), pattern_->rows.begin() + pattern_->count, [](const auto& row) {
             return row.measure != Measure::Offset && row.measure != Measure::Distance;

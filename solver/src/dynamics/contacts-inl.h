@@ -41,12 +41,6 @@ public:
         // A colour has either only pairs of dynamic bodies or none.
         two_ = group.contacts[batch * P::width]->b != none;
         findParts(group, batch);
-        forNextContacts(group, batch, [&](const ActiveContact<R>& next) {
-            prefetch(next.manifold, 0, offsetof(Record, points) + (next.count + 1) * sizeof(typename Record::Point));
-            prefetch(next.impulses);
-            prefetch(next.rotations);
-            if (next.b != none) prefetch(group.frames + group.placeOfBody[next.b]);
-        });
         two_ ? prepareRows<true>(group, batch) : prepareRows<false>(group, batch);
         if (bounces_ && !group.anyBounce->load(std::memory_order_relaxed))
             group.anyBounce->store(true, std::memory_order_relaxed);
@@ -72,7 +66,6 @@ public:
 
     void store(const Group<R>& group, std::uint32_t batch) const {
         Impulses<R> spare;
-        forNextContacts(group, batch, [](const ActiveContact<R>& next) { prefetch(next.impulses); });
         Records<P, Impulses<R>> records;
         for (int i = 0; i < P::width; ++i) {
             const ActiveContact<R>* contact = group.contacts[batch * P::width + i];
@@ -111,23 +104,12 @@ private:
         count_ = static_cast<int>(group.firstPoints[batch + 1] - group.firstPoints[batch]);
     }
 
+    /// In a large island they have left this core's cache, or are in another's.
     HWY_INLINE void prefetchNextBodies(const Group<R>& group, std::uint32_t batch) const {
         if (!group.outgrowsCache || batch + 1 >= group.contactBatchCount) return;
         for (int i = 0; i < P::width; ++i) {
             prefetch(this[1].a_.each[i]);
             prefetch(this[1].b_.each[i]);
-        }
-    }
-
-    /// Colours take contacts from all over the state. In a large island, lets `ask` prefetch for those of the next
-    /// batch.
-    template <class Ask>
-    static HWY_INLINE void forNextContacts(const Group<R>& group, std::uint32_t batch, const Ask& ask) {
-        if (!group.outgrowsCache || batch + 2 >= group.contactBatchCount) return;
-        const ActiveContact<R>* const* next = group.contacts + (batch + 1) * P::width;
-        for (int i = 0; i < P::width; ++i) {
-            prefetch(next[P::width + i]);
-            if (next[i] != nullptr) ask(*next[i]);
         }
     }
 

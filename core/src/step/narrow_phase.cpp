@@ -11,8 +11,8 @@
 namespace samestep::core {
 namespace {
 
-/// Short enough that what a run finds is still in the first cache when it is written.
-constexpr std::uint32_t runLength = 128;
+/// Short enough that what one pass over a run has read is still in the cache for the next.
+constexpr std::uint32_t runLength = 256;
 
 template <Number R>
 SAMESTEP_INLINE R sumOf(const Vec3<R>& v) {

@@ -31,8 +31,8 @@ class ContactBatch {
     using Disc = DiscRows<P>;
 
 public:
-    /// Each part of a batch is in an array of its own. So a stage reads memory without gaps, which is twice as quick
-    /// once an island outgrows the cache.
+    /// Each part of a batch is in an array of its own. So a stage reads memory without gaps, and the processor
+    /// can fetch ahead when an island outgrows the cache.
     static constexpr std::size_t bytes() {
         return sizeof(ContactBatch) + sizeof(SlideRows<P>) + sizeof(TwistRow<P>) + sizeof(RareRows<P>);
     }

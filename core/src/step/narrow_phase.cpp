@@ -245,7 +245,13 @@ std::uint32_t NarrowPhase<R>::listProspects(const Simulation<R>& sim, std::span<
         else if ((pair = pairOf(sim, candidate)).a == none)
             continue;
         prefetch(&sim.caches.bodies[later.body]);
-        prospects.emplace_back() = {i, candidate.pair, pair, proxies[pair.a].body, proxies[pair.b].body};
+        // Member by member: GCC would build the whole on the stack, and then stall on reading it back.
+        Prospect& prospect = prospects.emplace_back();
+        prospect.candidate = i;
+        prospect.slot = candidate.pair;
+        prospect.pair = pair;
+        prospect.bodyA = proxies[pair.a].body;
+        prospect.bodyB = proxies[pair.b].body;
     }
     return dropped;
 }

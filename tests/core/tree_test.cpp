@@ -100,15 +100,18 @@ double visitsPerLevel(const Tree& tree, const std::vector<IntBox>& boxes) {
 
 IntBox cubeAt(std::int32_t x, std::int32_t y, std::int32_t z) { return {{x, y, z}, {x + 1000, y + 1000, z + 1000}}; }
 
-TEST(Tree, NodesKeepApartWhenAWideBlockIsFilledRowByRow) {
+TEST(Tree, NodesKeepApartWhenAWideBlockIsFilledInRandomOrder) {
     Tree tree;
     std::vector<IntBox> boxes;
     Random random{2};
     const auto near = [&](std::int32_t cell) { return cell * 1800 + random.between(-100, 100); };
     for (std::int32_t i = 0; i < 50 * 50 * 8; ++i) {
-        boxes.push_back(cubeAt(near(i % 50), near(i / 2500), near(i / 50 % 50)));
-        tree.insert(static_cast<std::uint32_t>(i), boxes.back(), everyTarget()[0]->tree);
+        const std::int32_t x = near(i % 50), y = near(i / 2500), z = near(i / 50 % 50);
+        boxes.push_back(cubeAt(x, y, z));
+        std::swap(boxes.back(), boxes[random.below(boxes.size())]);
     }
+    const TreeKernels& kernels = everyTarget()[0]->tree;
+    for (std::uint32_t i = 0; i < boxes.size(); ++i) tree.insert(i, boxes[i], kernels);
     EXPECT_LT(visitsPerLevel(tree, boxes), 2);
 }
 

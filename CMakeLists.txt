@@ -16,6 +16,7 @@ option(SAMESTEP_THREADS "Let the built-in pool start threads" ON)
 option(SAMESTEP_SYSTEM_LIBRARIES "Use installed libraries before fetching their sources" ON)
 option(SAMESTEP_UNITY "Compile each module as one unit, which is much quicker from cold" OFF)
 option(SAMESTEP_WERROR "Treat warnings as errors" OFF)
+option(SAMESTEP_ASSERTS "Check the library's own invariants, and abort if one is broken" OFF)
 set(SAMESTEP_ONLY_TESTS "" CACHE STRING "Build only the files that have a test with this in its name")
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -68,6 +68,14 @@ if(NOT TARGET samestep_xxhash)
     samestep_third_party(samestep_xxhash ${source})
 endif()
 
+samestep_find_files(samestep_boost_container boost/container/static_vector.hpp)
+if(NOT TARGET samestep_boost_container)
+    FetchContent_Declare(boost URL https://archives.boost.io/release/1.74.0/source/boost_1_74_0.tar.bz2
+        URL_HASH SHA256=83bfc1507731a0906e387fc28b7ef5417d591429e51e788417fe9ff025e116b1 SOURCE_SUBDIR not-built)
+    FetchContent_MakeAvailable(boost)
+    samestep_third_party(samestep_boost_container ${boost_SOURCE_DIR})
+endif()
+
 if(SAMESTEP_SCENE)
     samestep_find(nlohmann_json nlohmann_json::nlohmann_json 3.11)
     if(NOT TARGET nlohmann_json::nlohmann_json)

@@ -2,6 +2,11 @@
 function(samestep_configure target)
     target_compile_features(${target} PUBLIC cxx_std_20)
     set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+    # Header-only and in no public header, so an installed copy does not depend on it.
+    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:samestep_boost_container>)
+    if(SAMESTEP_ASSERTS)
+        target_compile_definitions(${target} PRIVATE SAMESTEP_ASSERTS=1)
+    endif()
     if(MSVC)
         target_compile_options(${target} PRIVATE /W3 /fp:precise /bigobj /utf-8 $<$<BOOL:${SAMESTEP_WERROR}>:/WX>)
     else()

@@ -7,6 +7,10 @@ function(samestep_configure target)
     if(SAMESTEP_ASSERTS)
         target_compile_definitions(${target} PRIVATE SAMESTEP_ASSERTS=1)
     endif()
+    if(WIN32)
+        # Or else <windows.h>, which ENet includes, defines min and max as macros.
+        target_compile_definitions(${target} PRIVATE NOMINMAX=1)
+    endif()
     if(MSVC)
         target_compile_options(${target} PRIVATE /W3 /fp:precise /bigobj /utf-8 $<$<BOOL:${SAMESTEP_WERROR}>:/WX>)
     else()
@@ -17,6 +21,15 @@ function(samestep_configure target)
     if(EMSCRIPTEN)
         # With -msimd128, Clang 14 miscompiles the scalar code that it packs into vectors, and Float's results change.
         target_compile_options(${target} PRIVATE -fno-slp-vectorize)
+    endif()
+endfunction()
+
+# On Windows this makes a program's arguments, environment and narrow paths UTF-8, as they are elsewhere.
+function(samestep_use_utf8 program)
+    if(MINGW)
+        target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/utf8.rc)
+    elseif(WIN32)
+        target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/utf8.manifest)
     endif()
 endfunction()
 

@@ -1,6 +1,7 @@
 function(samestep_example name library)
     add_executable(${name} ${ARGN})
     samestep_configure(${name})
+    samestep_use_utf8(${name})
     target_link_libraries(${name} PRIVATE samestep::${library})
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endfunction()

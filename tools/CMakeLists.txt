@@ -35,6 +35,7 @@ endif()
 
 add_executable(samestep src/main.cpp)
 samestep_configure(samestep)
+samestep_use_utf8(samestep)
 target_link_libraries(samestep PRIVATE samestep_tools)
 target_compile_definitions(samestep PRIVATE SAMESTEP_VERSION="${PROJECT_VERSION}")
 set_target_properties(samestep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

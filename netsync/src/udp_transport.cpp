@@ -5,6 +5,7 @@
 
 #include <enet/enet.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <charconv>
@@ -33,6 +34,15 @@ ENetAddress lookUp(const std::string& host, std::uint16_t port) {
     return address;
 }
 
+/// Why this thread's last socket call failed. Winsock does not set `errno`.
+std::string lastSocketError() {
+#ifdef _WIN32
+    return std::system_category().message(WSAGetLastError());
+#else
+    return std::generic_category().message(errno);
+#endif
+}
+
 ENetSocket native(std::intptr_t socket) { return static_cast<ENetSocket>(socket); }
 
 }  // namespace
@@ -40,14 +50,13 @@ ENetSocket native(std::intptr_t socket) { return static_cast<ENetSocket>(socket)
 UdpTransport::UdpTransport(std::uint16_t port, const std::string& bind) {
     constexpr int bufferBytes = 1 << 20;
     ENetAddress address = lookUp(bind, port);
-    errno = 0;
     const ENetSocket socket = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
     if (socket == ENET_SOCKET_NULL || enet_socket_bind(socket, &address) != 0 ||
         enet_socket_get_address(socket, &address) != 0 ||
         enet_socket_set_option(socket, ENET_SOCKOPT_NONBLOCK, 1) != 0) {
-        const std::string cause = errno == 0 ? "" : ": " + std::generic_category().message(errno);
+        const std::string cause = lastSocketError();
         enet_socket_destroy(socket);
-        throw Error(ErrorCode::Io, "cannot listen on " + bind + ":" + std::to_string(port) + cause);
+        throw Error(ErrorCode::Io, "cannot listen on " + bind + ":" + std::to_string(port) + ": " + cause);
     }
     enet_socket_set_option(socket, ENET_SOCKOPT_RCVBUF, bufferBytes);
     socket_ = static_cast<std::intptr_t>(socket);

@@ -1,5 +1,7 @@
 #include "replay/src/file.hpp"
 
+#include "math/src/files.hpp"
+
 #include <samestep/recorder.hpp>
 
 #include <cerrno>
@@ -9,8 +11,6 @@
 
 namespace samestep {
 namespace {
-
-std::filesystem::path nativePath(const std::string& utf8) { return std::u8string(utf8.begin(), utf8.end()); }
 
 [[noreturn]] void fail(const std::string& path, const std::string& what) {
     throw Error(ErrorCode::Io, path, errno == 0 ? what : what + ": " + std::generic_category().message(errno));

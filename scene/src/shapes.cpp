@@ -21,9 +21,9 @@ Shape<R> readBox(Object& keys) {
     return Box<R>{keys.get<Vec3<R>>("size")};
 }
 
-template <Number R, template <Number> class Round>
+template <Number R, class Round>
 Shape<R> readRound(Object& keys) {
-    return Round<R>{keys.get<R>("radius"), keys.get<R>("height")};
+    return Round{keys.get<R>("radius"), keys.get<R>("height")};
 }
 
 template <Number R>
@@ -66,8 +66,8 @@ Shape<R> readInPlace(Value value) {
     static constexpr auto types = std::to_array<Choice<Shape<R> (*)(Object&)>>({
         {"sphere", readSphere<R>},
         {"box", readBox<R>},
-        {"capsule", readRound<R, Capsule>},
-        {"cylinder", readRound<R, Cylinder>},
+        {"capsule", readRound<R, Capsule<R>>},
+        {"cylinder", readRound<R, Cylinder<R>>},
         {"plane", readPlane<R>},
         {"hull", readHull<R>},
         {"mesh", readMesh<R>},

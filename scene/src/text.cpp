@@ -1,5 +1,7 @@
 #include "scene/src/text.hpp"
 
+#include "math/src/files.hpp"
+
 #include <samestep/error.hpp>
 
 #include <algorithm>
@@ -99,12 +101,12 @@ std::string readFile(const std::string& path) {
         if (size > mostFileBytes)
             throw Error(ErrorCode::BadData, path, "is larger than " + std::to_string(mostFileBytes >> 20) + " MB");
     };
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), &std::fclose);
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(openForReading(path), &std::fclose);
     if (!file) throw unreadable();
 
     std::string bytes;
     std::error_code noSize;
-    if (const std::uintmax_t size = std::filesystem::file_size(path, noSize); !noSize) {
+    if (const std::uintmax_t size = std::filesystem::file_size(nativePath(path), noSize); !noSize) {
         checkSize(size);
         bytes.reserve(static_cast<std::size_t>(size));
     }

@@ -7,6 +7,10 @@
 #include <exception>
 #include <new>
 
+#ifdef _WIN32
+#include <windows.h>
+#endif
+
 namespace samestep::tools {
 namespace {
 
@@ -17,6 +21,19 @@ void ignoreWriteSignals() {
     static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
 #endif
 }
+
+#ifdef _WIN32
+/// The program prints UTF-8. The console outlives it, so its code page is put back at the end.
+class Utf8Console {
+public:
+    Utf8Console() { SetConsoleOutputCP(CP_UTF8); }
+    ~Utf8Console() { SetConsoleOutputCP(before_); }
+
+private:
+    UINT before_ = GetConsoleOutputCP();
+};
+const Utf8Console utf8Console;
+#endif
 
 Exit runProgram(int argc, const char* const* argv) {
     CommandLine commandLine(

@@ -128,7 +128,7 @@ private:
 
     void linkParts();
     void rehearse();
-    void check(const Ragdoll<R>& ragdoll) const;
+    void requireOwn(const Ragdoll<R>& ragdoll) const;
     Transforms checkedPose(const char* place, std::span<const Transform<R>> pose) const;
     Transforms inModel(const Transforms& pose) const;
     Transforms presentInModel(const World<R>& world, const Ragdoll<R>& ragdoll) const;

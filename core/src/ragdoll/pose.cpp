@@ -35,7 +35,7 @@ R hingeAngle(const Quat<R>& rotation, R near) {
 }  // namespace
 
 template <Number R>
-void RagdollModel<R>::check(const Ragdoll<R>& ragdoll) const {
+void RagdollModel<R>::requireOwn(const Ragdoll<R>& ragdoll) const {
     if (ragdoll.bodies.size() != def_.parts.size() || ragdoll.joints.size() != def_.parts.size() ||
         ragdoll.pose.size() != def_.skeleton.size())
         core::refuse("ragdoll", "was not spawned from this model");
@@ -64,7 +64,7 @@ std::vector<Transform<R>> RagdollModel<R>::inModel(const Transforms& pose) const
 template <Number R>
 Transform<R> RagdollModel<R>::root(const World<R>& world, const Ragdoll<R>& ragdoll) const {
     const StrictFloatScope strict;
-    check(ragdoll);
+    requireOwn(ragdoll);
     const BodyId top = ragdoll.bodies[topPart_];
     Transform<R> frame{world.position(top), world.rotation(top)};
     for (std::uint32_t bone = def_.parts[topPart_].bone; bone != noBone; bone = def_.skeleton[bone].parent)
@@ -113,7 +113,7 @@ template <Number R>
 void RagdollModel<R>::drive(World<R>& world, const Ragdoll<R>& ragdoll, std::span<const Transform<R>> pose,
                             const RagdollMotors<R>& motors) const {
     const StrictFloatScope strict;
-    check(ragdoll);
+    requireOwn(ragdoll);
     const Transforms wanted = inModel(checkedPose("pose", pose));
     for (std::size_t part = 0; part < def_.parts.size(); ++part) {
         const JointId joint = ragdoll.joints[part];
@@ -135,7 +135,7 @@ void RagdollModel<R>::drive(World<R>& world, const Ragdoll<R>& ragdoll, std::spa
 
 template <Number R>
 void RagdollModel<R>::relax(World<R>& world, const Ragdoll<R>& ragdoll) const {
-    check(ragdoll);
+    requireOwn(ragdoll);
     for (const JointId joint : ragdoll.joints) {
         if (!world.containsJoint(joint)) continue;
         const JointType type = world.jointState(joint).type;

@@ -138,7 +138,7 @@ public:
     /// Goes to the nearest tick that the replay has, by way of a keyframe.
     void seek(Tick tick);
     /// Steps until the end or a mismatch. Returns whether there was none.
-    bool verify();
+    bool(verify)();
 
     Tick tick() const;
     /// The first since a seek last loaded a keyframe.

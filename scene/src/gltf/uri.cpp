@@ -1,5 +1,6 @@
 #include "scene/src/gltf/uri.hpp"
 
+#include "math/src/files.hpp"
 #include "scene/src/text.hpp"
 
 #include <samestep/error.hpp>
@@ -38,8 +39,6 @@ std::string decodePercents(std::string_view text) {
     return plain;
 }
 
-std::filesystem::path pathFromUtf8(const std::string& text) { return std::u8string(text.begin(), text.end()); }
-
 }  // namespace
 
 std::string readUri(std::string_view uri, const std::string* referrer) {
@@ -53,9 +52,9 @@ std::string readUri(std::string_view uri, const std::string* referrer) {
     const std::string relative = decodePercents(uri);
     // Links are followed before the comparison.
     std::error_code failure;
-    const std::filesystem::path given = pathFromUtf8(*referrer).parent_path();
+    const std::filesystem::path given = nativePath(*referrer).parent_path();
     const auto folder = std::filesystem::canonical(given.empty() ? "." : given, failure);
-    const auto file = std::filesystem::weakly_canonical(folder / pathFromUtf8(relative), failure);
+    const auto file = std::filesystem::weakly_canonical(folder / nativePath(relative), failure);
     if (failure || relative.find_first_of(std::string_view(":\0", 2)) != std::string::npos ||
         relative.starts_with('/') ||
         std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first != folder.end())

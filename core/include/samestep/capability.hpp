@@ -13,9 +13,12 @@ template <Number R>
 class World;
 class GameState;
 
+/// A region with values of its own.
 using ZoneId = Handle<struct ZoneTag>;
+/// A spring that `World::addSpring` made.
 using SpringId = Handle<struct SpringTag>;
 
+/// When in a step a capability runs.
 enum class CapabilityPhase : std::uint8_t {
     /// Before the solver: adds forces.
     Field,
@@ -25,22 +28,27 @@ enum class CapabilityPhase : std::uint8_t {
     Stretch,
 };
 
+/// A number or vector that tunes a capability, and that each scope may set.
 template <Number R>
 struct ValueDef {
     /// Calls know it as "capability.name".
     std::string name;
+    /// Its default, and the bounds on what it may be set to.
     R initial, lower = -limits::force, upper = limits::force;
     /// If given, the value is a vector and starts as this. The bounds hold for each component.
     std::optional<Vec3<R>> vector;
 };
 
+/// What a world has to know of a capability.
 template <Number R>
 struct CapabilityDef {
     /// Not empty, and without a dot.
     std::string name;
+    /// When it runs.
     CapabilityPhase phase = CapabilityPhase::Field;
     /// Within a phase they run by this, and then by name. The stock ones have 0 to 10.
     std::int32_t order = 0;
+    /// What can be tuned.
     std::vector<ValueDef<R>> values;
     /// Those that have to be on for it to be.
     std::vector<std::string> requirements;
@@ -48,9 +56,12 @@ struct CapabilityDef {
     std::uint32_t cost = 0;
 };
 
+/// A capability as it is in one world.
 template <Number R>
 struct CapabilityState {
+    /// As it was registered.
     CapabilityDef<R> definition;
+    /// Whether it runs.
     bool enabled = false;
     /// How many bodies, contacts, springs or particles it has to work on now.
     std::uint32_t items = 0;
@@ -62,10 +73,13 @@ class Capability {
 public:
     virtual ~Capability() = default;
 
+    /// Its name, phase and values.
     virtual CapabilityDef<R> definition() const = 0;
     /// Is called once, to register all that the hooks change besides the world.
     virtual void registerState(GameState& /*state*/) {}
+    /// Is called when it is switched on.
     virtual void enable(World<R>& /*world*/) {}
+    /// Is called when it is switched off.
     virtual void disable(World<R>& /*world*/) {}
     /// Runs inside the step, on its thread. It may read and change the world, but not step, save or restore it.
     virtual void step(World<R>& world) = 0;
@@ -73,14 +87,29 @@ public:
 
 /// Where a value holds. For a body its own counts, or else its zone's, its level's, the world's or the default.
 struct Scope {
-    enum class Kind : std::uint8_t { World, Level, Zone, Body };
+    /// From the widest to the narrowest.
+    enum class Kind : std::uint8_t {
+        /// Everywhere.
+        World,
+        /// For the bodies of one level.
+        Level,
+        /// For the bodies in one zone.
+        Zone,
+        /// For one body.
+        Body,
+    };
 
     Scope() = default;
+    /// A level's scope.
     Scope(LevelId level) : kind(Kind::Level), index(level.index), generation(level.generation) {}
+    /// A zone's scope.
     Scope(ZoneId zone) : kind(Kind::Zone), index(zone.index), generation(zone.generation) {}
+    /// A body's scope.
     Scope(BodyId body) : kind(Kind::Body), index(body.index), generation(body.generation) {}
 
+    /// What the handle below names.
     Kind kind = Kind::World;
+    /// The handle of the level, zone or body.
     std::uint32_t index = 0, generation = 0;
 };
 
@@ -91,8 +120,11 @@ struct ZoneDef {
     std::string name;
     /// A mesh has to be closed, and a heightfield has no inside.
     Shape<R> shape;
+    /// Of the shape, in the world.
     Vec3<R> position;
+    /// Of the shape.
     Quat<R> rotation;
+    /// If not empty, the zone goes when that level does.
     LevelId level;
 };
 
@@ -100,14 +132,19 @@ struct ZoneDef {
 struct Ceiling {
     /// Such as "breakage.maxPieces".
     std::string value;
+    /// The most that it may be.
     std::uint32_t upper = 0;
 
+    /// Compares every member.
     friend bool operator==(const Ceiling&, const Ceiling&) = default;
 };
 
+/// A push away from a point, on every dynamic body in reach.
 template <Number R>
 struct Explosion {
+    /// Its centre.
     Vec3<R> position;
+    /// Its reach, in metres.
     R radius = 1;
     /// N·s. It falls linearly to nothing for a centre of mass that is `radius` away.
     R impulse;

@@ -8,12 +8,14 @@
 
 namespace samestep {
 
+/// What `World::addCharacter` takes.
 template <Number R>
 struct CharacterDef {
     /// As for a body.
     std::string name, tag;
     /// Of the feet.
     Vec3<R> position;
+    /// Of its capsule.
     R radius = R(0.3);
     /// Overall.
     R height = R(1.8);
@@ -27,24 +29,32 @@ struct CharacterDef {
     R mass = 80;
     /// N.
     R maxPushForce = 500;
+    /// Multiplies the world's gravity.
     R gravityFactor = 1;
+    /// Which colliders it meets.
     Filter filter;
+    /// Whether its contacts give events.
     bool contactEvents = false;
+    /// Any number of the game's own.
     std::uint64_t userValue = 0;
+    /// If not empty, it goes when that level does.
     LevelId level;
 };
 
 /// What a character stands on.
 template <Number R>
 struct Ground {
+    /// The body under its feet.
     BodyId body;
     /// Its place in the body's list.
     std::uint32_t collider = 0;
+    /// Where it touches, and the direction out of the ground there.
     Vec3<R> point, normal;
     /// Of the surface under the feet, conveyors included.
     Vec3<R> velocity, angularVelocity;
 };
 
+/// A character as it is now.
 template <Number R>
 struct CharacterState {
     /// Of the feet.

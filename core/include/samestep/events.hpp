@@ -9,16 +9,20 @@ namespace samestep {
 
 /// One collider of one body, as events and queries name it.
 struct Party {
+    /// The collider's body.
     BodyId body;
     /// Its place in the body's list.
     std::uint32_t collider = 0;
+    /// The body's place among the instances that it was added with, or `noInstance`.
     std::uint32_t instance = noInstance;
+    /// The body's `BodyDef::userValue`.
     std::uint64_t userValue = 0;
 };
 
 /// Contacts and triggers report once for each pair of bodies.
 template <Number R>
 struct Event {
+    /// What happened. It decides which of the other members are set.
     EventType type = EventType::ContactEnter;
     /// `a` is the earlier body of a contact, the trigger, or the sender of a message.
     Party a, b;

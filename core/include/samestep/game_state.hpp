@@ -36,6 +36,7 @@ using TickFunction = std::function<void(World<R>& world, std::span<const Input> 
 /// `std::string`, such a struct, or a `std::array` or `std::vector` of any of these.
 class Fields {
 public:
+    /// Lists one field, which is then described, saved or loaded.
     template <class T>
     void operator()(std::string_view name, T& value) {
         member(name);
@@ -43,11 +44,38 @@ public:
     }
 
     /// The types of the portable form. Integers are stored without their width, which may differ between machines.
-    enum class Type : std::uint8_t { End, Unsigned, Signed, Fixed, Double, Single, Text, Opaque, List, Array, Record };
+    enum class Type : std::uint8_t {
+        /// Closes a record's list of fields.
+        End,
+        /// An unsigned integer, a `bool` or a `char`.
+        Unsigned,
+        /// A signed integer or an enum.
+        Signed,
+        /// A `Fixed`.
+        Fixed,
+        /// A `double` or a `Float`.
+        Double,
+        /// A `float`.
+        Single,
+        /// A `std::string`.
+        Text,
+        /// The bytes of `GameState::Callbacks`.
+        Opaque,
+        /// A `std::vector`.
+        List,
+        /// A `std::array`.
+        Array,
+        /// A struct.
+        Record,
+    };
 
 private:
     friend class GameState;
-    enum class Mode : std::uint8_t { Describe, Save, Load };
+    enum class Mode : std::uint8_t {
+        Describe,
+        Save,
+        Load,
+    };
 
     Fields(Mode mode, Bytes* out, ByteSpan in = {}) : mode_(mode), out_(out), in_(in) {}
 
@@ -111,12 +139,14 @@ private:
     int depth_ = 0;
 };
 
+/// Lists the fields of a vector.
 template <Number R>
 void fields(Fields& field, Vec3<R>& vector) {
     field("x", vector.x);
     field("y", vector.y);
     field("z", vector.z);
 }
+/// Lists the fields of a rotation.
 template <Number R>
 void fields(Fields& field, Quat<R>& rotation) {
     field("x", rotation.x);
@@ -124,16 +154,19 @@ void fields(Fields& field, Quat<R>& rotation) {
     field("z", rotation.z);
     field("w", rotation.w);
 }
+/// Lists the fields of a transform.
 template <Number R>
 void fields(Fields& field, Transform<R>& transform) {
     field("position", transform.position);
     field("rotation", transform.rotation);
 }
+/// Lists the fields of a handle.
 template <class Tag>
 void fields(Fields& field, Handle<Tag>& handle) {
     field("index", handle.index);
     field("generation", handle.generation);
 }
+/// Lists the field of a random generator.
 inline void fields(Fields& field, Random& random) { field("state", random.state); }
 
 /// What a game keeps besides the physics: score, health, its random generator. Register all of it before the first
@@ -144,6 +177,7 @@ public:
     struct Callbacks {
         /// Appends to `out`.
         std::function<void(Bytes& out)> save;
+        /// Takes what `save` appended.
         std::function<void(ByteSpan saved)> load;
         /// If empty, the saved bytes are hashed.
         std::function<Hash()> hash;
@@ -154,8 +188,10 @@ public:
     void add(std::string name, T& value) {
         addPart({std::move(name), [&value](Fields& field) { field.visit(value); }, {}, {}});
     }
+    /// Registers state that the game saves and loads itself.
     void addCallbacks(std::string name, Callbacks callbacks);
 
+    /// Whether nothing is registered.
     bool empty() const { return parts_.empty(); }
     /// Zero if nothing is registered. It is no part of `World::hash`.
     Hash hash() const;

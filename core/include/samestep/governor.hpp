@@ -11,11 +11,14 @@ namespace samestep {
 
 /// What a class of machine can afford.
 struct Tier {
+    /// Such as "desktop".
     std::string name;
     /// Of a tick's length, from 0 to 1.
     double frameShare = 0.25;
+    /// The ceilings on broken pieces and on particles of liquid.
     std::uint32_t maxPieces = 0, maxParticles = 0;
 
+    /// Those two, as `World::setCeilings` takes them.
     std::vector<Ceiling> ceilings() const;
 };
 
@@ -29,13 +32,16 @@ std::vector<Ceiling> stockRules(const Tier& tier);
 /// to `World::setCeilings`, or in a match to the host's `Match::setCeilings`.
 class Governor {
 public:
+    /// With the tier's `stockRules`.
     explicit Governor(const Tier& tier) : Governor(tier, stockRules(tier)) {}
+    /// `rules` are put in force in order while steps are too slow, and lifted in reverse when there is room again.
     Governor(Tier tier, std::vector<Ceiling> rules);
 
     /// Takes the time of one step. Returns whether `ceilings` has changed.
     bool observe(double stepSeconds, int tickRate);
     /// The tier's, and those of the rules in force.
     std::vector<Ceiling> ceilings() const;
+    /// How many of the rules apply now.
     std::size_t rulesInForce() const { return inForce_; }
 
 private:

@@ -24,6 +24,7 @@ class Snapshot {
 public:
     /// False until something is saved into it.
     explicit operator bool() const { return data_ != nullptr; }
+    /// The tick at which it was saved.
     Tick tick() const;
 
 private:
@@ -34,6 +35,7 @@ private:
 
 /// What a restore did to the set of bodies, in order of creation. Valid until the next restore.
 struct BodyChanges {
+    /// Those that the restore brought back, and those that it took away.
     std::span<const BodyId> appeared, vanished;
 };
 
@@ -56,22 +58,29 @@ public:
     virtual void restored() = 0;
     /// After `reset` or `importState`.
     virtual void replaced() = 0;
+    /// After `World::confirm`: no rollback will go before `tick`.
     virtual void confirmed(Tick tick) = 0;
 };
 
 /// The kind of an encoded command, such as "impulse".
 std::string nameOfCommand(ByteSpan command);
 
+/// What a portable state says of itself.
 struct StateInfo {
+    /// Those of the library that wrote it.
     std::uint32_t formatVersion = 0, simulationVersion = 0;
+    /// The only one that can import it.
     NumberPath path = NumberPath::Fixed;
+    /// The world's, when it was exported.
     Tick tick = 0;
+    /// The world's, when it was exported.
     Hash hash = 0;
 };
 
 /// Describes a portable state of any simulation version. Throws `Error` if it is damaged.
 StateInfo inspectState(ByteSpan state);
 
+/// One field that two states disagree on.
 struct Difference {
     /// The name of the body that the field belongs to, "#" and its slot if it has none, or empty.
     std::string body;
@@ -79,8 +88,9 @@ struct Difference {
     std::string record;
     /// Such as "position.x".
     std::string field;
-    /// The two values, as text and as raw bits.
+    /// The two values as text.
     std::string first, second;
+    /// The two values as raw bits.
     std::uint64_t firstBits = 0, secondBits = 0;
 };
 

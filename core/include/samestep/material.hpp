@@ -1,3 +1,4 @@
+// What colliders are made of.
 #pragma once
 
 #include <samestep/number.hpp>
@@ -11,15 +12,21 @@ namespace samestep {
 
 /// How two materials' values become one. Where their rules differ, the earlier in this list wins.
 enum class Combine : std::uint8_t {
+    /// Half their sum.
     Mean,
+    /// The smaller.
     Min,
+    /// The larger.
     Max,
+    /// Their product.
     Multiply,
+    /// The square root of their product.
     Geometric,
     /// Geometric for friction, max for restitution.
     Default,
 };
 
+/// What a collider is made of.
 template <Number R>
 struct Material {
     /// What a `MaterialPair` knows it by; may be empty.
@@ -34,7 +41,9 @@ struct Material {
     R rollingResistance = 0;
     /// kg/m³, above 0 and at most 1,000,000.
     R density = 1000;
+    /// How its friction is combined with another material's.
     Combine frictionCombine = Combine::Default;
+    /// How its restitution is combined with another material's.
     Combine restitutionCombine = Combine::Default;
     /// For the capability "damage": the contact impulse, in N·s in one tick, that it takes unharmed. Any, if not given.
     std::optional<R> strength;
@@ -43,7 +52,9 @@ struct Material {
 /// Values for where two named materials meet. What is not given is combined as usual.
 template <Number R>
 struct MaterialPair {
+    /// The materials' names, in either order.
     std::string first, second;
+    /// As in `Material`.
     std::optional<R> friction, staticFriction, restitution, rollingResistance;
 };
 

@@ -11,6 +11,7 @@
 
 namespace samestep {
 
+/// The parent of a root.
 inline constexpr std::uint32_t noBone = 0xffffffff;
 
 /// A skeleton is a list of these, in any order. A pose is a transform for each, in its parent's frame.
@@ -24,8 +25,10 @@ struct Bone {
     Transform<R> bind;
 };
 
+/// The body and joint that stand in for one bone.
 template <Number R>
 struct RagdollPart {
+    /// A place in the skeleton.
     std::uint32_t bone = 0;
     /// Its frame is the bone's. Its name, pose and velocity are given when it is spawned.
     BodyDef<R> body;
@@ -34,13 +37,16 @@ struct RagdollPart {
     JointDef<R> joint{.type = JointType::Cone, .halfAngle = R(0.8), .twistLimits = Range<R>{R(-0.5), R(0.5)}};
 };
 
+/// What a `RagdollModel` is made from.
 template <Number R>
 struct RagdollDef {
+    /// All bones, with or without a part.
     std::vector<Bone<R>> skeleton;
     /// At most one for a bone. One of them must be above all the others.
     std::vector<RagdollPart<R>> parts;
 };
 
+/// What `generateRagdoll` goes by.
 template <Number R>
 struct RagdollRecipe {
     /// kg in all, shared out by length.
@@ -57,6 +63,7 @@ struct RagdollRecipe {
 template <Number R>
 RagdollDef<R> generateRagdoll(std::vector<Bone<R>> skeleton, const RagdollRecipe<R>& recipe = {});
 
+/// Where and how a ragdoll starts.
 template <Number R>
 struct RagdollSpawn {
     /// If not empty, its bodies and joints are called "name/bone".
@@ -67,6 +74,7 @@ struct RagdollSpawn {
     std::span<const Transform<R>> pose;
     /// The pose one tick earlier, if the limbs are to go on moving as they were animated.
     std::span<const Transform<R>> previousPose;
+    /// Every part starts with it, besides the motion from `previousPose`.
     Vec3<R> velocity;
     /// If not zero, the `Filter::group` of all its colliders: then none of them meet.
     std::uint32_t group = 0;
@@ -75,12 +83,14 @@ struct RagdollSpawn {
 /// One spawned ragdoll. It is a plain value: register it as game state, and it rolls back with the world.
 template <Number R>
 struct Ragdoll {
-    /// By part. The top part has an empty joint.
+    /// By part: its body.
     std::vector<BodyId> bodies;
+    /// By part: its joint to the part above, which is empty for the top part.
     std::vector<JointId> joints;
     /// As spawned. Bones without a body keep to it.
     std::vector<Transform<R>> pose;
 
+    /// Lists its fields for `GameState`.
     void fields(Fields& field) {
         field("bodies", bodies);
         field("joints", joints);
@@ -88,8 +98,10 @@ struct Ragdoll {
     }
 };
 
+/// How hard `RagdollModel::drive` pulls.
 template <Number R>
 struct RagdollMotors {
+    /// What turns each joint toward the pose.
     Spring<R> spring{.frequency = 6};
     /// N·m in each joint; no limit if not given.
     std::optional<R> maxTorque;
@@ -104,6 +116,7 @@ class RagdollModel {
 public:
     /// Throws `Error`, with the bone's name, for whatever is wrong.
     explicit RagdollModel(RagdollDef<R> def);
+    /// What it was made from.
     const RagdollDef<R>& definition() const { return def_; }
 
     /// Adds all of it or nothing. Parts that are joined, or that overlap in the bind pose, do not collide.
@@ -114,6 +127,7 @@ public:
     /// Turns its hinge, point, cone and six-axis joints toward `pose`, until the next call or `relax`.
     void drive(World<R>& world, const Ragdoll<R>& ragdoll, std::span<const Transform<R>> pose,
                const RagdollMotors<R>& motors = {}) const;
+    /// Switches off the motors that `drive` set.
     void relax(World<R>& world, const Ragdoll<R>& ragdoll) const;
 
     /// From the model's frame to the world's. It follows the top part, which must still exist.

@@ -93,6 +93,7 @@ constexpr std::optional<Fixed> fixedLiteral(std::array<char, Size> text) {
 
 namespace literals {
 
+/// The nearest Fixed to a decimal, as in `0.1_fx`. One that is out of range does not compile.
 template <char... Text>
 constexpr Fixed operator""_fx() {
     constexpr auto value = detail::fixedLiteral<sizeof...(Text)>({Text...});

@@ -13,6 +13,7 @@
 
 namespace samestep {
 
+/// One of the two number paths.
 template <class R>
 concept Number = std::same_as<R, Fixed> || std::same_as<R, Float>;
 
@@ -20,38 +21,54 @@ concept Number = std::same_as<R, Fixed> || std::same_as<R, Float>;
 template <class R>
 using Same = std::type_identity_t<R>;
 
-enum class NumberPath : std::uint8_t { Fixed, Float };
+/// A number type as a value, for files and flags.
+enum class NumberPath : std::uint8_t {
+    /// Q32.32 fixed point.
+    Fixed,
+    /// Strict IEEE doubles.
+    Float,
+};
 
+/// The value that stands for `R`.
 template <Number R>
 inline constexpr NumberPath pathOf = std::same_as<R, Fixed> ? NumberPath::Fixed : NumberPath::Float;
 
+/// The nearest `R` to π.
 template <Number R>
 inline constexpr R pi = R(3.14159265358979323846);
 
+/// The smaller of the two.
 template <Number R>
 SAMESTEP_INLINE constexpr R min(R a, Same<R> b) {
     // Compared as integers, so that compilers select rather than branch.
     if constexpr (std::same_as<R, Fixed>) return R::fromRaw(b.raw() < a.raw() ? b.raw() : a.raw());
     return b < a ? b : a;
 }
+/// The larger of the two.
 template <Number R>
 SAMESTEP_INLINE constexpr R max(R a, Same<R> b) {
     if constexpr (std::same_as<R, Fixed>) return R::fromRaw(a.raw() < b.raw() ? b.raw() : a.raw());
     return a < b ? b : a;
 }
+/// The nearest number to `value` from `low` to `high`.
 template <Number R>
 SAMESTEP_INLINE constexpr R clamp(R value, Same<R> low, Same<R> high) {
     return min(max(value, low), high);
 }
+/// The value without its sign.
 SAMESTEP_INLINE constexpr Fixed abs(Fixed value) { return value < 0 ? -value : value; }
+/// The value without its sign.
 SAMESTEP_INLINE Float abs(Float value) { return std::fabs(value.toDouble()); }
+/// Half of `value`, by a shift of its bits or its exponent.
 template <Number R>
 SAMESTEP_INLINE constexpr R half(R value) {
     return timesPowerOfTwo(value, -1);
 }
 
+/// The sine of an angle in radians, with the same bits everywhere.
 template <Number R>
 R sin(R angle);
+/// The cosine of an angle in radians, with the same bits everywhere.
 template <Number R>
 R cos(R angle);
 /// In (-pi, pi]; zero at the origin.
@@ -70,6 +87,7 @@ std::optional<R> parseNumber(std::string_view text);
 /// The shortest decimal that `parseNumber` reads back to the same bits.
 template <Number R>
 std::string toString(R value);
+/// Writes what `toString` gives.
 template <Number R>
 std::ostream& operator<<(std::ostream& out, R value);
 
@@ -88,6 +106,7 @@ constexpr std::int32_t toFix16(Fixed value) {
     const Fixed inRange = clamp(value, fromFix16(Limits::min()), fromFix16(Limits::max()));
     return static_cast<std::int32_t>(timesPowerOfTwo(inRange, -16).raw());
 }
+/// The nearest `fix16_t`, saturating.
 constexpr std::int32_t toFix16(Float value) {
     // Scaled first, so that it is rounded only once.
     return toFix16(timesPowerOfTwo(Fixed(timesPowerOfTwo(clamp(value, -32768, 32768), -16).toDouble()), 16));

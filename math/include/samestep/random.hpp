@@ -1,3 +1,4 @@
+// Random numbers that are the same on every machine.
 #pragma once
 
 #include <samestep/number.hpp>
@@ -50,6 +51,7 @@ struct Random {
         return min(low + (high - low) * uniform<R>(), high);
     }
 
+    /// Equal generators give the same numbers from here on.
     friend constexpr bool operator==(const Random&, const Random&) = default;
 };
 

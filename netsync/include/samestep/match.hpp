@@ -21,10 +21,12 @@ class WorldGame;
 class Peer;
 }  // namespace netsync
 
+/// Peers with different versions refuse each other.
 inline constexpr std::uint32_t protocolVersion = 1;
 
 /// What `World::exportState` and `GameState::exportState` gave.
 struct SavedState {
+    /// The two portable states.
     Bytes world, game;
 };
 
@@ -38,8 +40,9 @@ struct PeerOptions {
     /// which suits a held stick. An order should give no input.
     std::function<Input(std::uint32_t player, const Input& last, Tick age)> predict;
 
-    /// These two must equal the host's. `content` is for level data that the starting state does not show.
+    /// The game's name for its build. It must equal the host's.
     std::string buildId;
+    /// A hash of level data that the starting state does not show. It must equal the host's.
     Hash content = 0;
     /// If not empty, it authenticates every packet. Take a long random one. Packets are not encrypted.
     std::string secret;
@@ -52,15 +55,23 @@ struct PeerOptions {
     Tick eventTolerance = 4;
 };
 
-enum class SyncMode : std::uint8_t { Rollback, Lockstep };
+/// What a peer does while another's input is late.
+enum class SyncMode : std::uint8_t {
+    /// Predicts it, plays on and corrects later.
+    Rollback,
+    /// Waits for it.
+    Lockstep,
+};
 
 /// What the host decides for all.
 struct MatchRules {
     /// The number of seats, up to `limits::players`.
     std::uint32_t players = 2;
+    /// Whether to predict or to wait.
     SyncMode mode = SyncMode::Rollback;
     /// In ticks, up to 256. A peer stalls rather than predict further than `window`.
     Tick inputDelay = 2, window = 16;
+    /// Where the match ends.
     Tick lastTick = std::numeric_limits<Tick>::max();
     /// A peer that is silent for this long is gone.
     Time timeout = std::chrono::seconds(5);
@@ -68,6 +79,7 @@ struct MatchRules {
     bool governed = false;
 };
 
+/// A guest whose state differs from the host's.
 struct Desync {
     /// The first tick whose hashes differ.
     Tick tick = 0;
@@ -79,10 +91,13 @@ struct Desync {
     SavedState hostState, guestState;
 };
 
+/// What only the host sets.
 struct HostOptions {
+    /// Are sent to every guest.
     MatchRules rules;
     /// Seats that the start does not wait for.
     std::vector<std::uint32_t> openSeats;
+    /// The most guests without a seat.
     std::uint32_t maxSpectators = 16;
     /// The match starts from this instead. Guests need only the state that the host's world had before.
     std::optional<SavedState> resume;
@@ -90,45 +105,70 @@ struct HostOptions {
     std::function<bool(const Desync&)> repair;
 };
 
+/// How far a peer is in its match.
 enum class MatchStatus : std::uint8_t {
-    /// For the host's answer or its state.
+    /// It waits for the host's answer or its state.
     Connecting,
-    /// For the other players.
+    /// It waits for the other players.
     Waiting,
+    /// Ticks are being played.
     Playing,
+    /// The host has paused it.
     Paused,
     // From here on the match is over for this peer, and its world is at the last confirmed tick.
+    /// The last tick is played, or this peer was the host and ended it.
     Finished,
+    /// This guest called `leave`.
     Left,
+    /// The host did not let it in, or sent what it cannot use.
     Refused,
+    /// The host has given up on it.
     Dropped,
+    /// The host has left or gone silent.
     HostLost,
+    /// The states differ, and were not repaired.
     Desynced
 };
 
 /// Each event comes once as predicted, even in lockstep, and later once as confirmed or cancelled.
-enum class Certainty : std::uint8_t { Predicted, Confirmed, Cancelled };
+enum class Certainty : std::uint8_t {
+    /// A rollback may still undo it.
+    Predicted,
+    /// It is final.
+    Confirmed,
+    /// A rollback has undone it.
+    Cancelled,
+};
 
+/// An event of a match, and how sure it is.
 template <Number R>
 struct MatchEvent {
     /// The same both times, on this machine.
     std::uint64_t id = 0;
+    /// Whether a rollback can still undo it, or has.
     Certainty certainty = Certainty::Predicted;
     /// The tick that its step led to.
     Tick tick = 0;
+    /// What the step reported.
     Event<R> event;
 };
 
 /// From the input of `tick` on, the seat is taken or empty. All peers agree on it. An empty seat gives empty input.
 struct SeatChange {
+    /// The seat's number.
     std::uint32_t player = 0;
+    /// The first tick with the change.
     Tick tick = 0;
+    /// Whether a player has it now.
     bool taken = false;
 
+    /// Compares every member.
     friend bool operator==(const SeatChange&, const SeatChange&) = default;
 };
 
+/// Figures for the connection between the host and one guest.
 struct LinkStats {
+    /// Of the other side.
     Address address = 0;
     /// Those of the guest.
     std::vector<std::uint32_t> seats;
@@ -142,22 +182,29 @@ struct LinkStats {
 
 /// Counts of the packets that were ignored.
 struct DroppedPackets {
+    /// Those that could not be read, and those over `largestPacket` or over a message's bound.
     std::uint64_t malformed = 0, oversized = 0;
     /// With a wrong checksum or secret, or with input for another's seat.
     std::uint64_t unauthentic = 0;
     /// Seen before, or of no present link.
     std::uint64_t stale = 0;
+    /// Those with ticks or numbers too far ahead, and those that came too fast.
     std::uint64_t farFuture = 0, flooding = 0;
 };
 
+/// Totals for this peer, since the match was made.
 struct MatchStats {
+    /// How often it went back, and how many ticks it then played again.
     std::uint64_t rollbacks = 0, resimulatedTicks = 0;
+    /// In ticks.
     Tick lastRollbackDepth = 0, deepestRollback = 0;
-    /// Ticks that had to wait for input, and for how long in all.
+    /// Ticks that had to wait for input.
     std::uint64_t stalls = 0;
+    /// How long the stalls lasted in all.
     Time stalledFor{};
     /// Of payload.
     std::uint64_t bytesSent = 0, bytesReceived = 0;
+    /// Packets that were ignored, by reason.
     DroppedPackets dropped;
     /// A guest has one, to the host.
     std::vector<LinkStats> links;
@@ -170,17 +217,21 @@ struct MatchStats {
 template <Number R>
 class Match {
 public:
+    /// Opens a match that guests can join. It starts when the seats that it waits for are taken.
     static Match host(World<R>& world, Same<TickFunction<R>> logic, PeerOptions peer, HostOptions options = {});
     /// Keeps trying until the host answers. It may join a match that is under way.
     static Match join(World<R>& world, Same<TickFunction<R>> logic, PeerOptions peer, Address host);
     ~Match();
+    /// Takes over the other's match.
     Match(Match&&) noexcept;
+    /// Takes over the other's match.
     Match& operator=(Match&&) noexcept;
 
     /// Call it at least once a frame: it receives, advances and sends.
     void update(Transport& transport, Time now);
-    /// The two halves of `update`. `advance` rolls back, plays the ticks that are due and returns what to send.
+    /// The first half of `update`: takes one packet.
     void receive(const Packet& packet, Time now);
+    /// The second half of `update`: rolls back, plays the ticks that are due and returns what to send.
     std::vector<Packet> advance(Time now);
 
     /// For the host. All stop at a tick shortly ahead.
@@ -194,7 +245,9 @@ public:
     /// A guest gives up its seats. The host ends the match for all. Go on updating until `isOver`.
     void leave();
 
+    /// How far this peer is.
     MatchStatus status() const;
+    /// Whether this peer is done, for any reason.
     bool isOver() const { return status() >= MatchStatus::Finished; }
     /// Why the match is over, as a clause for people to read.
     const std::string& reason() const;
@@ -203,11 +256,14 @@ public:
     /// No rollback goes before this tick.
     Tick confirmedTick() const;
 
-    /// What the last update brought.
+    /// The events that the last update brought.
     std::span<const MatchEvent<R>> events() const;
+    /// The seats that the last update found taken or given up.
     std::span<const SeatChange> seatChanges() const;
+    /// The desyncs that the last update learnt of.
     std::span<const Desync> desyncs() const;
 
+    /// Totals so far, and the state of each link.
     MatchStats stats() const;
     /// A replay that cannot be written does not stop the match.
     const std::optional<Error>& recordingFailure() const;

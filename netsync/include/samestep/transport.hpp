@@ -19,9 +19,11 @@ using Address = std::uint64_t;
 /// A match sends nothing larger, so no path has to fragment it.
 inline constexpr std::size_t largestPacket = 1200;
 
+/// One datagram.
 struct Packet {
     /// Where it is to go, or where it came from.
     Address address = 0;
+    /// Its payload.
     Bytes bytes;
 };
 
@@ -30,7 +32,9 @@ class Transport {
 public:
     virtual ~Transport() = default;
 
+    /// Sends a packet to its address, or loses it.
     virtual void send(const Packet& packet) = 0;
+    /// The next packet that has arrived, if there is one.
     virtual std::optional<Packet> receive() = 0;
 };
 
@@ -48,10 +52,14 @@ public:
     static Address resolve(const std::string& hostAndPort);
     /// Such as "127.0.0.1:7000".
     static std::string nameOf(Address address);
+    /// Whether the address is in 127.0.0.0/8.
     static bool isLoopback(Address address);
 
+    /// Where it listens, with the port that it was given.
     Address address() const { return address_; }
+    /// Sends a datagram. One that cannot be sent counts as lost.
     void send(const Packet& packet) override;
+    /// The next datagram that has arrived, if there is one.
     std::optional<Packet> receive() override;
     /// Sleeps until a packet arrives, or for `longest`.
     void wait(Time longest);
@@ -72,20 +80,26 @@ struct Conditions {
 /// A network in memory, for tests. The same seed and calls give the same deliveries.
 class SimulatedNetwork {
 public:
+    /// `conditions` hold between all machines until they are changed.
     explicit SimulatedNetwork(std::uint64_t seed, const Conditions& conditions = {});
     ~SimulatedNetwork();
+    /// Takes over the other's machines and packets.
     SimulatedNetwork(SimulatedNetwork&&) noexcept;
+    /// Takes over the other's machines and packets.
     SimulatedNetwork& operator=(SimulatedNetwork&&) noexcept;
 
     /// The transport of the machine at `address`, which lives as long as the network.
     Transport& endpoint(Address address);
+    /// For all packets that have no conditions of their own.
     void setConditions(const Conditions& conditions);
     /// For the packets from one machine to another.
     void setConditions(Address from, Address to, const Conditions& conditions);
     /// Machines reach each other only on the same side. All start on side 0.
     void partition(Address address, int side);
 
+    /// The network's own clock, which starts at zero.
     Time now() const;
+    /// Moves that clock on, so that packets arrive.
     void advance(Time duration);
 
 private:

@@ -20,6 +20,7 @@ using ByteSink = std::function<void(ByteSpan bytes)>;
 /// Creates or empties the file at `path`, which is UTF-8. A failure, then or later, is an `Error` that names it.
 ByteSink fileSink(const std::string& path);
 
+/// How a replay is written.
 struct RecordOptions {
     /// The game's name for its build, so that it can tell whose logic a replay needs.
     std::string buildId;
@@ -35,11 +36,14 @@ struct RecordOptions {
 /// are each stored as a whole state.
 class Recorder {
 public:
+    /// Starts the replay with the world's present state.
     template <Number R>
     Recorder(World<R>& world, ByteSink sink, const RecordOptions& options = {});
     /// Finishes, but cannot report a failure.
     ~Recorder();
+    /// Takes over the other's recording.
     Recorder(Recorder&&) noexcept;
+    /// Takes over the other's recording.
     Recorder& operator=(Recorder&&) noexcept;
 
     /// Call it after each run of the tick function. Keyframes are then taken here, where the game's logic can resume,
@@ -63,7 +67,9 @@ public:
     template <Number R>
     BlackBox(World<R>& world, int seconds, const RecordOptions& options = {});
     ~BlackBox();
+    /// Takes over the other's recording.
     BlackBox(BlackBox&&) noexcept;
+    /// Takes over the other's recording.
     BlackBox& operator=(BlackBox&&) noexcept;
 
     /// As `Recorder::endTick`.

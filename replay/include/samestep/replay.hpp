@@ -21,9 +21,12 @@ template <Number R>
 class Driver;
 }  // namespace replay
 
+/// The version of the files that this library writes.
 inline constexpr std::uint32_t replayFormatVersion = 1;
 
+/// A whole state that a replay holds.
 struct KeyframeInfo {
+    /// The tick that it is the state of.
     Tick tick = 0;
     /// The state is that of the end of the step, with no change since.
     bool unchanged = false;
@@ -31,18 +34,25 @@ struct KeyframeInfo {
     bool betweenTicks = false;
 };
 
+/// What a replay holds, found without simulating.
 struct ReplayInfo {
+    /// Those of the library that wrote it.
     std::uint32_t formatVersion = 0, simulationVersion = 0;
+    /// The one that it was recorded on.
     NumberPath path = NumberPath::Fixed;
     /// At the start.
     int tickRate = 0;
+    /// From `RecordOptions`.
     std::string buildId;
+    /// The ticks that it covers, both included.
     Tick firstTick = 0, lastTick = 0;
     /// Of the last step or stored state.
     Hash lastHash = 0;
     /// The most inputs in one tick.
     std::uint32_t players = 0;
+    /// How many commands it has, and its size.
     std::uint64_t commands = 0, bytes = 0;
+    /// Whether the game's registered state was recorded too.
     bool hasGameState = false;
     /// The file ends before its end mark, as after a crash. All that it does hold is sound.
     bool truncated = false;
@@ -50,9 +60,13 @@ struct ReplayInfo {
     std::vector<KeyframeInfo> keyframes;
 };
 
+/// One thing that happened to the recorded world.
 struct ReplayEntry {
+    /// What an entry is.
     enum class Kind : std::uint8_t {
+        /// A change that the game made to the world.
         Command,
+        /// One tick, with its inputs.
         Step,
         /// The state that the entries before it lead to.
         Keyframe,
@@ -60,6 +74,7 @@ struct ReplayEntry {
         Replacement
     };
 
+    /// It decides which of the other members are set.
     Kind kind = Kind::Command;
     /// The tick after this entry.
     Tick tick = 0;
@@ -71,6 +86,7 @@ struct ReplayEntry {
     Bytes data;
     /// For `GameState::importState`.
     Bytes gameState;
+    /// For a state: whether the game's tick function can go on from it.
     bool betweenTicks = false;
 };
 
@@ -78,14 +94,22 @@ struct ReplayEntry {
 /// Copies share the file, so keep them on one thread.
 class Replay {
 public:
-    /// `Salvage` takes a damaged file to end where the damage starts.
-    enum class Damage : std::uint8_t { Refuse, Salvage };
+    /// What to do with a damaged file.
+    enum class Damage : std::uint8_t {
+        /// Throws `BadData`.
+        Refuse,
+        /// Keeps what comes before the damage.
+        Salvage,
+    };
 
     /// `path` is UTF-8.
     static Replay open(const std::string& path, Damage damage = Damage::Refuse);
+    /// Opens a replay that is in memory.
     static Replay fromBytes(Bytes bytes, Damage damage = Damage::Refuse);
 
+    /// What it holds.
     const ReplayInfo& info() const;
+    /// The cooked shapes that its states and commands name.
     const ShapeLibrary& shapes() const;
 
 private:
@@ -101,7 +125,9 @@ public:
     /// Starts with the state that `info().keyframes[keyframe]` describes.
     explicit ReplayReader(const Replay& replay, std::size_t keyframe = 0);
     ~ReplayReader();
+    /// Takes over the other's place in its replay.
     ReplayReader(ReplayReader&&) noexcept;
+    /// Takes over the other's place in its replay.
     ReplayReader& operator=(ReplayReader&&) noexcept;
 
     /// Null at the end. Valid until the next call.
@@ -114,9 +140,11 @@ private:
 
 /// A tick at which simulating again gave another hash than the recorded one.
 struct Mismatch {
+    /// The tick whose hashes differ.
     Tick tick = 0;
     /// The physics agree, and the hashes are those of the game's state.
     bool inGameState = false;
+    /// The replay's hash, and the one that came out now.
     Hash recorded = 0, simulated = 0;
 };
 
@@ -130,16 +158,20 @@ public:
     /// Throws `Incompatible` for another simulation version or number path.
     Playback(const Replay& replay, World<R>& world, Same<TickFunction<R>> logic = {});
     ~Playback();
+    /// Takes over the other's playback.
     Playback(Playback&&) noexcept;
+    /// Takes over the other's playback.
     Playback& operator=(Playback&&) noexcept;
 
     /// Advances one tick. Past the last, it applies what was recorded after the last step and returns false.
     bool step();
     /// Goes to the nearest tick that the replay has, by way of a keyframe.
     void seek(Tick tick);
-    /// Steps until the end or a mismatch. Returns whether there was none.
+    /// Steps until the end or a mismatch. Returns whether there was none. Where `verify` is a macro, as in Unreal,
+    /// write `(playback.verify)()`.
     bool(verify)();
 
+    /// The replay's tick that the world is at.
     Tick tick() const;
     /// The first since a seek last loaded a keyframe.
     const std::optional<Mismatch>& mismatch() const;
@@ -148,7 +180,9 @@ private:
     std::unique_ptr<replay::Driver<R>> driver_;
 };
 
+/// What `migrateReplay` did.
 struct Migration {
+    /// How many it played.
     Tick ticks = 0;
     /// Those that no longer apply, as to a body that the new simulation has already removed.
     std::uint64_t skippedCommands = 0;
@@ -160,7 +194,9 @@ template <Number R>
 Migration migrateReplay(const Replay& replay, World<R>& world, ByteSink sink, const RecordOptions& options = {},
                         Same<TickFunction<R>> logic = {});
 
+/// A stretch of a replay.
 struct TickRange {
+    /// Both are included.
     Tick first = 0, last = 0;
 };
 
@@ -168,9 +204,11 @@ struct TickRange {
 /// keyframe where a state cannot be had by simulating: that of the game, of a faulty machine, or of another version.
 TickRange trimReplay(const Replay& replay, TickRange range, const ByteSink& sink);
 
+/// Where two replays part, and why.
 struct ReplayComparison {
     /// An input or a command that the two do not share.
     struct Cause {
+        /// Where the two were given different things.
         Tick tick = 0;
         /// Nothing for a command.
         std::optional<std::uint32_t> player;
@@ -189,6 +227,7 @@ struct ReplayComparison {
     /// The tick that `differences` come from: `tick` itself, or else the first after it of which both states can be
     /// had. Nothing if there is none.
     std::optional<Tick> stateTick;
+    /// The fields that differ at `stateTick`.
     std::vector<Difference> differences;
 };
 

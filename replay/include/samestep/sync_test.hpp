@@ -10,6 +10,7 @@
 
 namespace samestep {
 
+/// How `syncTest` plays.
 struct SyncTestOptions {
     /// How many ticks to play.
     Tick ticks = 600;
@@ -19,15 +20,18 @@ struct SyncTestOptions {
     std::function<std::vector<Input>(Tick tick)> inputs;
 };
 
+/// What `syncTest` found.
 struct SyncTestResult {
-    /// Those that were played, and the world's hash after the last.
+    /// How many were played.
     Tick ticks = 0;
+    /// The world's, after the last tick that was played.
     Hash hash = 0;
     /// The first tick that came out differently when it was played again. The test stops there.
     std::optional<Tick> firstBadTick;
     /// The first run's values against those of the repeat.
     std::vector<Difference> differences;
 
+    /// Whether every tick came out the same again.
     bool ok() const { return !firstBadTick; }
 };
 

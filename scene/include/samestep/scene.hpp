@@ -19,6 +19,7 @@ template <Number R>
 struct Contents;
 }  // namespace scene
 
+/// How a glTF file becomes a scene.
 struct GltfOptions {
     /// The paths of nodes that become dynamic bodies, with colliders inferred from the meshes at and below them.
     std::vector<std::string> dynamic;
@@ -52,11 +53,14 @@ private:
     Tick ticks_ = 0;
 };
 
+/// What one of a scene's queries found.
 template <Number R>
 struct QueryAnswer {
+    /// The query's name in the scene.
     std::string name;
     /// False for overlaps and points, whose hits have no distance, point or normal.
     bool measured = true;
+    /// Empty if it found nothing.
     std::vector<Hit<R>> hits;
 };
 
@@ -65,6 +69,7 @@ struct QueryAnswer {
 template <Number R>
 class Scene {
 public:
+    /// Reads the file's numbers into `R`, and cooks its shapes.
     explicit Scene(const SceneFile& file);
 
     /// The world at tick 0. Every command and query is tried on it first, so a scene that gets this far runs through.

@@ -17,21 +17,28 @@ template <Number R>
 class Binder;
 }
 
+/// The parent of a root.
 inline constexpr std::uint32_t noNode = 0xffffffff;
 
+/// The geometry that a node shows.
 struct NodeMesh {
+    /// In the node's frame.
     std::vector<Vec3<Float>> vertices;
+    /// Three places in `vertices` each.
     std::vector<Triangle> triangles;
 };
 
 /// A graph is a list of these, in any order.
 struct Node {
+    /// What paths call it.
     std::string name;
     /// A place in the list.
     std::uint32_t parent = noNode;
     /// In the parent's frame.
     Vec3<Float> position;
+    /// In the parent's frame.
     Quat<Float> rotation;
+    /// Along its own axes.
     Vec3<Float> scale{1, 1, 1};
     /// May be null.
     std::shared_ptr<const NodeMesh> mesh;
@@ -44,11 +51,17 @@ std::vector<Node> loadGltfNodes(const std::string& path);
 enum class Fit : std::uint8_t {
     /// A box or a sphere where it is one, else its triangles on a static body and its hull on any other.
     Auto,
+    /// The convex hull of its vertices.
     Hull,
+    /// Its own triangles.
     Triangles,
+    /// A box around it.
     Box,
+    /// A sphere around it.
     Sphere,
+    /// A capsule around it.
     Capsule,
+    /// A cylinder around it.
     Cylinder,
 };
 
@@ -56,19 +69,24 @@ enum class Fit : std::uint8_t {
 /// and a slash in front starts it at a root.
 template <Number R>
 struct BodyBinding {
+    /// Of the node that the body is on.
     std::string path;
     /// Its pose and scale are the node's, and its name is `path` if it has none. Without colliders it gets one for the
     /// mesh of the node and of each descendant, down to those that have a body of their own.
     BodyDef<R> body;
     /// For those colliders.
     Fit fit = Fit::Auto;
+    /// For those colliders.
     Material<R> material;
+    /// Whether those colliders are triggers.
     bool trigger = false;
     /// If not given, that of the nearest body above that passes its own down.
     std::optional<Filter> filter;
+    /// Whether the bodies below it take its filter, unless they have their own.
     bool passesFilterDown = false;
 };
 
+/// A joint on a node.
 template <Number R>
 struct JointBinding {
     /// The joint is at this node, with the node's X as its axis, and holds the nearest body at or above it.
@@ -79,12 +97,16 @@ struct JointBinding {
     JointDef<R> joint;
 };
 
-/// The world must stay where it is until this is destroyed. Rolling it back past a `rebuild` calls for another.
+/// Keeps a world's bodies and joints in step with a graph. The world must stay where it is until this is destroyed.
+/// After a rollback past a `rebuild`, rebuild again.
 template <Number R>
 class SceneBinding {
 public:
+    /// Starts with nothing bound.
     explicit SceneBinding(World<R>& world);
+    /// Takes over the other's bodies and joints.
     SceneBinding(SceneBinding&&) noexcept;
+    /// Takes over the other's bodies and joints.
     SceneBinding& operator=(SceneBinding&&) noexcept;
     ~SceneBinding();
 

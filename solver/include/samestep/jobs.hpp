@@ -8,7 +8,9 @@ namespace samestep {
 
 /// Work that is split into numbered parts. It does not throw.
 struct Job {
+    /// Does one part.
     void (*run)(void* context, std::uint32_t part);
+    /// What to give to `run`.
     void* context;
 };
 
@@ -24,6 +26,7 @@ public:
     virtual void run(Job job, std::uint32_t parts) = 0;
     /// Starts part 0 of `job`, which calls `run`, on another thread. `join` follows before the next `launch`.
     virtual void launch(Job job) = 0;
+    /// Waits for the job that `launch` started.
     virtual void join() = 0;
 };
 

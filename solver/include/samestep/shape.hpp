@@ -11,26 +11,33 @@
 
 namespace samestep {
 
+/// A ball.
 template <Number R>
 struct Sphere {
+    /// From the centre to the surface.
     R radius = R(0.5);
 };
 
+/// A box along its own axes.
 template <Number R>
 struct Box {
     /// Full extents.
     Vec3<R> size{1, 1, 1};
 };
 
+/// A cylinder along Y with a half sphere on each end.
 template <Number R>
 struct Capsule {
+    /// Of the cylinder and its caps.
     R radius = R(0.5);
     /// Between the centres of the caps, along Y.
     R height = 1;
 };
 
+/// A cylinder along Y with flat ends.
 template <Number R>
 struct Cylinder {
+    /// From the axis to the side.
     R radius = R(0.5);
     /// Full, along Y.
     R height = 1;
@@ -42,7 +49,15 @@ struct Plane {};
 /// Corners counter-clockwise, seen from the side that collides.
 using Triangle = std::array<std::uint32_t, 3>;
 
-enum class CookedKind : std::uint8_t { Hull, Mesh, Heightfield };
+/// What a `CookedShape` is.
+enum class CookedKind : std::uint8_t {
+    /// A convex solid.
+    Hull,
+    /// A surface of triangles.
+    Mesh,
+    /// A grid of heights.
+    Heightfield,
+};
 
 /// A hull of more corners keeps those that stick out most.
 inline constexpr int maxHullVertices = 256;
@@ -66,18 +81,23 @@ public:
     /// `heights` holds rows along +Z, each of `columns` samples along +X.
     static CookedShape heightfield(std::span<const R> heights, std::uint32_t columns, R spacing);
 
+    /// Which factory made it.
     CookedKind kind() const;
     /// The surface as it was cooked, for drawing. Only a heightfield's vertices keep the order they were given in.
     std::span<const Vec3<R>> vertices() const;
+    /// Three places in `vertices` each.
     std::span<const Triangle> triangles() const;
 
+    /// For the library's own use. Games call the factories.
     explicit CookedShape(std::shared_ptr<const solver::Cooked<R>> data) : data_(std::move(data)) {}
+    /// For the library's own use.
     const std::shared_ptr<const solver::Cooked<R>>& data() const { return data_; }
 
 private:
     std::shared_ptr<const solver::Cooked<R>> data_;
 };
 
+/// Any shape that a collider can have.
 template <Number R>
 using Shape = std::variant<Sphere<R>, Box<R>, Capsule<R>, Cylinder<R>, Plane, CookedShape<R>>;
 

@@ -30,6 +30,7 @@ include(cmake/targets.cmake)
 include(cmake/dependencies.cmake)
 
 add_subdirectory(math)
+add_subdirectory(support)
 add_subdirectory(solver)
 add_subdirectory(core)
 add_subdirectory(frames)

@@ -1,87 +1,91 @@
 samestep_module(core
     SOURCES
-        src/caches/broad_phase.cpp
-        src/caches/caches.cpp
-        src/caches/links.cpp
-        src/capabilities/breakage.cpp
-        src/capabilities/damage.cpp
-        src/capabilities/explosions.cpp
-        src/capabilities/fields.cpp
-        src/capabilities/governor.cpp
-        src/capabilities/index.cpp
-        src/capabilities/phases.cpp
-        src/capabilities/scopes.cpp
-        src/capabilities/springs.cpp
-        src/capabilities/stock.cpp
-        src/capabilities/switches.cpp
-        src/capabilities/values.cpp
-        src/character/brace_characters.cpp
-        src/character/commands.cpp
-        src/character/move_characters.cpp
-        src/character/recover.cpp
-        src/character/surroundings.cpp
-        src/character/walker.cpp
-        src/character/world_members.cpp
-        src/commands/add_bodies.cpp
-        src/commands/checks.cpp
-        src/commands/colliders.cpp
-        src/commands/edit_body.cpp
-        src/commands/lifetime.cpp
-        src/commands/mass.cpp
-        src/commands/move_body.cpp
-        src/commands/settings.cpp
-        src/events/contacts.cpp
-        src/events/encounters.cpp
-        src/events/triggers.cpp
-        src/game_state.cpp
-        src/host.cpp
-        src/input.cpp
-        src/joints/joint_commands.cpp
-        src/joints/joint_state.cpp
-        src/joints/joint_step.cpp
-        src/joints/rows.cpp
-        src/material.cpp
-        src/query/queries.cpp
+        src/bodies/add_bodies.cpp
+        src/bodies/broad_phase.cpp
+        src/bodies/caches.cpp
+        src/bodies/checks.cpp
+        src/bodies/colliders.cpp
+        src/bodies/confine_bodies.cpp
+        src/bodies/edit_body.cpp
+        src/bodies/kinematics.cpp
+        src/bodies/lifetime.cpp
+        src/bodies/mass.cpp
+        src/bodies/material.cpp
+        src/bodies/move_body.cpp
+        src/bodies/pair_rules.cpp
+        src/bodies/queries.cpp
+        src/bodies/stock.cpp
+        src/bodies/validation.cpp
+        src/bodies/values.cpp
+        src/contacts/continuous.cpp
+        src/contacts/encounters.cpp
+        src/contacts/filter_patches.cpp
+        src/contacts/find_contacts.cpp
+        src/contacts/impact.cpp
+        src/contacts/narrow_phase.cpp
+        src/contacts/seams.cpp
+        src/contacts/simulation.cpp
+        src/contacts/solve_islands.cpp
+        src/contacts/touching.cpp
+        src/contacts/triggers.cpp
+        src/contacts/update_sleep.cpp
+        src/contacts/validate_contacts.cpp
+        src/features/breakage/breakage.cpp
+        src/features/breakage/damage.cpp
+        src/features/capabilities/declarations.cpp
+        src/features/capabilities/governor.cpp
+        src/features/capabilities/phases.cpp
+        src/features/capabilities/scopes.cpp
+        src/features/capabilities/switches.cpp
+        src/features/capabilities/validate.cpp
+        src/features/capabilities/values.cpp
+        src/features/characters/brace_characters.cpp
+        src/features/characters/commands.cpp
+        src/features/characters/move_characters.cpp
+        src/features/characters/recover.cpp
+        src/features/characters/surroundings.cpp
+        src/features/characters/validate.cpp
+        src/features/characters/walker.cpp
+        src/features/fields/explosions.cpp
+        src/features/fields/fields.cpp
+        src/features/joints/commands.cpp
+        src/features/joints/rows.cpp
+        src/features/joints/state.cpp
+        src/features/joints/step.cpp
+        src/features/joints/validate.cpp
+        src/features/soft/add_soft.cpp
+        src/features/soft/edit_soft.cpp
+        src/features/soft/obstacles.cpp
+        src/features/soft/step_soft.cpp
+        src/features/soft/validate.cpp
+        src/features/springs/springs.cpp
         src/ragdoll/generate.cpp
         src/ragdoll/model.cpp
         src/ragdoll/pose.cpp
         src/ragdoll/skeleton.cpp
-        src/soft/add_soft.cpp
-        src/soft/edit_soft.cpp
-        src/soft/obstacles.cpp
-        src/soft/step_soft.cpp
-        src/state/differ.cpp
-        src/state/layout.cpp
-        src/state/page_store.cpp
-        src/state/portable.cpp
-        src/state/state.cpp
-        src/state/table.cpp
-        src/state/text.cpp
-        src/state/validate.cpp
-        src/state/validate_capabilities.cpp
-        src/step/apply_inputs.cpp
-        src/step/confine_bodies.cpp
-        src/step/continuous.cpp
-        src/step/find_contacts.cpp
-        src/step/impact.cpp
-        src/step/kinematics.cpp
-        src/step/narrow_phase.cpp
-        src/step/pair_rules.cpp
-        src/step/seams.cpp
-        src/step/sift_patches.cpp
-        src/step/solve_islands.cpp
-        src/step/step.cpp
-        src/step/update_sleep.cpp
-        src/thread_pool.cpp
-        src/world/capabilities.cpp
-        src/world/changing.cpp
-        src/world/history.cpp
-        src/world/queries.cpp
-        src/world/joints.cpp
-        src/world/reading.cpp
-        src/world/replaying.cpp
-        src/world/soft_bodies.cpp
-        src/world/stepping.cpp
+        src/store/differ.cpp
+        src/store/layout.cpp
+        src/store/links.cpp
+        src/store/page_store.cpp
+        src/store/portable.cpp
+        src/store/store.cpp
+        src/store/table.cpp
+        src/store/text.cpp
+        src/store/validation.cpp
+        src/world/diff_states.cpp
+        src/world/engine.cpp
+        src/world/game_state.cpp
+        src/world/host.cpp
+        src/world/import_state.cpp
+        src/world/input.cpp
+        src/world/inspect.cpp
+        src/world/migrations.cpp
+        src/world/settings.cpp
+        src/world/step.cpp
+        src/world/thread_pool.cpp
+        src/world/world_common.cpp
+        src/world/world_fixed.cpp
+        src/world/world_float.cpp
     USES solver
     LIBRARIES Threads::Threads)
 
@@ -90,7 +94,6 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^riscv" AND CMAKE_CXX_COMPILER_ID STREQUAL GN
     target_link_libraries(samestep_core PRIVATE atomic)
 endif()
 
-# These only copy and convert, and at full optimisation they take as long to compile as the solver.
-set_source_files_properties(src/world/changing.cpp src/world/joints.cpp src/world/replaying.cpp src/state/validate.cpp
-    src/world/capabilities.cpp src/world/soft_bodies.cpp src/state/validate_capabilities.cpp src/capabilities/stock.cpp
-    PROPERTIES COMPILE_OPTIONS "$<$<NOT:$<BOOL:${MSVC}>>:-O1;-fno-inline>")
+# These only check, copy and convert, and at full optimisation they take as long to compile as the solver.
+set_source_files_properties(src/world/world_fixed.cpp src/world/world_float.cpp
+    PROPERTIES COMPILE_OPTIONS "$<$<NOT:$<BOOL:${MSVC}>>:-O1>")

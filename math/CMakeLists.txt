@@ -1,3 +1,1 @@
-samestep_module(math
-    SOURCES src/exp.cpp src/fixed.cpp src/float.cpp src/hash.cpp src/text.cpp src/trigonometry.cpp src/vector.cpp
-    LIBRARIES $<BUILD_INTERFACE:samestep_xxhash>)
+samestep_module(math SOURCES src/exp.cpp src/fixed.cpp src/float.cpp src/text.cpp src/trigonometry.cpp src/vector.cpp)

@@ -30,14 +30,15 @@ samestep_module(solver
         src/shapes/hull.cpp
         src/shapes/immersion.cpp
         src/shapes/mesh.cpp
+        src/shapes/public_shape.cpp
         src/shapes/quickhull.cpp
         src/shapes/stretch.cpp
         src/shapes/triangle_tree.cpp
         src/soft/fabric.cpp
         src/soft/faces.cpp
         src/soft/liquid.cpp
-        src/soft/swarm.cpp
-    USES math
+        src/soft/particle_set.cpp
+    USES support
     LIBRARIES hwy::hwy)
 
 # The kernels' loops over points and rows are short, and GCC needs leave to unroll such long bodies.

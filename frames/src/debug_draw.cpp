@@ -1,12 +1,10 @@
 #include <samestep/debug_draw.hpp>
 
-#include "frames/src/inspect.hpp"
-#include "solver/src/shapes/cooked.hpp"
+#include "support/to_float.hpp"
 
 namespace samestep {
 namespace {
 
-using frames::toFloat;
 using Point = Vec3<Float>;
 using Frame = Transform<Float>;
 
@@ -52,38 +50,53 @@ public:
     }
 
     template <Number R>
-    void shape(const solver::Geometry<R>& geometry, const Frame& frame) {
-        const Point extent = toFloat(geometry.extent), x{extent.x, 0, 0}, y{0, extent.x, 0}, z{0, 0, extent.x};
-        switch (geometry.kind) {
-            case solver::ShapeKind::Box: return box(frame, extent);
-            case solver::ShapeKind::Plane: return grid(frame);
-            case solver::ShapeKind::Sphere:
-                for (const auto& [u, v] : {std::pair(x, y), std::pair(y, z), std::pair(z, x)}) arc(frame, {}, u, v, 2);
-                return;
-            case solver::ShapeKind::Capsule:
-            case solver::ShapeKind::Cylinder:
-                for (const Point& side : {x, z, -x, -z})
-                    line(frame * (side + Point{0, extent.y, 0}), frame * (side - Point{0, extent.y, 0}));
-                for (const Float end : {-1, 1}) {
-                    arc(frame, {0, extent.y * end, 0}, x, z, 2);
-                    if (geometry.kind == solver::ShapeKind::Cylinder) continue;
-                    for (const Point& side : {x, z}) arc(frame, {0, extent.y * end, 0}, side, y * end, 1);
-                }
-                return;
-            default: break;
-        }
-        const solver::Cooked<R>& cooked = *geometry.cooked;
-        for (const Triangle& triangle : cooked.triangles) {
+    void shape(const Shape<R>& any, const Frame& frame) {
+        std::visit([&](const auto& kind) { this->outline(kind, frame); }, any);
+    }
+
+private:
+    template <Number R>
+    void outline(const Box<R>& shape, const Frame& frame) {
+        box(frame, half(toFloat(shape.size)));
+    }
+    template <Number R>
+    void outline(const Sphere<R>& shape, const Frame& frame) {
+        const Float radius = shape.radius.toDouble();
+        const Point x{radius, 0, 0}, y{0, radius, 0}, z{0, 0, radius};
+        for (const auto& [u, v] : {std::pair(x, y), std::pair(y, z), std::pair(z, x)}) arc(frame, {}, u, v, 2);
+    }
+    template <Number R>
+    void outline(const Capsule<R>& shape, const Frame& frame) {
+        tube(frame, shape.radius.toDouble(), shape.height.toDouble(), true);
+    }
+    template <Number R>
+    void outline(const Cylinder<R>& shape, const Frame& frame) {
+        tube(frame, shape.radius.toDouble(), shape.height.toDouble(), false);
+    }
+    void outline(Plane /*shape*/, const Frame& frame) { grid(frame); }
+    template <Number R>
+    void outline(const CookedShape<R>& shape, const Frame& frame) {
+        const std::span<const Vec3<R>> vertices = shape.vertices();
+        const bool closed = shape.isClosed();
+        for (const Triangle& triangle : shape.triangles()) {
             for (std::size_t i = 0; i < 3; ++i) {
                 // On a closed surface each edge comes twice.
                 const std::uint32_t from = triangle[i], to = triangle[(i + 1) % 3];
-                if (from < to || (cooked.kind != solver::ShapeKind::Hull && !cooked.closed))
-                    line(frame * toFloat(cooked.vertices[from]), frame * toFloat(cooked.vertices[to]));
+                if (from < to || !closed) line(frame * toFloat(vertices[from]), frame * toFloat(vertices[to]));
             }
         }
     }
 
-private:
+    void tube(const Frame& frame, Float radius, Float height, bool capped) {
+        const Point x{radius, 0, 0}, y{0, radius, 0}, z{0, 0, radius}, top{0, half(height), 0};
+        for (const Point& side : {x, z, -x, -z}) line(frame * (side + top), frame * (side - top));
+        for (const Float end : {-1, 1}) {
+            arc(frame, top * end, x, z, 2);
+            if (!capped) continue;
+            for (const Point& side : {x, z}) arc(frame, top * end, side, y * end, 1);
+        }
+    }
+
     void arc(const Frame& frame, const Point& center, const Point& u, const Point& v, int halfTurns) {
         constexpr int perHalfTurn = 12;
         const auto at = [&](int i) {
@@ -106,29 +119,41 @@ private:
 };
 
 template <Number R>
-void drawBody(const core::Simulation<R>& sim, std::uint32_t body, const DebugOptions& options, Pen& pen) {
-    const core::State<R>& state = sim.state;
-    const core::BodyCache<R>& cache = sim.caches.bodies[body];
-    const DebugKind kind = !cache.present                      ? DebugKind::Disabled
-                           : cache.motion == Motion::Static    ? DebugKind::Static
-                           : cache.motion == Motion::Kinematic ? DebugKind::Kinematic
-                           : cache.awakeIndex == core::none    ? DebugKind::Sleeping
-                                                               : DebugKind::Dynamic;
-    state.forEachCollider(body, [&](std::uint32_t slot) {
-        const core::ColliderRecord<R>& record = state.colliders[slot];
-        const core::ColliderCache<R>& collider = sim.caches.colliders[slot];
-        pen.use(record.trigger != 0 && cache.present ? DebugKind::Trigger : kind, state.idOf(body));
-        if (options.wireframes)
-            pen.shape(collider.geometry,
-                      toFloat(state.transformOf(body) * Transform<R>{record.position, record.rotation}));
-        if (!options.bounds || !cache.present || record.kind == solver::ShapeKind::Plane) return;
-        const solver::Bounds<R> bounds = boundsOf(collider.geometry, collider.pose);
-        pen.use(DebugKind::Bounds, state.idOf(body));
-        pen.box({toFloat(half(bounds.lower + bounds.upper))}, toFloat(half(bounds.upper - bounds.lower)));
-    });
-    pen.use(DebugKind::CenterOfMass, state.idOf(body));
-    if (options.centersOfMass && cache.motion == Motion::Dynamic)
-        pen.axes({toFloat(state.kinetics[body].position), toFloat(state.kinetics[body].rotation)});
+DebugKind kindOf(const World<R>& world, BodyId body) {
+    if (!world.isEnabled(body)) return DebugKind::Disabled;
+    if (world.motion(body) == Motion::Static) return DebugKind::Static;
+    if (world.motion(body) == Motion::Kinematic) return DebugKind::Kinematic;
+    return world.isAsleep(body) ? DebugKind::Sleeping : DebugKind::Dynamic;
+}
+
+template <Number R>
+void drawBodies(const World<R>& world, const DebugOptions& options, Pen& pen) {
+    std::vector<ColliderState<R>> colliders;
+    for (const BodyId body : world.bodies()) {
+        const DebugKind kind = kindOf(world, body);
+        const bool enabled = kind != DebugKind::Disabled;
+        world.colliderStates(body, colliders);
+        for (const ColliderState<R>& collider : colliders) {
+            pen.use(collider.trigger && enabled ? DebugKind::Trigger : kind, body);
+            if (options.wireframes) pen.shape(collider.shape, toFloat(collider.pose));
+            if (!options.bounds || !enabled || std::holds_alternative<Plane>(collider.shape)) continue;
+            pen.use(DebugKind::Bounds, body);
+            pen.box({toFloat(half(collider.lower + collider.upper))}, toFloat(half(collider.upper - collider.lower)));
+        }
+        pen.use(DebugKind::CenterOfMass, body);
+        if (options.centersOfMass && world.motion(body) == Motion::Dynamic)
+            pen.axes({toFloat(world.centerOfMass(body)), toFloat(world.rotation(body))});
+    }
+}
+
+template <Number R>
+void drawContacts(const World<R>& world, Pen& pen) {
+    std::vector<ContactPoint<R>> points;
+    world.contactPoints(points);
+    for (const ContactPoint<R>& each : points) {
+        pen.use(DebugKind::Contact, each.a.body);
+        if (!each.asleep) pen.ray(toFloat(each.point), -toFloat(each.normal));
+    }
 }
 
 template <Number R>
@@ -173,22 +198,17 @@ void drawSoftBodies(const World<R>& world, Pen& pen) {
 
 template <Number R>
 void drawDebug(const World<R>& world, const DebugOptions& options, const std::function<void(const DebugLine&)>& draw) {
-    const core::Simulation<R>& sim = core::Inside::placed(world);
     Pen pen(options, draw);
-    for (const BodyId body : world.bodies()) drawBody(sim, body.index, options, pen);
+    drawBodies(world, options, pen);
     if (options.joints) drawJoints(world, pen);
-    if (options.contacts) {
-        frames::forEachContactPoint(sim, [&](std::uint32_t body, const Point& point, const Point& normal) {
-            pen.use(DebugKind::Contact, sim.state.idOf(body));
-            pen.ray(point, normal);
-        });
-    }
+    if (options.contacts) drawContacts(world, pen);
     if (!options.wireframes) return;
     drawSoftBodies(world, pen);
     pen.use(DebugKind::Zone);
-    for (std::uint32_t row = 0; row < sim.state.zones.size(); ++row)
-        pen.shape(sim.caches.capabilities.zones[row].geometry,
-                  {toFloat(sim.state.zones[row].position), toFloat(sim.state.zones[row].rotation)});
+    for (const ZoneId id : world.zones()) {
+        const ZoneDef<R> zone = world.zoneDefinition(id);
+        pen.shape(zone.shape, {toFloat(zone.position), toFloat(zone.rotation)});
+    }
 }
 
 template void drawDebug(const World<Fixed>&, const DebugOptions&, const std::function<void(const DebugLine&)>&);

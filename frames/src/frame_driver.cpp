@@ -1,18 +1,19 @@
 #include <samestep/frame_driver.hpp>
 
-#include "core/src/commands/checks.hpp"
+#include "support/checks.hpp"
 
 namespace samestep {
 
 template <Number R>
 FrameDriver<R>::FrameDriver(World<R>& world, const FrameOptions& options)
     : world_(&world), maxSteps_(options.maxSteps), poses_(world, options.smoothing) {
-    if (maxSteps_ == 0) core::refuse("maxSteps", "must be at least 1");
+    if (maxSteps_ == 0) support::refuse("maxSteps", "must be at least 1");
 }
 
 template <Number R>
 FrameResult FrameDriver<R>::update(double seconds) {
-    if (!isFinite(Float(seconds)) || seconds < 0) core::refuse("seconds", "must be a finite time that is not negative");
+    if (!isFinite(Float(seconds)) || seconds < 0)
+        support::refuse("seconds", "must be a finite time that is not negative");
     if (updating_) throw Error(ErrorCode::WrongMoment, "a callback of the frame driver cannot call update");
     const auto finish = [](bool* flag) { *flag = false; };
     const std::unique_ptr<bool, decltype(finish)> scope(&(updating_ = true), finish);

@@ -1,5 +1,5 @@
-#include "core/src/commands/checks.hpp"
 #include "frames/src/tracker.hpp"
+#include "support/checks.hpp"
 
 namespace samestep {
 namespace {
@@ -19,7 +19,7 @@ std::uint32_t MatrixBatch<R>::add(BodyId body, const Vec3<Float>& scale) {
 template <Number R>
 std::uint32_t MatrixBatch<R>::addInstances(std::span<const BodyId> bodies, const Vec3<R>& scale,
                                            std::span<const Instance<R>> instances) {
-    if (bodies.size() != instances.size()) core::refuse("instances", "there has to be one for each body");
+    if (bodies.size() != instances.size()) support::refuse("instances", "there has to be one for each body");
     const std::uint32_t first = size();
     for (std::size_t i = 0; i < bodies.size(); ++i) {
         // The definition's scale acts along its own axes, which the instance is turned against.
@@ -39,10 +39,10 @@ void MatrixBatch<R>::clear() {
 template <Number R>
 void MatrixBatch<R>::setCarrier(const Carrier& carrier) {
     if (carrier == carrier_) return;
-    core::checkComponents<Float>("position", carrier.position, limits::force, " m");
+    support::checkComponents<Float>("position", carrier.position, limits::force, " m");
     for (int axis = 0; axis < 3; ++axis)
-        core::checkRange<Float>("scale", abs(carrier.scale[axis]), 1e-9, limits::force, " in size");
-    const Mat3<Float> axes = toMatrix(core::checkRotation("rotation", carrier.rotation));
+        support::checkRange<Float>("scale", abs(carrier.scale[axis]), 1e-9, limits::force, " in size");
+    const Mat3<Float> axes = toMatrix(support::checkRotation("rotation", carrier.rotation));
     toCarrier_ = diagonal({1 / carrier.scale.x, 1 / carrier.scale.y, 1 / carrier.scale.z}) * transposed(axes);
     carrier_ = carrier;
     writtenCount_ = 0;
@@ -64,8 +64,8 @@ void MatrixBatch<R>::writeOne(std::uint32_t place, std::span<float> buffer) cons
 template <Number R>
 MatrixRange MatrixBatch<R>::write(std::span<float> buffer) {
     if (buffer.size() < size() * matrixFloats)
-        core::refuse("buffer", "has " + std::to_string(buffer.size()) + " floats, but needs " +
-                                   std::to_string(size() * matrixFloats));
+        support::refuse("buffer", "has " + std::to_string(buffer.size()) + " floats, but needs " +
+                                      std::to_string(size() * matrixFloats));
     if (buffer.data() != written_) writtenCount_ = 0;
     MatrixRange range;
     for (std::uint32_t place = 0; place < size(); ++place) {

@@ -1,7 +1,6 @@
 #include "frames/src/tracker.hpp"
 
-#include "core/src/commands/checks.hpp"
-#include "core/src/commands/codec.hpp"
+#include "support/checks.hpp"
 
 namespace samestep {
 namespace frames {
@@ -28,19 +27,17 @@ Tracker<R>::Tracker(World<R>& world, const Smoothing& smoothing)
 
 template <Number R>
 void Tracker<R>::setSmoothing(const Smoothing& smoothing) {
-    core::checkRange<Float>("halfLife", smoothing.halfLife, 0, 60, " s");
-    core::checkRange<Float>("snapDistance", smoothing.snapDistance, 0, limits::position, " m");
+    support::checkRange<Float>("halfLife", smoothing.halfLife, 0, 60, " s");
+    support::checkRange<Float>("snapDistance", smoothing.snapDistance, 0, limits::position, " m");
     smoothing_ = smoothing;
 }
 
 template <Number R>
-void Tracker<R>::follow(std::uint32_t slot, bool blends) {
-    const core::State<R>& state = core::Inside::of(world_).state;
+void Tracker<R>::follow(BodyId body, bool blends) {
+    const auto [slot, generation] = body;
     if (slot >= tracks_.size()) tracks_.resize(slot + 1);
     Track& track = tracks_[slot];
-    const bool isAlive = slot < state.bodies.size() && state.bodies[slot].status == core::BodyStatus::Alive;
-    const std::uint32_t generation = isAlive ? state.bodies[slot].generation : 0;
-    const RenderPose pose = isAlive ? toFloat(state.transformOf(slot)) : RenderPose{};
+    const RenderPose pose = body ? toFloat(Transform<R>{world_.position(body), world_.rotation(body)}) : RenderPose{};
     if (generation == track.generation && pose == track.current) return;
     if (undoneTick_ && !track.undone && track.generation != 0) track.undone = track.current;
     if (std::exchange(track.generation, generation) != generation || !blends) track.previous = pose;
@@ -50,10 +47,9 @@ void Tracker<R>::follow(std::uint32_t slot, bool blends) {
 
 template <Number R>
 void Tracker<R>::sync(bool blends) {
-    world_.hash();
-    const core::State<R>& state = core::Inside::of(world_).state;
-    kinetics_.forEachChange(state.kinetics, [&](std::uint32_t slot) { follow(slot, blends); });
-    bodies_.forEachChange(state.bodies, [&](std::uint32_t slot) { follow(slot, blends); });
+    const WorldChanges& changes = changes_.update(world_);
+    for (const BodyId body : changes.moved) follow(body, blends);
+    for (const BodyId body : changes.edited) follow(body, blends);
     tick_ = world_.tick();
 }
 
@@ -66,20 +62,15 @@ ShapeLibrary& Tracker<R>::shapes() {
 }
 
 template <Number R>
-void Tracker<R>::commandApplied(ByteSpan command) {
+void Tracker<R>::commandApplied(ByteSpan /*command*/) {
     for (auto& shape : unusedShapes_) shape.second = {};
-    ByteReader reader(command);
-    std::string name = reader.text();
-    if (name == core::duringCommand) {
-        reader.text();
-        name = reader.text();
-    }
-    if (name != "teleport") return;
-    BodyId body;
-    Vec3<R> position;
-    Quat<R> rotation;
-    core::Decoder<R>(reader, core::Inside::of(world_).caches.shapes, nullptr).readAll(body, position, rotation);
-    follow(body.index, false);
+}
+
+template <Number R>
+void Tracker<R>::teleported(BodyId body) {
+    // A capability may have gone on to remove it in the same step.
+    if (!world_.contains(body)) return;
+    follow(body, false);
     if (!undoneTick_) tracks_[body.index].correction = {};
 }
 
@@ -121,8 +112,8 @@ void Tracker<R>::endRollback(bool smooths) {
 
 template <Number R>
 void Tracker<R>::advance(double seconds, std::optional<double> given) {
-    core::checkRange<Float>("seconds", seconds, 0, limits::force);
-    if (given) core::checkRange<Float>("alpha", *given, 0, 1);
+    support::checkRange<Float>("seconds", seconds, 0, limits::force);
+    if (given) support::checkRange<Float>("alpha", *given, 0, 1);
     sync(false);
     // The world has gone back and stayed there.
     if (undoneTick_) endRollback(false);

@@ -3,7 +3,7 @@
 
 #include <samestep/render_poses.hpp>
 
-#include "frames/src/inspect.hpp"
+#include "support/to_float.hpp"
 
 namespace samestep::frames {
 
@@ -43,13 +43,15 @@ private:
 
     ShapeLibrary& shapes() override;
     void commandApplied(ByteSpan command) override;
+    void teleported(BodyId body) override;
     void stepped(std::span<const Input> inputs) override;
     void restored() override;
     void replaced() override;
     void confirmed(Tick /*tick*/) override {}
 
     void sync(bool blends);
-    void follow(std::uint32_t slot, bool blends);
+    /// A generation of zero stands for a slot that is empty now.
+    void follow(BodyId body, bool blends);
     void endRollback(bool smooths);
 
     World<R>& world_;
@@ -57,7 +59,7 @@ private:
     std::vector<Track> tracks_;
     /// The slots that are moving, fading or yet to be shown.
     std::vector<std::uint32_t> active_;
-    PageWatch kinetics_, bodies_;
+    ChangeTracker<R> changes_;
     Tick tick_, shownTick_;
     /// The tick that the rollback under way has come from.
     std::optional<Tick> undoneTick_;

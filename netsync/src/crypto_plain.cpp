@@ -1,6 +1,6 @@
 // For targets without libsodium, whose transports (WebRTC, Steam) authenticate peers themselves.
-#include "math/src/hash.hpp"
 #include "netsync/src/crypto.hpp"
+#include "support/hash.hpp"
 
 #include <samestep/error.hpp>
 

@@ -1,7 +1,7 @@
 #include "netsync/src/envelope.hpp"
 
-#include "math/src/bytes.hpp"
-#include "math/src/hash.hpp"
+#include "support/bytes.hpp"
+#include "support/hash.hpp"
 
 namespace samestep::netsync {
 namespace {

@@ -1,7 +1,7 @@
 // A guest: asks to be let in, and then follows the host.
-#include "math/src/hash.hpp"
 #include "netsync/src/peer.hpp"
 #include "replay/src/compression.hpp"
+#include "support/hash.hpp"
 
 #include <utility>
 

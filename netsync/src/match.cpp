@@ -1,10 +1,8 @@
 #include <samestep/match.hpp>
 
-#include "core/src/capabilities/capabilities.hpp"
-#include "core/src/host.hpp"
-#include "math/src/hash.hpp"
 #include "netsync/src/event_tracker.hpp"
 #include "netsync/src/peer.hpp"
+#include "support/hash.hpp"
 
 #include <set>
 
@@ -38,7 +36,7 @@ public:
     }
 
     Bytes decreeOf(std::span<const Ceiling> ceilings) const {
-        core::checkCeilings(core::Inside::of(world_), ceilings);
+        world_.checkCeilings(ceilings);
         Bytes decree;
         ByteWriter out(decree);
         out.varint(ceilings.size());

@@ -1,7 +1,7 @@
 // Checked reading of what packets and messages share.
 #pragma once
 
-#include "math/src/bytes.hpp"
+#include "support/bytes.hpp"
 
 #include <samestep/types.hpp>
 

@@ -1,8 +1,8 @@
 #include "replay/src/chunk.hpp"
 
-#include "math/src/bytes.hpp"
-#include "math/src/hash.hpp"
 #include "replay/src/compression.hpp"
+#include "support/bytes.hpp"
+#include "support/hash.hpp"
 
 #include <samestep/replay.hpp>
 

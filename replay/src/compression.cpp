@@ -1,6 +1,6 @@
 #include "replay/src/compression.hpp"
 
-#include "math/src/bytes.hpp"
+#include "support/bytes.hpp"
 
 #include <zstd.h>
 

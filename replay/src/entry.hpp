@@ -1,7 +1,7 @@
 // What is inside the chunks of a replay. See docs/replay-format.md.
 #pragma once
 
-#include "math/src/bytes.hpp"
+#include "support/bytes.hpp"
 
 #include <samestep/replay.hpp>
 

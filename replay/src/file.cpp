@@ -1,6 +1,6 @@
 #include "replay/src/file.hpp"
 
-#include "math/src/files.hpp"
+#include "support/files.hpp"
 
 #include <samestep/recorder.hpp>
 

@@ -1,5 +1,5 @@
-#include "math/src/hash.hpp"
 #include "scene/src/document.hpp"
+#include "support/hash.hpp"
 
 #include <samestep/scene.hpp>
 

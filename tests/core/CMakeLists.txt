@@ -5,10 +5,17 @@ target_link_libraries(core_test_support PUBLIC samestep::core GTest::gtest)
 target_compile_options(core_test_support PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O1>)
 
 samestep_test(core
-    SOURCES contact_test.cpp flight_test.cpp history_test.cpp lanes_test.cpp portable_test.cpp sameness_test.cpp sleep_test.cpp
+    SOURCES contact_test.cpp flight_test.cpp history_test.cpp inspect_test.cpp lanes_test.cpp migration_test.cpp
+        portable_test.cpp sameness_test.cpp sleep_test.cpp
         thread_pool_test.cpp threads_test.cpp tree_test.cpp world_test.cpp
     LIBRARIES core_test_support hwy::hwy)
 samestep_test(allocation SOURCES allocation_test.cpp LIBRARIES core_test_support)
+
+find_package(Python3 COMPONENTS Interpreter)
+if(Python3_FOUND)
+    add_test(NAME core.Layers.IncludesOnlyPointDownward
+        COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/layers_test.py ${PROJECT_SOURCE_DIR})
+endif()
 
 if(NOT SAMESTEP_ONLY_TESTS)
     foreach(program IN ITEMS careful_host reckless_host)

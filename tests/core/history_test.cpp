@@ -1,6 +1,6 @@
 // However a world came by its state, it goes on in the same way.
-#include "core/src/commands/command_list.hpp"
-#include "core/src/host.hpp"
+
+#include "core/src/world/host.hpp"
 #include "tests/core/random_game.hpp"
 #include "tests/core/support.hpp"
 
@@ -59,9 +59,9 @@ TYPED_TEST(History, DroppingEveryCacheAtEveryTickChangesNothing) {
         World<TypeParam> original = game.start(), forgetful = game.start();
         for (int tick = 0; tick < ticks; ++tick) {
             game.advance(original);
-            core::Inside::of(forgetful).caches.rebuild();
+            core::Inside::of(forgetful).rebuildCaches();
             const std::vector<Input> inputs = game.play(forgetful);
-            if (tick % 2 == 0) core::Inside::of(forgetful).caches.rebuild();
+            if (tick % 2 == 0) core::Inside::of(forgetful).rebuildCaches();
             forgetful.step(inputs);
             ASSERT_TRUE(sameStep(original, forgetful)) << "seed " << game.seed;
         }
@@ -167,7 +167,7 @@ TYPED_TEST(History, WhatAnObserverIsToldMakesTheSameWorldForEveryKindOfCommand) 
             ASSERT_TRUE(sameState(world, mirror.world)) << "seed " << game.seed;
         }
     }
-    core::commandList<TypeParam>.any([&](const auto& command) {
+    core::allCommands<TypeParam>.any([&](const auto& command) {
         EXPECT_TRUE(mirror.kinds.contains(std::string(command.name))) << "RandomGame never gives " << command.name;
         return false;
     });

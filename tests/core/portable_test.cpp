@@ -1,7 +1,7 @@
 // The hash and the portable state cover every field, and a damaged state does no harm.
-#include "core/src/state/portable.hpp"
-#include "core/src/host.hpp"
-#include "math/src/hash.hpp"
+#include "core/src/store/portable.hpp"
+#include "core/src/world/host.hpp"
+#include "support/hash.hpp"
 #include "tests/core/random_game.hpp"
 #include "tests/core/support.hpp"
 
@@ -25,7 +25,7 @@ void flip(core::TableBase& table, std::uint32_t row, const core::Field& field, s
     field.write(record, field.read(record) ^ bit);
 }
 
-void flipEachField(core::StateBase& state, core::TableBase& table, const StateInfo& info, Random& random) {
+void flipEachField(core::Store& state, core::TableBase& table, const StateInfo& info, Random& random) {
     const Hash hash = state.hash();
     const Bytes before = encodeState(state, info, {});
     for (const core::Field& field : table.layout().fields) {
@@ -47,12 +47,12 @@ void flipEachField(core::StateBase& state, core::TableBase& table, const StateIn
 TYPED_TEST(Portable, AFlippedBitInAnyFieldChangesTheHashAndIsNamed) {
     std::set<std::string> left;
     World<TypeParam> world;
-    for (const core::TableBase* table : core::Inside::of(world).state.tables()) left.insert(table->name());
+    for (const core::TableBase* table : core::Inside::of(world).sim.store.tables()) left.insert(table->name());
     Random random;
     for (std::uint64_t seed = 0; seed < 10 && !left.empty(); ++seed) {
         const RandomGame<TypeParam> game{seed};
         world = game.start();
-        core::StateBase& state = core::Inside::of(world).state;
+        core::Store& state = core::Inside::of(world).sim.store;
         for (int tick = 0; tick < 60; ++tick) {
             world.step();
             game.play(world);
@@ -114,14 +114,14 @@ TYPED_TEST(Portable, AStateThatIsCutShortOrChangedOrLacksItsShapesIsRefused) {
 
 template <Number R>
 testing::AssertionResult isRefused(core::State<R>& state, const char* cause) {
-    const Bytes bytes = encodeState(state, {.simulationVersion = simulationVersion, .path = pathOf<R>}, {});
+    const Bytes bytes = encodeState(state.store, {.simulationVersion = simulationVersion, .path = pathOf<R>}, {});
     return refuses([&] { World<R>().importState(bytes); }, ErrorCode::BadData, cause);
 }
 
 TYPED_TEST(Portable, ABodyThatCouldNotHaveBeenAddedIsRefused) {
     Lab<TypeParam> lab;
     lab.add(lab.cube({0, 0, 0}));
-    core::State<TypeParam>& state = core::Inside::of(lab).state;
+    core::State<TypeParam>& state = core::Inside::of(lab).sim.state;
     state.colliders.write(0).extent.x = 200;
     EXPECT_TRUE(isRefused(state, "a body that moves"));
     state.colliders.write(0).extent.x = 1;
@@ -132,7 +132,7 @@ TYPED_TEST(Portable, ABodyThatCouldNotHaveBeenAddedIsRefused) {
 TYPED_TEST(Portable, WhatIsLeftOfARemovedBodyMayHoldNothingLive) {
     Lab<TypeParam> lab;
     lab.remove(lab.add(lab.cube({0, 0, 0})));
-    core::State<TypeParam>& state = core::Inside::of(lab).state;
+    core::State<TypeParam>& state = core::Inside::of(lab).sim.state;
     const core::ColliderRecord<TypeParam> removed = state.colliders[0];
     state.colliders.write(0).kind = solver::ShapeKind::Hull;
     state.colliders.write(0).shapeKey = 1;
@@ -178,9 +178,9 @@ TYPED_TEST(Portable, DamageBehindAGoodChecksumIsRefusedOrSafeToPlay) {
         const Bytes state = world.exportState(&shapes);
         const core::PortableState index(state);
         Random random{seed};
-        for (const core::PortableState::Sheet& sheet : index.sheets) {
-            for (const core::PortableState::Column& column : sheet.columns) {
-                SCOPED_TRACE("seed " + std::to_string(seed) + ", " + sheet.name + '.' + column.name);
+        for (const core::PortableState::StoredTable& stored : index.tables) {
+            for (const core::PortableState::Column& column : stored.columns) {
+                SCOPED_TRACE("seed " + std::to_string(seed) + ", " + stored.name + '.' + column.name);
                 Bytes damaged = state;
                 damageOneValue(damaged, column, static_cast<std::size_t>(column.bytes.data() - state.data()), random);
                 const Hash before = world.hash();

@@ -1,5 +1,5 @@
 #include "tests/core/random_game.hpp"
-#include "core/src/commands/codec.hpp"
+#include "core/src/codec/codec.hpp"
 #include "tests/core/random_capabilities.hpp"
 
 #include <stdexcept>

@@ -1,6 +1,5 @@
 // Neither the machine, nor its mode, nor what happens elsewhere in the world reaches a result.
-#include "core/src/host.hpp"
-#include "core/src/state/validate.hpp"
+#include "core/src/world/host.hpp"
 #include "math/src/lanes/plain_ops.hpp"
 #include "tests/core/random_game.hpp"
 #include "tests/core/support.hpp"
@@ -21,7 +20,7 @@ TYPED_TEST(Sameness, EverySimdTargetEqualsTheScalarReference) {
         ASSERT_STREQ(reference.simdTarget(), "scalar");
         std::vector<World<TypeParam>> worlds;
         for (const auto* target : targets) {
-            core::Simulation<TypeParam>& sim = core::Inside::of(worlds.emplace_back(game.start()));
+            core::Simulation<TypeParam>& sim = core::Inside::of(worlds.emplace_back(game.start())).sim;
             sim.kernels = target;
             sim.caches.broadPhase.kernels = &target->tree;
         }
@@ -48,7 +47,7 @@ TYPED_TEST(Sameness, AcrossTheLimitsNoLaneOverflowsAndEveryStateIsValid) {
         try {
             while (world.tick() < 20 && lanes::overflowCount == 0) {
                 game.advance(world);
-                validateState(core::Inside::of(world).state);
+                core::Inside::of(world).validate();
             }
         } catch (const Error& error) {
             ADD_FAILURE() << "seed " << seed << ", tick " << world.tick() << ": " << error.what();

@@ -1,6 +1,6 @@
 // Scenes, glTF and replays.
-#include "math/src/bytes.hpp"
 #include "replay/src/chunk.hpp"
+#include "support/bytes.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/replay/yard.hpp"
 

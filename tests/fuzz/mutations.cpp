@@ -1,5 +1,5 @@
 // Mutations that keep an input well formed and make its values awkward. libFuzzer's own mostly break the syntax.
-#include "math/src/bytes.hpp"
+#include "support/bytes.hpp"
 #include "tests/fuzz/targets.hpp"
 
 #include <nlohmann/json.hpp>

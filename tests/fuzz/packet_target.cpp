@@ -1,6 +1,6 @@
 // A short match in memory, whose packets the input changes on their way.
-#include "math/src/bytes.hpp"
 #include "netsync/src/envelope.hpp"
+#include "support/bytes.hpp"
 #include "tests/fuzz/targets.hpp"
 
 #include <samestep/match.hpp>

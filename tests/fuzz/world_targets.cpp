@@ -1,7 +1,7 @@
 // Portable states, cooked shapes and sequences of commands.
-#include "math/src/bytes.hpp"
-#include "math/src/hash.hpp"
 #include "solver/src/shapes/geometry.hpp"
+#include "support/bytes.hpp"
+#include "support/hash.hpp"
 #include "tests/core/random_game.hpp"
 #include "tests/fuzz/targets.hpp"
 

@@ -1,5 +1,5 @@
 // Joints give the same bits in any lane of any batch, and stay within the range of their words.
-#include "core/src/host.hpp"
+#include "core/src/world/host.hpp"
 #include "math/src/lanes/plain_ops.hpp"
 #include "tests/core/support.hpp"
 
@@ -58,7 +58,7 @@ TYPED_TEST(JointLanes, AChainMovesAsItWouldAloneAtBatchSizesAroundEveryLaneWidth
         for (const solver::Kernels<R>* kernels : solver::simdKernels<R>()) {
             for (const int chains : {1, 3, 4, 5, 7, 8, 9, 17}) {
                 Lab<R> crowd;
-                core::Inside::of(crowd).kernels = kernels;
+                core::Inside::of(crowd).sim.kernels = kernels;
                 for (int i = 1; i < chains; ++i) addChain(crowd, kind, {0, 0, 20. * i}, i, 0.5 * i, 0.1 * i);
                 const BodyId last = addChain(crowd, kind, {}, 2, 3);
                 crowd.run(15);

@@ -1,6 +1,6 @@
 #include "tests/level/stage.hpp"
 
-#include "core/src/host.hpp"
+#include "core/src/world/host.hpp"
 
 #include <sstream>
 
@@ -40,7 +40,7 @@ std::string describeEvents(const World<R>& world) {
 
 template <Number R>
 void dropCaches(World<R>& world) {
-    core::Inside::of(world).caches.rebuild();
+    core::Inside::of(world).rebuildCaches();
 }
 
 template <Number R>

@@ -9,7 +9,7 @@
 #include <iterator>
 #include <sstream>
 
-#include "math/src/hash.hpp"
+#include "support/hash.hpp"
 #include "tests/math/host_modes.hpp"
 #include "tests/math/samples.hpp"
 

@@ -120,14 +120,14 @@ TYPED_TEST(Shapes, AHeightfieldIsCentredAndSplitFromPlusXToPlusZ) {
 TYPED_TEST(Shapes, MassPropertiesFollowTheFormulasFromOneCentimetreToAHundredMetres) {
     using R = TypeParam;
     for (const double s : {0.01, 1.0, 33.0}) {
-        const auto expectMass = [&](const Shape<R>& shape, double volume, const Vector& spread,
+        const auto expectMass = [&](const Shape<R>& shape, double volume, const Vector& inertiaPerMass,
                                     const Vector& center = {}) {
-            const MassProperties<R> mass = massPropertiesOf(toGeometry(shape));
+            const ShapeMass<R> mass = shapeMassOf(toGeometry(shape));
             EXPECT_NEAR(mass.volume.toDouble() / (1000 * s * s * s), volume, volume * 1e-5);
             EXPECT_LT(distance(mass.center, center), s * 1e-6);
-            const Mat3<Float> expected{{spread.x, 0, 0}, {0, spread.y, 0}, {0, 0, spread.z}};
+            const Mat3<Float> expected{{inertiaPerMass.x, 0, 0}, {0, inertiaPerMass.y, 0}, {0, 0, inertiaPerMass.z}};
             for (int i = 0; i < 3; ++i)
-                EXPECT_LT(distance(plain(mass.spread[i]) / Float(1e4 * s * s), expected[i]), 1e-5);
+                EXPECT_LT(distance(plain(mass.inertiaPerMass[i]) / Float(1e4 * s * s), expected[i]), 1e-5);
         };
         const Vector size{s, 2 * s, 3 * s}, slab{13 / 12.0, 10 / 12.0, 5 / 12.0};
         expectMass(Sphere<R>{R(s)}, turn * 2 / 3, {0.4, 0.4, 0.4});
@@ -153,7 +153,7 @@ TYPED_TEST(Shapes, BoundsAreTightAndTheRadiiEncloseAndFit) {
             EXPECT_NEAR(-bounds.lower[i].toDouble(), solid.reach(-Mat3<Float>{}[i]), noise);
         }
         EXPECT_GE(reachFrom<R>(placed.geometry, {}).toDouble(), solid.reach(randomDirection(random)) - noise);
-        const Vector center = solid.pose.axes * plain(massPropertiesOf(placed.geometry).center);
+        const Vector center = solid.pose.axes * plain(shapeMassOf(placed.geometry).center);
         EXPECT_NEAR(innerRadiusOf(placed.geometry).toDouble(), -solid.distanceTo(center), noise);
     }
 }
@@ -173,7 +173,7 @@ TYPED_TEST(Shapes, AStretchedPrimitiveStaysOneWhereItCan) {
                   1e-6);
     }
     const Shape<R> sheared = stretched<R>(Box<R>{}, {{1, 0, 0}, {1, 1, 0}, {0, 0, 1}});
-    EXPECT_NEAR(massPropertiesOf(toGeometry(sheared)).volume.toDouble(), 1000, 1e-4);
+    EXPECT_NEAR(shapeMassOf(toGeometry(sheared)).volume.toDouble(), 1000, 1e-4);
 }
 
 TYPED_TEST(Shapes, AMirroredSurfaceStillFacesUp) {
@@ -254,7 +254,7 @@ void expectFit(const Fitted<R, Primitive>& fitted, const std::vector<Vector>& po
                       {},
                       {plain(fitted.position), {plain(axes.x), plain(axes.y), plain(axes.z)}}};
     for (const Vector& point : points) ASSERT_LT(solid.distanceTo(point), 1e-6);
-    EXPECT_LT(massPropertiesOf(geometry).volume.toDouble() / 1000, volume * 1.03);
+    EXPECT_LT(shapeMassOf(geometry).volume.toDouble() / 1000, volume * 1.03);
 }
 
 TYPED_TEST(Shapes, AFittedShapeEnclosesItsPointsSnugly) {
@@ -270,9 +270,9 @@ TYPED_TEST(Shapes, AFittedShapeEnclosesItsPointsSnugly) {
         }
         std::vector<Vector> pill = can;
         pill.insert(pill.end(), {pose.position + pose.axes.y * Float(3), pose.position - pose.axes.y * Float(3)});
-        const std::vector<Vector> brick = lattice({1, 2, 3}, pose), sheet = lattice({2, 0, 3}, pose);
+        const std::vector<Vector> brick = lattice({1, 2, 3}, pose), stored = lattice({2, 0, 3}, pose);
         expectFit(fitBox<R>(as<R>(brick)), brick, 6);
-        expectFit(fitBox<R>(as<R>(sheet)), sheet, 0.06);
+        expectFit(fitBox<R>(as<R>(stored)), stored, 0.06);
         expectFit(fitSphere<R>(as<R>(ball)), ball, turn * 2 / 3);
         expectFit(fitCylinder<R>(as<R>(can)), can, turn * 2);
         expectFit(fitCapsule<R>(as<R>(pill)), pill, turn * 8 / 3);

@@ -1,15 +1,23 @@
 #include "viewer/src/cast.hpp"
 
-#include "solver/src/shapes/cooked.hpp"
-
-#include <set>
-
 namespace samestep::viewer {
 namespace {
 
 std::string membersOf(JsonWriter& json) {
     const std::string& text = json.endObject().text();
     return text.substr(1, text.size() - 2);
+}
+
+/// The page's name for a shape's kind, and half its size.
+template <Number R>
+std::pair<const char*, Vec3<R>> kindAndExtentOf(const Shape<R>& shape) {
+    if (const auto* s = std::get_if<Sphere<R>>(&shape)) return {"sphere", {s->radius, s->radius, s->radius}};
+    if (const auto* s = std::get_if<Box<R>>(&shape)) return {"box", half(s->size)};
+    if (const auto* s = std::get_if<Capsule<R>>(&shape)) return {"capsule", {s->radius, half(s->height), s->radius}};
+    if (const auto* s = std::get_if<Cylinder<R>>(&shape)) return {"cylinder", {s->radius, half(s->height), s->radius}};
+    if (const auto* s = std::get_if<CookedShape<R>>(&shape))
+        return {s->kind() == CookedKind::Hull ? "hull" : "mesh", {}};
+    return {"plane", {}};
 }
 
 }  // namespace
@@ -23,6 +31,14 @@ void Lifetimes::set(std::uint32_t key, Tick tick, std::string text) {
     if (text.empty()) return;
     open_[key] = entries_.size();
     entries_.push_back({std::move(text), tick});
+}
+
+void Lifetimes::setAll(Tick tick, const std::map<std::uint32_t, std::string>& texts) {
+    std::vector<std::uint32_t> ended;
+    for (const auto& each : open_)
+        if (!texts.contains(each.first)) ended.push_back(each.first);
+    for (const std::uint32_t key : ended) set(key, tick, {});
+    for (const auto& [key, text] : texts) set(key, tick, text);
 }
 
 void Lifetimes::write(JsonWriter& json) const {
@@ -45,20 +61,19 @@ int Cast<R>::numberOf(BodyId body) {
 
 template <Number R>
 std::size_t Cast<R>::shapeOf(const Shape<R>& shape) {
-    static constexpr std::array kinds{"sphere", "capsule", "box", "cylinder", "hull", "plane", "mesh", "mesh"};
-    const solver::Geometry<R> geometry = solver::toGeometry(shape);
+    const auto [kind, extent] = kindAndExtentOf(shape);
+    const auto* cooked = std::get_if<CookedShape<R>>(&shape);
     JsonWriter json;
-    json.beginObject().field("kind", kinds[static_cast<std::size_t>(geometry.kind)]).field("extent", geometry.extent);
-    const std::string key = geometry.cooked != nullptr ? std::to_string(geometry.cooked->key) : json.text();
+    json.beginObject().field("kind", kind).field("extent", extent);
+    const std::string key = cooked != nullptr ? std::to_string(cooked->key()) : json.text();
     const auto [entry, isNew] = shapeNumbers_.try_emplace(key, shapes_.size());
     if (!isNew) return entry->second;
-    if (geometry.cooked != nullptr) {
+    if (cooked != nullptr) {
         json.key("vertices").beginList();
-        for (const Vec3<R>& v : geometry.cooked->vertices)
+        for (const Vec3<R>& v : cooked->vertices())
             json.value(v.x.toDouble()).value(v.y.toDouble()).value(v.z.toDouble());
         json.endList().key("triangles").beginList();
-        for (const Triangle& corners : geometry.cooked->triangles)
-            json.value(corners[0]).value(corners[1]).value(corners[2]);
+        for (const Triangle& corners : cooked->triangles()) json.value(corners[0]).value(corners[1]).value(corners[2]);
         json.endList();
     }
     shapes_.push_back(json.endObject().text());
@@ -72,7 +87,7 @@ std::string Cast<R>::lookOf(BodyId body) {
     JsonWriter json;
     json.beginObject().field("body", numberOf(body)).field("enabled", def.enabled).field("mass", world_.mass(body));
     json.field("motion", world_.isCharacter(body) ? "character" : motions[static_cast<std::size_t>(def.motion)]);
-    json.field("center", core::Inside::of(world_).state.dynamics[body.index].center).key("colliders").beginList();
+    json.field("center", world_.localCenterOfMass(body)).key("colliders").beginList();
     for (const Collider<R>& collider : def.colliders) {
         json.beginObject().field("shape", shapeOf(collider.shape));
         if (collider.position != Vec3<R>{}) json.field("position", collider.position);
@@ -93,50 +108,35 @@ std::string Cast<R>::jointOf(JointId joint) {
 }
 
 template <Number R>
-void Cast<R>::updateOrdered(Tick tick) {
-    for (const std::uint32_t serial : std::exchange(lastOrdered_, {})) {
-        const core::State<R>& state = core::Inside::of(world_).state;
-        if (rowOf(state.zones, serial) == core::none) zones_.set(serial, tick, {});
-        if (rowOf(state.springs, serial) == core::none) springs_.set(serial, tick, {});
-    }
+void Cast<R>::updateZones(Tick tick) {
+    std::map<std::uint32_t, std::string> texts;
     for (const ZoneId id : world_.zones()) {
         const ZoneDef<R> zone = world_.zoneDefinition(id);
         JsonWriter json;
-        json.beginObject()
-            .field("shape", shapeOf(zone.shape))
-            .field("position", zone.position)
-            .field("rotation", zone.rotation);
-        zones_.set(lastOrdered_.emplace_back(id.index), tick, membersOf(json));
+        json.beginObject().field("shape", shapeOf(zone.shape));
+        texts[id.index] = membersOf(json.field("position", zone.position).field("rotation", zone.rotation));
     }
+    zones_.setAll(tick, texts);
+}
+
+template <Number R>
+void Cast<R>::updateSprings(Tick tick) {
+    std::map<std::uint32_t, std::string> texts;
     for (const SpringId id : world_.springs()) {
         const SpringDef<R> spring = world_.springDefinition(id);
         JsonWriter json;
         json.beginObject().field("a", numberOf(spring.body)).field("b", numberOf(spring.connectedBody));
-        springs_.set(lastOrdered_.emplace_back(id.index), tick,
-                     membersOf(json.field("onA", spring.anchor).field("onB", spring.connectedAnchor)));
+        texts[id.index] = membersOf(json.field("onA", spring.anchor).field("onB", spring.connectedAnchor));
     }
+    springs_.setAll(tick, texts);
 }
 
 template <Number R>
-void Cast<R>::update(Tick tick) {
-    const core::State<R>& state = core::Inside::of(world_).state;
-    std::set<std::uint32_t> slots;
-    bodyWatch_.forEachChange(state.bodies, [&](std::uint32_t slot) { slots.insert(slot); });
-    colliderWatch_.forEachChange(state.colliders, [&](std::uint32_t slot) {
-        if (slot < state.colliders.size() && state.colliders[slot].body != core::none)
-            slots.insert(state.colliders[slot].body);
-    });
-    for (const std::uint32_t slot : slots)
-        looks_.set(slot, tick,
-                   slot < state.bodies.size() && state.isAlive(state.idOf(slot)) ? lookOf(state.idOf(slot)) : "");
-    jointWatch_.forEachChange(state.joints, [&](std::uint32_t slot) {
-        const JointId joint{slot, slot < state.joints.size() ? state.joints[slot].generation : 0};
-        joints_.set(slot, tick, state.isAlive(joint) ? jointOf(joint) : "");
-    });
-    bool changed = false;
-    zoneWatch_.forEachChange(state.zones, [&](std::uint32_t) { changed = true; });
-    springWatch_.forEachChange(state.springs, [&](std::uint32_t) { changed = true; });
-    if (changed) updateOrdered(tick);
+void Cast<R>::update(Tick tick, const WorldChanges& changes) {
+    for (const BodyId body : changes.edited) looks_.set(body.index, tick, body ? lookOf(body) : "");
+    for (const JointId joint : changes.joints) joints_.set(joint.index, tick, joint ? jointOf(joint) : "");
+    if (changes.zones) updateZones(tick);
+    if (changes.springs) updateSprings(tick);
 }
 
 template <Number R>

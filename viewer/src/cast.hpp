@@ -1,7 +1,8 @@
 // What there is to see in a world, and from which tick to which: bodies' looks, joints and zones.
 #pragma once
 
-#include "frames/src/inspect.hpp"
+#include <samestep/world.hpp>
+
 #include "scene/src/json_writer.hpp"
 
 namespace samestep::viewer {
@@ -13,6 +14,8 @@ class Lifetimes {
 public:
     /// An empty text ends the thing. It holds the members of an object, without the braces.
     void set(std::uint32_t key, Tick tick, std::string text);
+    /// Ends all things but those in `texts`, and sets those.
+    void setAll(Tick tick, const std::map<std::uint32_t, std::string>& texts);
     void write(JsonWriter& json) const;
 
 private:
@@ -29,7 +32,7 @@ class Cast {
 public:
     explicit Cast(World<R>& world) : world_(world) {}
 
-    void update(Tick tick);
+    void update(Tick tick, const WorldChanges& changes);
     void write(JsonWriter& json) const;
 
     /// Bodies are numbered as they are first seen. The empty handle is -1.
@@ -40,15 +43,15 @@ private:
     std::size_t shapeOf(const Shape<R>& shape);
     std::string lookOf(BodyId body);
     std::string jointOf(JointId joint);
-    void updateOrdered(Tick tick);
+    void updateZones(Tick tick);
+    void updateSprings(Tick tick);
 
     World<R>& world_;
-    frames::PageWatch bodyWatch_, colliderWatch_, jointWatch_, zoneWatch_, springWatch_;
+
     std::map<BodyId, int> numbers_;
     std::vector<std::string> names_, shapes_;
     std::map<std::string, std::size_t> shapeNumbers_;
     Lifetimes looks_, joints_, zones_, springs_;
-    std::vector<std::uint32_t> lastOrdered_;
 };
 
 }  // namespace samestep::viewer

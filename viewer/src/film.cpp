@@ -1,7 +1,8 @@
 #include "viewer/src/film.hpp"
 
-#include "math/src/bytes.hpp"
 #include "scene/src/event_names.hpp"
+#include "support/bytes.hpp"
+#include "support/to_float.hpp"
 #include "viewer/src/cast.hpp"
 
 #include <cmath>
@@ -92,7 +93,7 @@ public:
     // These keep a page under about 80 MB, which a browser opens in a few seconds.
     Reel(World<R>& world, Tick ticks)
         : world_(world),
-          state_(core::Inside::of(world).state),
+
           cast_(world),
           poseAllowance_(3'000'000, ticks),
           exactAllowance_(120'000, ticks),
@@ -106,12 +107,16 @@ public:
     void capture(Tick tick, bool whole) {
         if (hashes_.empty()) firstTick_ = tick;
         ByteWriter(hashes_).integer(world_.hash());
-        cast_.update(tick_ = tick);
-        kinetics_.forEachChange(state_.kinetics, [this](std::uint32_t slot) { noteIfMoved(slot); });
+        const WorldChanges& changes = changes_.update(world_);
+        cast_.update(tick_ = tick, changes);
+        for (const BodyId body : changes.moved)
+            if (body) noteIfMoved(body);
+        world_.contactPoints(contactPoints_);
+        std::erase_if(contactPoints_, [](const ContactPoint<R>& point) { return point.asleep; });
         if (poseAllowance_.affords(posesDue_.size(), whole)) keepPoses();
         if (exactAllowance_.affords(exactDue_.size(), whole)) keepExactStates();
-        if (contactAllowance_.affords(2 * core::Inside::of(world_).touches.size(), whole)) keepContacts();
-        if (particleAllowance_.affords(state_.particles.size(), whole)) keepSoftBodies();
+        if (contactAllowance_.affords(contactPoints_.size(), whole)) keepContacts();
+        if (particleAllowance_.affords(world_.particleCount(), whole)) keepSoftBodies();
         for (const Event<R>& event : world_.events()) {
             if (event.type == EventType::ContactStay) continue;
             mark("event", std::string(scene::nameOf(event.type)) + (event.text.empty() ? "" : ' ' + event.text),
@@ -142,10 +147,18 @@ public:
     }
 
 private:
+    struct BodyMotion {
+        Vec3<R> center;
+        Quat<R> rotation;
+        Vec3<R> velocity, angularVelocity;
+        bool asleep;
+
+        bool operator==(const BodyMotion&) const = default;
+    };
     struct Track {
         PoseTrack poses;
         Bytes exact;
-        std::optional<solver::Kinetics<R>> last;
+        std::optional<BodyMotion> last;
     };
 
     ShapeLibrary& shapes() override { return shapes_; }
@@ -180,23 +193,23 @@ private:
         ByteWriter(bytes_).raw(data);
     }
 
-    void noteIfMoved(std::uint32_t slot) {
-        if (slot >= state_.bodies.size() || !state_.isAlive(state_.idOf(slot))) return;
-        const auto number = static_cast<std::size_t>(cast_.numberOf(state_.idOf(slot)));
+    void noteIfMoved(BodyId body) {
+        const auto number = static_cast<std::size_t>(cast_.numberOf(body));
         tracks_.resize(cast_.size());
-        const solver::Kinetics<R>& now = state_.kinetics[slot];
+        const BodyMotion now{world_.centerOfMass(body), world_.rotation(body), world_.velocity(body),
+                             world_.angularVelocity(body), world_.isAsleep(body)};
         const auto last = std::exchange(tracks_[number].last, now);
-        if (last && std::memcmp(&*last, &now, sizeof now) == 0) return;
+        if (last == now) return;
         // However short its life, a body has a pose.
-        last ? posesDue_.add(state_.idOf(slot), number) : keepPose(state_.idOf(slot), number);
-        exactDue_.add(state_.idOf(slot), number);
+        last ? posesDue_.add(body, number) : keepPose(body, number);
+        exactDue_.add(body, number);
     }
 
     void keepPose(BodyId body, std::size_t number) {
         const auto steps = [](Float value, double perUnit) {
             return static_cast<std::int64_t>(std::floor(value.toDouble() * perUnit + 0.5));
         };
-        const auto [p, q] = frames::toFloat(state_.transformOf(body.index));
+        const auto [p, q] = toFloat(Transform<R>{world_.position(body), world_.rotation(body)});
         constexpr double perMetre = 2048, perOne = 4096;
         tracks_[number].poses.add(tick_, posesKept_,
                                   {steps(p.x, perMetre), steps(p.y, perMetre), steps(p.z, perMetre), steps(q.x, perOne),
@@ -230,12 +243,11 @@ private:
     /// Each is a body, the way from its origin to the point, and the normal.
     void keepContacts() {
         Bytes points;
-        frames::forEachContactPoint(
-            core::Inside::of(world_), [&](std::uint32_t body, const Vec3<Float>& point, const Vec3<Float>& normal) {
-                ByteWriter(points).integer(cast_.numberOf(state_.idOf(body)));
-                writeSingles(points, point - frames::toFloat(state_.transformOf(body).position));
-                writeSingles(points, normal);
-            });
+        for (const ContactPoint<R>& each : contactPoints_) {
+            ByteWriter(points).integer(cast_.numberOf(each.a.body));
+            writeSingles(points, toFloat(each.point) - toFloat(world_.position(each.a.body)));
+            writeSingles(points, -toFloat(each.normal));
+        }
         if (std::exchange(hadContacts_, !points.empty()) || hadContacts_) {
             store(contacts_.beginObject().field("tick", tick_).key("data"), points);
             contacts_.endObject();
@@ -252,7 +264,7 @@ private:
             world_.softPositions(soft, positions);
             if (positions.empty()) continue;
             Bytes data;
-            for (const Vec3<R>& position : positions) writeSingles(data, frames::toFloat(position - positions[0]));
+            for (const Vec3<R>& position : positions) writeSingles(data, toFloat(position - positions[0]));
             soft_.beginObject()
                 .field("id", soft.index)
                 .field("kind", static_cast<int>(state.kind))
@@ -279,10 +291,11 @@ private:
     }
 
     World<R>& world_;
-    const core::State<R>& state_;
+
     Cast<R> cast_;
     Allowance poseAllowance_, exactAllowance_, contactAllowance_, particleAllowance_;
-    frames::PageWatch kinetics_;
+    ChangeTracker<R> changes_;
+    std::vector<ContactPoint<R>> contactPoints_;
     std::vector<Track> tracks_;
     Pending posesDue_, exactDue_;
     Tick firstTick_ = 0, tick_ = 0, posesKept_ = 0;

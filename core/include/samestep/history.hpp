@@ -52,6 +52,8 @@ public:
     virtual ShapeLibrary& shapes() = 0;
     /// `command` is what `World::applyEncoded` takes.
     virtual void commandApplied(ByteSpan command) = 0;
+    /// Follows `commandApplied` for a command that has made `body` jump, which should not be drawn as motion.
+    virtual void teleported(BodyId /*body*/) {}
     /// Comes at the end of the step, before the listeners.
     virtual void stepped(std::span<const Input> inputs) = 0;
     /// `World::revision` is now what it was when the snapshot was saved.

@@ -1,4 +1,4 @@
-#include "core/src/commands/checks.hpp"
+#include "core/src/bodies/checks.hpp"
 #include "core/src/ragdoll/skeleton.hpp"
 
 namespace samestep {

@@ -1,7 +1,7 @@
 // Preparing a ragdoll's definition, and spawning it.
 #include <samestep/world.hpp>
 
-#include "core/src/commands/checks.hpp"
+#include "core/src/bodies/checks.hpp"
 #include "core/src/ragdoll/skeleton.hpp"
 #include "solver/src/dynamics/inertia.hpp"
 

@@ -1,7 +1,7 @@
 // Reading a ragdoll's pose, and driving it toward one.
 #include <samestep/world.hpp>
 
-#include "core/src/commands/checks.hpp"
+#include "core/src/bodies/checks.hpp"
 #include "core/src/ragdoll/skeleton.hpp"
 
 namespace samestep {

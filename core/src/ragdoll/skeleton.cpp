@@ -1,6 +1,6 @@
 #include "core/src/ragdoll/skeleton.hpp"
 
-#include "core/src/commands/checks.hpp"
+#include "core/src/bodies/checks.hpp"
 
 #include <set>
 

@@ -284,7 +284,7 @@ HWY_INLINE Lane<P, F / 2> sqrt(const Wide<P, F>& value) {
 
 /// On the fixed path, holds a word within ±2^Bits so that what follows cannot wrap. Floats need no such help.
 template <int Bits, class P, int F>
-HWY_INLINE Lane<P, F> guarded(Lane<P, F> value) {
+HWY_INLINE Lane<P, F> saturated(Lane<P, F> value) {
     if constexpr (P::isFixed)
         return within(value, Lane<P, F>::ofWord(1 << Bits));
     else
@@ -300,7 +300,7 @@ HWY_INLINE Lane<P, F> capped(Lane<P, F> value) {
 }
 /// The same for a product that may not fit a word at all.
 template <int Bits, int G, class P, int F>
-HWY_INLINE Lane<P, G> guardedTo(const Wide<P, F>& value) {
+HWY_INLINE Lane<P, G> saturatedTo(const Wide<P, F>& value) {
     static_assert(Bits + F - G >= 38, "the bound would be too rough");
     if constexpr (P::isFixed)
         return Wide<P, F>{P::Ops::clampUpper(value.raw, 1 << (Bits + F - G - 32))};
@@ -311,7 +311,7 @@ HWY_INLINE Lane<P, G> guardedTo(const Wide<P, F>& value) {
 /// A number fit to become state. A float that is nearly zero becomes +0: the sign of a zero depends on which work a
 /// batch skipped, and denormals are slow.
 template <class P, int F>
-HWY_INLINE Lane<P, F> settled(Lane<P, F> value) {
+HWY_INLINE Lane<P, F> flushedToZero(Lane<P, F> value) {
     if constexpr (P::isFixed)
         return value;
     else

@@ -79,17 +79,17 @@ HWY_INLINE Lane3<P, G> convert(const Lane3<P, F>& v) {
     return {convert<G>(v.x), convert<G>(v.y), convert<G>(v.z)};
 }
 template <int Bits, class P, int F>
-HWY_INLINE Lane3<P, F> guarded(const Lane3<P, F>& v) {
-    return {guarded<Bits>(v.x), guarded<Bits>(v.y), guarded<Bits>(v.z)};
+HWY_INLINE Lane3<P, F> saturated(const Lane3<P, F>& v) {
+    return {saturated<Bits>(v.x), saturated<Bits>(v.y), saturated<Bits>(v.z)};
 }
 template <class P, int F>
-HWY_INLINE Lane3<P, F> settled(const Lane3<P, F>& v) {
-    return {settled(v.x), settled(v.y), settled(v.z)};
+HWY_INLINE Lane3<P, F> flushedToZero(const Lane3<P, F>& v) {
+    return {flushedToZero(v.x), flushedToZero(v.y), flushedToZero(v.z)};
 }
 
 template <int Bits, int G, class P, int F>
-HWY_INLINE Lane3<P, G> guardedTo(const Wide3<P, F>& v) {
-    return {guardedTo<Bits, G>(v.x), guardedTo<Bits, G>(v.y), guardedTo<Bits, G>(v.z)};
+HWY_INLINE Lane3<P, G> saturatedTo(const Wide3<P, F>& v) {
+    return {saturatedTo<Bits, G>(v.x), saturatedTo<Bits, G>(v.y), saturatedTo<Bits, G>(v.z)};
 }
 
 /// `v` divided by its `length`, which may be zero or a little short.

@@ -1,6 +1,6 @@
 #include "scene/src/gltf/uri.hpp"
 
-#include "math/src/files.hpp"
+#include "support/files.hpp"
 #include "scene/src/text.hpp"
 
 #include <samestep/error.hpp>

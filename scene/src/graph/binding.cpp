@@ -1,7 +1,6 @@
-#include "core/src/commands/checks.hpp"
-#include "core/src/commands/codec.hpp"
 #include "scene/src/graph/solid.hpp"
 #include "scene/src/text.hpp"
+#include "support/checks.hpp"
 
 #include <map>
 
@@ -23,12 +22,8 @@ bool isSamePose(const Transform<Float>& a, const Transform<Float>& b) {
            length((a.rotation * inverse(b.rotation)).vector()) <= 1e-5;
 }
 
-template <Number R, class... Parts>
-Bytes signatureOf(const Parts&... parts) {
-    core::Encoded<R> encoded;
-    core::Encoder<R>(encoded).writeAll(parts...);
-    return std::move(encoded.bytes);
-}
+/// Hashes of a joint's definition and of its node's frame.
+using JointSignature = std::pair<Hash, Hash>;
 
 /// Rounded, so that the noise of a moving parent does not look like an edit.
 Affine scaleOnly(const Split& parts) {
@@ -68,7 +63,7 @@ public:
     }
     JointId joint(std::size_t index) const {
         if (index >= built_.joints.size())
-            core::refuse("index", "there are " + std::to_string(built_.joints.size()) + " joints");
+            support::refuse("index", "there are " + std::to_string(built_.joints.size()) + " joints");
         return built_.joints[index].id;
     }
 
@@ -99,7 +94,7 @@ public:
     void setAnimated(std::string_view path, bool animated) {
         const std::uint32_t owner = built_.owners[findNode(built_.nodes, path)];
         if (owner == noNode || built_.bodies[owner].motion != Motion::Dynamic)
-            core::refuse("path", inQuotes(path) + " has no dynamic body");
+            support::refuse("path", inQuotes(path) + " has no dynamic body");
         world_.setMotion(built_.bodies[owner].id, animated ? Motion::Kinematic : Motion::Dynamic);
     }
 
@@ -112,11 +107,11 @@ private:
         /// Where the node was at the last rebuild, and where it was last read or written.
         Transform<Float> authored, shown;
         Affine stretch;
-        Bytes signature;
+        Hash signature = 0;
         BodyId id;
     };
     struct BoundJoint {
-        Bytes signature;
+        JointSignature signature;
         JointId id;
     };
     struct Built {
@@ -128,7 +123,7 @@ private:
     };
 
     std::span<const Node> sameGraph(std::span<const Node> nodes) const {
-        if (nodes.size() != built_.nodes.size()) core::refuse("nodes", "they are not those of the last rebuild");
+        if (nodes.size() != built_.nodes.size()) support::refuse("nodes", "they are not those of the last rebuild");
         return nodes;
     }
 
@@ -147,10 +142,10 @@ private:
     static Split unsheared(std::span<const Node> nodes, const Hierarchy& hierarchy, std::uint32_t node) {
         const Split parts = split(hierarchy.inWorld(node));
         if (parts.isSheared)
-            core::refuse("path", inQuotes(pathOfNode(nodes, node)) +
-                                     " is sheared: it is turned under a parent whose scale is unequal");
+            support::refuse("path", inQuotes(pathOfNode(nodes, node)) +
+                                        " is sheared: it is turned under a parent whose scale is unequal");
         if (determinant(parts.stretch) == 0)
-            core::refuse("path", inQuotes(pathOfNode(nodes, node)) + " has a scale of zero");
+            support::refuse("path", inQuotes(pathOfNode(nodes, node)) + " has a scale of zero");
         return parts;
     }
 
@@ -159,15 +154,15 @@ private:
         std::vector<BodyDef<R>> defs;
         next.owners.assign(nodes.size(), noNode);
         for (std::uint32_t i = 0; i < bindings.size(); ++i) {
-            core::within([&] { return core::indexed("bodies", i); },
-                         [&] {
-                             const std::uint32_t node = findNode(nodes, bindings[i].path);
-                             if (std::exchange(next.owners[node], i) != noNode)
-                                 core::refuse("path", inQuotes(bindings[i].path) + " has a body already");
-                             const Split parts = unsheared(nodes, hierarchy, node);
-                             next.bodies.push_back({node, pathOfNode(nodes, node), bindings[i].body.motion, parts.pose,
-                                                    parts.pose, scaleOnly(parts)});
-                         });
+            support::within([&] { return support::indexed("bodies", i); },
+                            [&] {
+                                const std::uint32_t node = findNode(nodes, bindings[i].path);
+                                if (std::exchange(next.owners[node], i) != noNode)
+                                    support::refuse("path", inQuotes(bindings[i].path) + " has a body already");
+                                const Split parts = unsheared(nodes, hierarchy, node);
+                                next.bodies.push_back({node, pathOfNode(nodes, node), bindings[i].body.motion,
+                                                       parts.pose, parts.pose, scaleOnly(parts)});
+                            });
             BodyDef<R>& def = defs.emplace_back(bindings[i].body);
             const Mat3<Float>& scale = next.bodies[i].stretch.linear;
             if (def.name.empty()) def.name = bindings[i].path;
@@ -186,17 +181,17 @@ private:
                 owner = next.owners[parent];
             }
             if (owner == noNode || nodes[node].mesh == nullptr || !bindings[owner].body.colliders.empty()) continue;
-            core::within([&] { return core::indexed("bodies", owner); },
-                         [&] {
-                             unsheared(nodes, hierarchy, node);
-                             const BodyBinding<R>& binding = bindings[owner];
-                             const Solid solid = placed(
-                                 inferSolid(*nodes[node].mesh, binding.fit, binding.body.motion == Motion::Static),
-                                 next.bodies[owner].stretch * hierarchy.within(next.bodies[owner].node, node));
-                             const Transform<R> pose = toPath<R>(solid.pose);
-                             defs[owner].colliders.push_back({cook<R>(solid), pose.position, pose.rotation,
-                                                              binding.material, filters[owner], binding.trigger});
-                         });
+            support::within([&] { return support::indexed("bodies", owner); },
+                            [&] {
+                                unsheared(nodes, hierarchy, node);
+                                const BodyBinding<R>& binding = bindings[owner];
+                                const Solid solid = placed(
+                                    inferSolid(*nodes[node].mesh, binding.fit, binding.body.motion == Motion::Static),
+                                    next.bodies[owner].stretch * hierarchy.within(next.bodies[owner].node, node));
+                                const Transform<R> pose = toPath<R>(solid.pose);
+                                defs[owner].colliders.push_back({cook<R>(solid), pose.position, pose.rotation,
+                                                                 binding.material, filters[owner], binding.trigger});
+                            });
         }
         return defs;
     }
@@ -209,7 +204,7 @@ private:
         for (std::size_t i = 0; i < defs.size(); ++i) {
             Bound& bound = next.bodies[i];
             BodyDef<R>& def = defs[i];
-            bound.signature = signatureOf<R>(def);
+            bound.signature = hashOf(def);
             const Transform<R> pose = toPath<R>(bound.authored);
             def.position = pose.position;
             def.rotation = pose.rotation;
@@ -233,16 +228,16 @@ private:
 
         for (std::size_t i = 0; i < defs.size(); ++i) {
             if (next.bodies[i].id) continue;
-            next.bodies[i].id =
-                core::within([&] { return core::indexed("bodies", i) + ".body"; }, [&] { return world_.add(defs[i]); });
+            next.bodies[i].id = support::within([&] { return support::indexed("bodies", i) + ".body"; },
+                                                [&] { return world_.add(defs[i]); });
             if (animated[i]) world_.setMotion(next.bodies[i].id, Motion::Kinematic);
         }
     }
 
     JointDef<R> jointOf(const Hierarchy& hierarchy, const JointBinding<R>& binding, const Built& next,
-                        Bytes& signature) const {
+                        JointSignature& signature) const {
         const auto ownerOf = [&](const std::string& path, std::uint32_t node) -> const Bound& {
-            if (next.owners[node] == noNode) core::refuse("", "there is no body at or above " + inQuotes(path));
+            if (next.owners[node] == noNode) support::refuse("", "there is no body at or above " + inQuotes(path));
             return next.bodies[next.owners[node]];
         };
         const std::uint32_t node = findNode(next.nodes, binding.path);
@@ -254,7 +249,7 @@ private:
         if (!binding.connectedPath.empty())
             def.connectedBody = ownerOf(binding.connectedPath, findNode(next.nodes, binding.connectedPath)).id;
         const Transform<R> frame = toPath<R>(split(own.stretch * hierarchy.within(own.node, node)).pose);
-        signature = signatureOf<R>(def, frame);
+        signature = {hashOf(def), hashOf(JointDef<R>{.frames = JointFrames<R>{frame}})};
         const auto poseOf = [&](BodyId body) {
             return body ? Transform<R>{world_.position(body), world_.rotation(body)} : Transform<R>{};
         };
@@ -265,21 +260,21 @@ private:
     }
 
     void replaceJoints(const Hierarchy& hierarchy, std::span<const JointBinding<R>> bindings, Built& next) {
-        std::multimap<Bytes, JointId> old;
+        std::multimap<JointSignature, JointId> old;
         for (const BoundJoint& bound : built_.joints)
             if (world_.containsJoint(bound.id)) old.emplace(bound.signature, bound.id);
         std::vector<JointDef<R>> defs;
         for (std::size_t i = 0; i < bindings.size(); ++i) {
             BoundJoint& bound = next.joints.emplace_back();
-            defs.push_back(core::within([&] { return core::indexed("joints", i); },
-                                        [&] { return jointOf(hierarchy, bindings[i], next, bound.signature); }));
+            defs.push_back(support::within([&] { return support::indexed("joints", i); },
+                                           [&] { return jointOf(hierarchy, bindings[i], next, bound.signature); }));
             if (const auto kept = old.extract(bound.signature)) bound.id = kept.mapped();
         }
         for (const auto& entry : old) world_.removeJoint(entry.second);
         for (std::size_t i = 0; i < defs.size(); ++i) {
             if (!next.joints[i].id)
-                next.joints[i].id = core::within([&] { return core::indexed("joints", i) + ".joint"; },
-                                                 [&] { return world_.addJoint(defs[i]); });
+                next.joints[i].id = support::within([&] { return support::indexed("joints", i) + ".joint"; },
+                                                    [&] { return world_.addJoint(defs[i]); });
         }
     }
 

@@ -1,6 +1,6 @@
 #include "scene/src/graph/solid.hpp"
 
-#include "solver/src/shapes/geometry.hpp"
+#include <samestep/shape.hpp>
 
 #include <samestep/fit.hpp>
 
@@ -64,7 +64,7 @@ Shape<Float> stretchedPrimitive(const Shape<Float>& shape, const Mat3<Float>& st
     if (auto* cylinder = std::get_if<Cylinder<Float>>(&sized))
         *cylinder = {max(cylinder->radius * scale.x, half(least)), max(cylinder->height * (used.y = scale.y), least)};
     const Mat3<Float> rest{stretch.x / used.x, stretch.y / used.y, stretch.z / used.z};
-    return rest == Mat3<Float>{} ? sized : solver::stretched(sized, rest);
+    return rest == Mat3<Float>{} ? sized : deformed(sized, rest);
 }
 
 }  // namespace
@@ -126,10 +126,7 @@ Solid inferSolid(const NodeMesh& mesh, Fit fit, bool isStatic) {
 
 template <Number R>
 Shape<R> cook(const Solid& solid) {
-    if (solid.form == Form::Primitive) {
-        const solver::Geometry<Float> geometry = solver::toGeometry(solid.primitive);
-        return solver::toShape<R>({geometry.kind, toPath<R>(geometry.extent)});
-    }
+    if (solid.form == Form::Primitive) return convertPrimitive<R>(solid.primitive);
     std::vector<Vec3<R>> vertices;
     for (const Vec3<Float>& vertex : solid.mesh.vertices) vertices.push_back(toPath<R>(vertex));
     return solid.form == Form::Hull ? CookedShape<R>::hull(vertices)

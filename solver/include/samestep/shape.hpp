@@ -88,6 +88,11 @@ public:
     /// Three places in `vertices` each.
     std::span<const Triangle> triangles() const;
 
+    /// Whether it has an inside: true of a hull, and of a mesh whose every edge has a triangle on both sides.
+    bool isClosed() const;
+    /// A hash of its content, equal on all machines.
+    std::uint64_t key() const;
+
     /// For the library's own use. Games call the factories.
     explicit CookedShape(std::shared_ptr<const solver::Cooked<R>> data) : data_(std::move(data)) {}
     /// For the library's own use.
@@ -100,5 +105,15 @@ private:
 /// Any shape that a collider can have.
 template <Number R>
 using Shape = std::variant<Sphere<R>, Box<R>, Capsule<R>, Cylinder<R>, Plane, CookedShape<R>>;
+
+/// `shape` stretched along its own axes, or sheared, by any invertible matrix, which may mirror. A primitive stays one
+/// where it can, and becomes a hull where it cannot.
+template <Number R>
+Shape<R> deformed(const Shape<R>& shape, const Mat3<R>& matrix);
+
+/// A sphere, box, capsule, cylinder or plane on the number path `R`. Throws `Error` for a cooked shape, and for one
+/// that is beyond the limits.
+template <Number R>
+Shape<R> convertPrimitive(const Shape<Float>& shape);
 
 }  // namespace samestep

@@ -6,8 +6,11 @@ namespace samestep::solver {
 namespace {
 
 /// A quadrilateral gains at most one corner from each side of a rectangle.
+/// A rectangle that is clipped four times has eight corners. Rounding can dent it, and then each clip may add half as
+/// many again.
+constexpr std::size_t mostCorners = 19;
 template <Number R>
-using Octagon = ShortList<Vec3<R>, 8>;
+using ClippedFace = static_vector<Vec3<R>, mostCorners>;
 
 /// `v` with its components rotated so that `axis` comes last.
 template <Number R>
@@ -17,16 +20,16 @@ Vec3<R> withLast(const Vec3<R>& v, int axis) {
 
 /// Keeps the part where `beyond` is not positive. A corner within `slack` stays, so that flush faces are not cut.
 template <Number R, class Beyond>
-void clipSide(Octagon<R>*& polygon, Octagon<R>*& spare, R slack, Beyond beyond) {
+void clipSide(ClippedFace<R>*& polygon, ClippedFace<R>*& spare, R slack, Beyond beyond) {
     if (std::none_of(polygon->begin(), polygon->end(), [&](const Vec3<R>& p) { return beyond(p) > slack; })) return;
-    spare->truncate(0);
+    spare->clear();
     const Vec3<R>* from = &polygon->back();
     for (const Vec3<R>& to : *polygon) {
         const R before = beyond(*from), after = beyond(to);
         if ((before > slack && after < 0) || (before < 0 && after > slack)) {
-            spare->push(*from + (to - *from) * (before / (before - after)));
+            spare->push_back(*from + (to - *from) * (before / (before - after)));
         }
-        if (after <= slack) spare->push(to);
+        if (after <= slack) spare->push_back(to);
         from = &to;
     }
     std::swap(polygon, spare);
@@ -114,7 +117,7 @@ private:
         }
         Candidates<R> points;
         addContactPoints(a, b, {normal, edges.separation, point}, pair_.margin, points);
-        addPatch<R>(points, normal, pair_.axesA, result);
+        addPatch<R>(spanOf(points), normal, pair_.axesA, result);
     }
 
     /// Works in the frame of the box whose face it is, turned so that the face's axis is Z. `other` is in that box's
@@ -130,19 +133,20 @@ private:
         const Vec3<R> middle = center - axes[facing] * withSignOf(side, withSignOf(axes[facing].z, reach[facing]));
         const Vec3<R> u = axes[next] * reach[next], v = axes[last] * reach[last];
 
-        std::array<Octagon<R>, 2> buffers;
-        Octagon<R>*polygon = buffers.data(), *spare = polygon + 1;
-        for (const Vec3<R>& corner : {u + v, v - u, -u - v, u - v}) polygon->push(middle + corner);
+        std::array<ClippedFace<R>, 2> buffers;
+        ClippedFace<R>*polygon = buffers.data(), *spare = polygon + 1;
+        for (const Vec3<R>& corner : {u + v, v - u, -u - v, u - v}) polygon->push_back(middle + corner);
         clipSide(polygon, spare, bias_, [&](const Vec3<R>& p) { return p.x - extent.x; });
         clipSide(polygon, spare, bias_, [&](const Vec3<R>& p) { return -p.x - extent.x; });
         clipSide(polygon, spare, bias_, [&](const Vec3<R>& p) { return p.y - extent.y; });
         clipSide(polygon, spare, bias_, [&](const Vec3<R>& p) { return -p.y - extent.y; });
 
-        ShortList<PatchPoint<R>, 8> points;
+        static_vector<PatchPoint<R>, mostCorners> points;
         for (const Vec3<R>& corner : *polygon) {
             const R separation = withSignOf(side, corner.z) - extent.z;
             if (separation > pair_.margin) continue;
-            points.push({onA ? Vec3<R>{corner.x, corner.y, withSignOf(side, extent.z)} : corner - center, separation});
+            points.push_back(
+                {onA ? Vec3<R>{corner.x, corner.y, withSignOf(side, extent.z)} : corner - center, separation});
         }
         if (points.empty()) return;
 

@@ -9,7 +9,7 @@ void Convex<R>::boxFeature(const Vec3<R>& direction, Feature<R>& feature) const 
     const Vec3<R> middle = alongAxis(axis, withSignOf(side, extent_[axis]));
     const Vec3<R> u = alongAxis(next, withSignOf(side, extent_[next])), v = alongAxis(last, extent_[last]);
     feature.normal = alongAxis(axis, withSignOf(side, 1));
-    for (const Vec3<R>& corner : {u + v, v - u, -u - v, u - v}) feature.corners.push(middle + corner);
+    for (const Vec3<R>& corner : {u + v, v - u, -u - v, u - v}) feature.corners.push_back(middle + corner);
 }
 
 template <Number R>
@@ -18,8 +18,8 @@ void Convex<R>::cylinderFeature(const Vec3<R>& direction, Feature<R>& feature) c
     const Vec3<R> middle{0, withSignOf(direction.y, extent_.y), 0};
     if (abs(direction.y) < diagonal) {
         const Vec3<R> side = radial(direction) * extent_.x;
-        feature.corners.push(side + middle);
-        feature.corners.push(side - middle);
+        feature.corners.push_back(side + middle);
+        feature.corners.push_back(side - middle);
         return;
     }
     // The rim starts at its lowest point, but a cap that lies all but flat keeps its points still.
@@ -29,7 +29,7 @@ void Convex<R>::cylinderFeature(const Vec3<R>& direction, Feature<R>& feature) c
     const Vec3<R> u = flat ? Vec3<R>{extent_.x, 0, 0} : radial(direction) * extent_.x, v = cross(feature.normal, u);
     const Vec3<R> between = (u + v) * diagonal, beyond = (v - u) * diagonal;
     for (const Vec3<R>& spoke : {u, between, v, beyond, -u, -between, -v, -beyond})
-        feature.corners.push(middle + spoke);
+        feature.corners.push_back(middle + spoke);
 }
 
 // Going by way of the flattest edge finds a face that holds the whole edge on which the hull may be lying.
@@ -54,7 +54,7 @@ void Convex<R>::hullFeature(const Vec3<R>& direction, Feature<R>& feature) const
     const auto& face = *flattestAt(cooked_->supportVertex(direction), direction).second;
     feature.normal = face.normal;
     for (std::size_t i = 0; i < face.count; ++i)
-        feature.corners.push(cooked_->vertices[cooked_->hull.corners[face.first + i]]);
+        feature.corners.push_back(cooked_->vertices[cooked_->hull.corners[face.first + i]]);
 }
 
 template <Number R>
@@ -76,16 +76,16 @@ template <Number R>
 void Convex<R>::facing(const Vec3<R>& direction, Feature<R>& feature) const {
     const Vec3<R> local = pose_ ? transposeTimes(pose_->axes, direction) : direction;
     switch (kind_) {
-        case ShapeKind::Sphere: feature.corners.push({}); break;
+        case ShapeKind::Sphere: feature.corners.push_back({}); break;
         case ShapeKind::Capsule:
-            feature.corners.push({0, extent_.y, 0});
-            if (extent_.y > 0) feature.corners.push({0, -extent_.y, 0});
+            feature.corners.push_back({0, extent_.y, 0});
+            if (extent_.y > 0) feature.corners.push_back({0, -extent_.y, 0});
             break;
         case ShapeKind::Box: boxFeature(local, feature); break;
         case ShapeKind::Cylinder: cylinderFeature(local, feature); break;
         case ShapeKind::Hull: hullFeature(local, feature); break;
         default:
-            for (const Vec3<R>& corner : facet_->corners) feature.corners.push(corner);
+            for (const Vec3<R>& corner : facet_->corners) feature.corners.push_back(corner);
             feature.normal = facet_->normal;
             if (dot(feature.normal, local) >= 0) break;
             feature.normal = -feature.normal;

@@ -3,7 +3,7 @@
 
 #include "solver/src/shapes/arithmetic.hpp"
 #include "solver/src/shapes/cooked.hpp"
-#include "solver/src/shapes/short_list.hpp"
+#include "support/containers.hpp"
 
 namespace samestep::solver {
 
@@ -26,7 +26,7 @@ Facet<R> relativeTo(const Pose<R>& frame, const Facet<R>& facet) {
 template <Number R>
 struct Feature {
     /// Counter-clockwise about the normal. A disc has eight, on its rim.
-    ShortList<Vec3<R>, maxFaceCorners> corners;
+    static_vector<Vec3<R>, maxFaceCorners> corners;
     /// Zero for a point or a segment.
     Vec3<R> normal;
     /// Zero for all but a disc.

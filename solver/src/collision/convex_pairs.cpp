@@ -97,7 +97,7 @@ void collideConvex(const ShapePair<R>& pair, Collision<R>& result) {
     if (a.isCylinder() || b.isCylinder()) preferFaces(a, b, proximity);
     Candidates<R> points;
     addContactPoints(a, b, proximity, pair.margin, points);
-    addPatch<R>(points, proximity.normal, pair.axesA, result);
+    addPatch<R>(spanOf(points), proximity.normal, pair.axesA, result);
 }
 
 template <Number R>
@@ -116,12 +116,12 @@ void collideConvexPlane(const ShapePair<R>& pair, Collision<R>& result) {
     Candidates<R> points;
     for (const Vec3<R>& corner : feature.corners) {
         const R separation = height - dot(corner, normal);
-        if (separation <= pair.margin) points.push({corner + normal * convex.radius(), separation});
+        if (separation <= pair.margin) points.push_back({corner + normal * convex.radius(), separation});
     }
     // A face of many corners has been thinned out, and a cap that is all but flat keeps its points.
     const auto isLowest = [&](const PatchPoint<R>& point) { return point.separation < least + R(0.0005); };
-    if (std::none_of(points.begin(), points.end(), isLowest)) points.push({lowest, least});
-    addPatch<R>(points, normal, pair.axesA, result);
+    if (std::none_of(points.begin(), points.end(), isLowest)) points.push_back({lowest, least});
+    addPatch<R>(spanOf(points), normal, pair.axesA, result);
     result.patches[0].normal = -pair.axesB.y;
 }
 

@@ -4,7 +4,7 @@ namespace samestep::solver {
 namespace {
 
 template <Number R>
-using Polygon = ShortList<Vec3<R>, 2 * maxFaceCorners>;
+using Polygon = small_vector<Vec3<R>, 2 * maxFaceCorners>;
 
 /// Points of a patch that are nearer than this, in metres, count as one.
 constexpr double pointSpacing = 0.0005;
@@ -12,7 +12,7 @@ constexpr double pointSpacing = 0.0005;
 /// Keeps what is on the inner side of a plane (Sutherland and Hodgman). It also takes a segment or a point.
 template <Number R>
 void clip(std::span<const Vec3<R>> polygon, const Vec3<R>& origin, const Vec3<R>& inward, Polygon<R>& kept) {
-    kept.truncate(0);
+    kept.clear();
     const Vec3<R>* from = &polygon.back();
     Wide<R> before = wideDot(*from - origin, inward);
     const Wide<R> zero{};
@@ -20,8 +20,8 @@ void clip(std::span<const Vec3<R>> polygon, const Vec3<R>& origin, const Vec3<R>
         const Wide<R> after = wideDot(to - origin, inward);
         const bool crosses = (before < zero) != (after < zero),
                    closesSegment = polygon.size() == 2 && &to == polygon.data();
-        if (crosses && !closesSegment) kept.push(*from + (to - *from) * ratio(before, before - after));
-        if (after >= zero) kept.push(to);
+        if (crosses && !closesSegment) kept.push_back(*from + (to - *from) * ratio(before, before - after));
+        if (after >= zero) kept.push_back(to);
         from = &to;
         before = after;
     }
@@ -40,7 +40,7 @@ struct Overlay {
     /// Takes a point of the incident feature and its distance from the reference.
     void add(const Vec3<R>& point, R distance) const {
         if (distance - radii > margin) return;
-        points.push({point + normal * (referenceIsA ? radiusA - distance : -radiusA), distance - radii});
+        points.push_back({point + normal * (referenceIsA ? radiusA - distance : -radiusA), distance - radii});
     }
 
     /// Scaled so that its dot product with an offset from the feature is the distance along `normal`.
@@ -133,7 +133,7 @@ public:
         constexpr R halfWeight = R(0.001);
         for (const PatchPoint<R>& point : points) {
             const R gap = point.separation - max(deepest, 0);
-            weights_.push(points.size() > maxPatchPoints && gap > 0 ? halfWeight / (halfWeight + gap) : 1);
+            weights_.push_back(points.size() > maxPatchPoints && gap > 0 ? halfWeight / (halfWeight + gap) : 1);
         }
     }
 
@@ -142,8 +142,8 @@ public:
     const PatchPoint<R>* winner(Wide<R> least, Score score) const {
         const PatchPoint<R>* best = nullptr;
         Wide<R> highest{};
-        for (int i = 0; i < weights_.size(); ++i) {
-            const PatchPoint<R>& point = points_[static_cast<std::size_t>(i)];
+        for (std::size_t i = 0; i < weights_.size(); ++i) {
+            const PatchPoint<R>& point = points_[i];
             const Wide<R> plain = score(point.position), weighted = wideProduct(narrow(plain), weights_[i]);
             if (plain <= least || weighted <= highest) continue;
             highest = weighted;
@@ -154,7 +154,7 @@ public:
 
 private:
     std::span<const PatchPoint<R>> points_;
-    ShortList<R, maxCandidates> weights_;
+    small_vector<R, maxCandidates> weights_;
 };
 
 }  // namespace
@@ -190,12 +190,12 @@ void addFacingPoints(const Convex<R>& a, const Convex<R>& b, const Vec3<R>& norm
 template <Number R>
 void addContactPoints(const Convex<R>& a, const Convex<R>& b, const Proximity<R>& proximity, R margin,
                       Candidates<R>& points) {
-    const int start = points.size();
+    const std::size_t start = points.size();
     if (!touchAtOnePoint(a, b, proximity)) addFacingPoints(a, b, proximity.normal, margin, points);
     R deepest = R::max();
-    for (int i = start; i < points.size(); ++i) deepest = min(deepest, points[i].separation);
+    for (std::size_t i = start; i < points.size(); ++i) deepest = min(deepest, points[i].separation);
     if (deepest <= proximity.separation + R(pointSpacing / 4)) return;
-    points.push({proximity.onA + proximity.normal * a.radius(), proximity.separation});
+    points.push_back({proximity.onA + proximity.normal * a.radius(), proximity.separation});
 }
 
 template <Number R>

@@ -9,7 +9,7 @@ namespace samestep::solver {
 inline constexpr int maxCandidates = 2 * maxFaceCorners + 1;
 
 template <Number R>
-using Candidates = ShortList<PatchPoint<R>, maxCandidates>;
+using Candidates = small_vector<PatchPoint<R>, maxCandidates>;
 
 /// The sine of 5 degrees. A corner whose edges all rise more steeply than this from a plane touches it alone.
 inline constexpr double steepEdge = 0.09;

@@ -20,9 +20,9 @@ public:
 
     Simplex() {}  // Not defaulted: that would have the list zeroed.
 
-    int size() const { return vertices_.size(); }
+    int size() const { return static_cast<int>(vertices_.size()); }
     const Vec3<R>& operator[](int index) const { return vertices_[index].difference; }
-    void add(const Vertex& vertex) { vertices_.push(vertex); }
+    void add(const Vertex& vertex) { vertices_.push_back(vertex); }
 
     /// Keeps only the part nearest to `target`, which lies outside, and returns the direction from there to it.
     Vec3<R> approach(const Vec3<R>& target) {
@@ -35,7 +35,7 @@ public:
         const Vertex first = vertices_[nearest_.from], second = vertices_[nearest_.to];
         vertices_[0] = first;
         vertices_[1] = second;
-        vertices_.truncate(nearest_.size);
+        vertices_.resize(static_cast<std::size_t>(nearest_.size));
         if (size() == 1) return target - at(0);
         // Taking the nearest point from the target would leave the direction askew of a long edge.
         const Vec3<R> edge = at(1) - at(0);
@@ -90,7 +90,7 @@ private:
         const Wide<R> zero{};
         if (areas[0] > zero && areas[1] > zero && areas[2] > zero) {
             const std::array<Vertex, 3> kept{vertices_[i], vertices_[j], vertices_[k]};
-            vertices_.truncate(0);
+            vertices_.clear();
             for (const Vertex& vertex : kept) add(vertex);
             normal_ = normal;
             areas_ = areas;
@@ -120,7 +120,7 @@ private:
         Wide<R> distance;
     };
 
-    ShortList<Vertex, 4> vertices_;
+    static_vector<Vertex, 4> vertices_;
     Vec3<R> target_, normal_;
     Candidate nearest_;
     std::array<Wide<R>, 3> areas_;

@@ -31,15 +31,15 @@ public:
             group->separation = separation;
         }
         for (const PatchPoint<R>& point : points) {
-            if (group->points.full()) thin(*group);
-            group->points.push(point);
+            if (group->points.size() == group->points.capacity()) thin(*group);
+            group->points.push_back(point);
         }
     }
 
     R deepest() const { return deepest_; }
 
     void finish(const Mat3<R>& axes, Collision<R>& result) const {
-        for (const Group& group : groups_) addPatch<R>(group.points, group.normal, axes, result);
+        for (const Group& group : groups_) addPatch<R>(spanOf(group.points), group.normal, axes, result);
     }
 
 private:
@@ -52,38 +52,38 @@ private:
         /// Those of the deepest point.
         Vec3<R> normal;
         R separation = R::max();
-        ShortList<PatchPoint<R>, 48> points;
+        static_vector<PatchPoint<R>, 48> points;
     };
 
     Group* groupFor(const Vec3<R>& normal, R separation) {
-        Group* shallowest = groups_.begin();
+        Group* shallowest = groups_.data();
         for (Group& group : groups_) {
             if (dot(group.founder, normal) > R(sameNormal)) return &group;
             if (group.separation > shallowest->separation) shallowest = &group;
         }
-        if (!groups_.full()) return &groups_.grow();
+        if (groups_.size() < groups_.capacity()) return &groups_.emplace_back();
         if (separation >= shallowest->separation) return nullptr;
-        shallowest->points.truncate(0);
+        shallowest->points.clear();
         return shallowest;
     }
 
     /// Keeps the deepest point and the outermost in eight directions, which include all corners of any rectangle.
     static void thin(Group& group) {
         const Vec3<R> u = perpendicular(group.normal), v = cross(group.normal, u);
-        int kept = 0;
+        std::size_t kept = 0;
         const auto keepBest = [&](auto score) {
             const auto isWorse = [&](const PatchPoint<R>& a, const PatchPoint<R>& b) { return score(a) < score(b); };
-            PatchPoint<R>* best = std::max_element(group.points.begin(), group.points.end(), isWorse);
-            if (best >= &group.points[kept]) std::swap(*best, group.points[kept++]);
+            PatchPoint<R>* best = &*std::max_element(group.points.begin(), group.points.end(), isWorse);
+            if (best >= group.points.data() + kept) std::swap(*best, group.points[kept++]);
         };
         keepBest([](const PatchPoint<R>& point) { return -point.separation; });
         for (const Vec3<R>& direction : {u, u + v, v, v - u, -u, -u - v, -v, u - v}) {
             keepBest([&](const PatchPoint<R>& point) { return wideDot(point.position, direction); });
         }
-        group.points.truncate(kept);
+        group.points.resize(kept);
     }
 
-    ShortList<Group, maxPatches> groups_;
+    static_vector<Group, maxPatches> groups_;
     R deepest_ = R::max();
 };
 
@@ -184,11 +184,11 @@ private:
         }
         if (low > high) return false;
         const R radius = convex_.radius(), middle = dot(facet.normal, center_ - facet.corners[0]) - radius;
-        ShortList<PatchPoint<R>, 2> points;
+        static_vector<PatchPoint<R>, 2> points;
         for (const R along : {low, high}) {
             const R separation = middle + dot(facet.normal, spine_) * along;
             if (separation <= pair_.margin)
-                points.push({down * radius + Vec3<R>{0, pair_.a.extent.y * along, 0}, separation});
+                points.push_back({down * radius + Vec3<R>{0, pair_.a.extent.y * along, 0}, separation});
         }
         patches_.add(down, points);
         return true;

@@ -19,45 +19,46 @@ class BodyBatch {
 public:
     /// Takes the bodies from the state and does the first sub-step's `accelerate`.
     void load(const Group<R>& group, std::uint32_t batch) {
-        static const Dynamics<R> spare{.principal = toWords(Quat<R>{})};
+        static const MassProperties<R> spare{.principal = toWords(Quat<R>{})};
         Words words[P::width];
         Records<P, const Words> input;
-        Records<P, const Dynamics<R>> dynamics;
+        Records<P, const MassProperties<R>> massProperties;
         for (int i = 0; i < P::width; ++i) {
             const std::uint32_t place = batch * P::width + i;
             input.each[i] = &words[i];
-            dynamics.each[i] = &spare;
+            massProperties.each[i] = &spare;
             if (place >= group.bodies.size()) continue;
             const ActiveBody<R>& body = group.problem->bodies[group.bodies[place]];
-            loadBody(body, group.drops[place], *group.tuning, words[i]);
-            dynamics.each[i] = body.dynamics;
+            loadBody(body, group.blockExponents[place], *group.context, words[i]);
+            massProperties.each[i] = body.massProperties;
         }
         const Quads<P> velocity = input.load(offsetof(Words, velocity)), spin = input.load(offsetof(Words, spin));
-        const Quads<P> gain = input.load(offsetof(Words, gain)), spinGain = input.load(offsetof(Words, spinGain));
-        const Quads<P> mobility = dynamics.load(offsetof(Dynamics<R>, mobility)),
-                       radii = dynamics.load(offsetof(Dynamics<R>, radii));
+        const Quads<P> velocityChange = input.load(offsetof(Words, velocityChange)),
+                       spinChange = input.load(offsetof(Words, spinChange));
+        const Quads<P> inverseRadii = massProperties.load(offsetof(MassProperties<R>, inverseRadii)),
+                       radii = massProperties.load(offsetof(MassProperties<R>, radii));
         rotation_ = input.load(offsetof(Words, rotation)).rotation();
-        linearKeep_ = velocity.template last<30>();
-        angularKeep_ = spin.template last<30>();
-        spinLimit_ = spinGain.template last<24>();
-        drop_ = gain.whole(3);
-        flags_ = mobility.whole(3);
-        mobility_ = mobility.template vector<30>();
-        toRadians_ = Lane<P, 6>::powerOfTwo(min(drop_ - radii.whole(3), 24));
+        linearDampingFactor_ = velocity.template last<30>();
+        angularDampingFactor_ = spin.template last<30>();
+        spinLimit_ = spinChange.template last<24>();
+        blockExponent_ = velocityChange.whole(3);
+        flags_ = inverseRadii.whole(3);
+        inverseRadii_ = inverseRadii.template vector<30>();
+        toRadians_ = Lane<P, 6>::powerOfTwo(min(blockExponent_ - radii.whole(3), 24));
         travel_ = Speed3<P>::zero();
 
-        anisotropic_ = hasFlag(flags_, Dynamics<R>::Anisotropic);
+        anisotropic_ = hasFlag(flags_, MassProperties<R>::Anisotropic);
         anyAnisotropic_ = any(anisotropic_);
         if (anyAnisotropic_) {
-            principal_ = dynamics.load(offsetof(Dynamics<R>, principal)).rotation();
-            gyroscopic_ = dynamics.load(offsetof(Dynamics<R>, gyroscopic)).template vector<30>();
+            principal_ = massProperties.load(offsetof(MassProperties<R>, principal)).rotation();
+            gyroscopic_ = massProperties.load(offsetof(MassProperties<R>, gyroscopic)).template vector<30>();
             axes_ = toMatrix(rotation_ * principal_);
         }
         const Ratio3<P> k = radii.template vector<24>();
-        const Speed3<P> extraSpin = spinGain.template vector<24>();
-        gain_ = {gain.template vector<24>(), Speed3<P>::zero()};
+        const Speed3<P> extraSpin = spinChange.template vector<24>();
+        velocityChange_ = {velocityChange.template vector<24>(), Speed3<P>::zero()};
         if (any(isPositive(abs(extraSpin.x)) | isPositive(abs(extraSpin.y)) | isPositive(abs(extraSpin.z))))
-            gain_.rim = alongAxes(extraSpin, k);
+            velocityChange_.rim = alongAxes(extraSpin, k);
 
         free_ = accelerated({velocity.template vector<24>(), alongAxes(spin.template vector<24>(), k)});
         storeMotion(velocities(group, batch), free_);
@@ -69,7 +70,7 @@ public:
     void accelerate(const Group<R>& group, std::uint32_t batch) {
         const VelocityRecords<P> records = velocities(group, batch);
         const Motion<P> motion = loadMotion(records), warmStart = motion - free_;
-        free_ = accelerated({guarded<speedGuard>(motion.linear), guarded<speedGuard>(motion.rim)});
+        free_ = accelerated({saturated<speedBits>(motion.linear), saturated<speedBits>(motion.rim)});
         storeMotion(records, free_ + warmStart);
     }
 
@@ -83,12 +84,12 @@ public:
         Records<P, Words> output;
         for (int i = 0; i < P::width; ++i) output.each[i] = &words[i];
         const Motion<P> motion = loadMotion(velocities(group, batch));
-        output.store(offsetof(Words, velocity), settled(motion.linear));
-        output.store(offsetof(Words, spin), settled(alongAxes(guarded<speedGuard>(motion.rim), mobility_)));
-        output.store(offsetof(Words, rotation), settled(rotation_.v), settled(rotation_.w).bits());
-        output.store(offsetof(Words, gain), settled(travel_), drop_);
+        output.store(offsetof(Words, velocity), flushedToZero(motion.linear));
+        output.store(offsetof(Words, spin), flushedToZero(alongAxes(saturated<speedBits>(motion.rim), inverseRadii_)));
+        output.store(offsetof(Words, rotation), flushedToZero(rotation_.v), flushedToZero(rotation_.w).bits());
+        output.store(offsetof(Words, velocityChange), flushedToZero(travel_), blockExponent_);
         for (std::uint32_t i = 0, place = batch * P::width; i < P::width && place < group.bodies.size(); ++i, ++place) {
-            storeBody(words[i], *group.tuning, group.problem->bodies[group.bodies[place]]);
+            storeBody(words[i], *group.context, group.problem->bodies[group.bodies[place]]);
         }
     }
 
@@ -96,12 +97,12 @@ private:
     HWY_INLINE void integrate(const Group<R>& group, std::uint32_t batch) {
         const VelocityRecords<P> records = velocities(group, batch);
         const Motion<P> raw = loadMotion(records),
-                        motion{guarded<speedGuard>(raw.linear), guarded<speedGuard>(raw.rim)};
+                        motion{saturated<speedBits>(raw.linear), saturated<speedBits>(raw.rim)};
         storeMotion(records, motion, MovedMotion);
         travel_ += motion.linear;
 
-        const Lane<P, 36> halfStep = Lane<P, 36>::ofWord(group.tuning->halfStep);
-        const Fine3<P> plainTurn = halfTurn(motion.rim, {mobility_.x, mobility_.x, mobility_.x}, halfStep);
+        const Lane<P, 36> halfStep = Lane<P, 36>::ofWord(group.context->halfStep);
+        const Fine3<P> plainTurn = halfTurn(motion.rim, {inverseRadii_.x, inverseRadii_.x, inverseRadii_.x}, halfStep);
         if (!anyAnisotropic_) {
             rotation_ = renormalized(turnBy(plainTurn) * rotation_);
             return;
@@ -109,8 +110,8 @@ private:
         // Along the principal axes Euler's equations read u' = (g w) x u, with g multiplying component by component.
         // That turns u and keeps its length, so no step, however coarse, gains energy. This is the midpoint rule.
         const Speed3<P> rim = transposeTimes(axes_, motion.rim);
-        const Fine3<P> firstGuess = scaled(halfTurn(rim, mobility_, halfStep), gyroscopic_);
-        const Fine3<P> turn = halfTurn(rim + Speed3<P>(cross(firstGuess, rim)), mobility_, halfStep);
+        const Fine3<P> firstGuess = scaled(halfTurn(rim, inverseRadii_, halfStep), gyroscopic_);
+        const Fine3<P> turn = halfTurn(rim + Speed3<P>(cross(firstGuess, rim)), inverseRadii_, halfStep);
         const Speed3<P> turnedRim = rotate(turnBy<P>(scaled(turn, gyroscopic_)), rim);
         const Fine3<P> worldTurn = axes_ * turn;
         rotation_ = renormalized(turnBy(select(anisotropic_, worldTurn, plainTurn)) * rotation_);
@@ -128,7 +129,8 @@ private:
     }
 
     HWY_INLINE Motion<P> accelerated(const Motion<P>& motion) const {
-        return {(motion.linear + gain_.linear) * linearKeep_, (motion.rim + gain_.rim) * angularKeep_};
+        return {(motion.linear + velocityChange_.linear) * linearDampingFactor_,
+                (motion.rim + velocityChange_.rim) * angularDampingFactor_};
     }
 
     /// `v` with its principal components multiplied by `factors`.
@@ -141,16 +143,16 @@ private:
     }
 
     /// Half the turn of one sub-step, in radians.
-    HWY_INLINE Fine3<P> halfTurn(const Speed3<P>& rim, const Fine3<P>& mobility, Lane<P, 36> halfStep) const {
-        const Lane3<P, 22> angularVelocity = within(Speed3<P>(scaled(rim, mobility)), spinLimit_) * toRadians_;
+    HWY_INLINE Fine3<P> halfTurn(const Speed3<P>& rim, const Fine3<P>& inverseRadii, Lane<P, 36> halfStep) const {
+        const Lane3<P, 22> angularVelocity = within(Speed3<P>(scaled(rim, inverseRadii)), spinLimit_) * toRadians_;
         return angularVelocity * halfStep;
     }
 
     void storeFrames(const Group<R>& group, std::uint32_t batch) const {
-        Fine3<P> diagonal{mobility_.x, mobility_.x, mobility_.x}, offDiagonal = Fine3<P>::zero();
+        Fine3<P> diagonal{inverseRadii_.x, inverseRadii_.x, inverseRadii_.x}, offDiagonal = Fine3<P>::zero();
         if (anyAnisotropic_) {
             const Matrix<P>& a = axes_;
-            const Matrix<P> b{a.x * mobility_.x, a.y * mobility_.y, a.z * mobility_.z};
+            const Matrix<P> b{a.x * inverseRadii_.x, a.y * inverseRadii_.y, a.z * inverseRadii_.z};
             const Fine3<P> on = scaled(a.x, b.x) + scaled(a.y, b.y) + scaled(a.z, b.z);
             const Fine3<P> off{a.x.y * b.x.z + a.y.y * b.y.z + a.z.y * b.z.z,
                                a.x.z * b.x.x + a.y.z * b.y.x + a.z.z * b.z.x,
@@ -162,21 +164,21 @@ private:
         for (int i = 0; i < P::width; ++i) frames.each[i] = group.frames + batch * P::width + i;
         frames.store(offsetof(Frame<R>, rotation), rotation_.v, rotation_.w.bits());
         frames.store(offsetof(Frame<R>, diagonal), diagonal, flags_);
-        frames.store(offsetof(Frame<R>, offDiagonal), offDiagonal, drop_);
+        frames.store(offsetof(Frame<R>, offDiagonal), offDiagonal, blockExponent_);
     }
 
     /// The motion in this sub-step if there were no constraints.
     Motion<P> free_;
-    Motion<P> gain_;
-    Fine<P> linearKeep_, angularKeep_;
+    Motion<P> velocityChange_;
+    Fine<P> linearDampingFactor_, angularDampingFactor_;
     /// The sum of the sub-steps' velocities.
     Speed3<P> travel_;
     Rotation<P> rotation_;
-    Fine3<P> mobility_;
+    Fine3<P> inverseRadii_;
     Speed<P> spinLimit_;
-    /// From an angular velocity times L, with the island's drop, to radians per second.
+    /// From an angular velocity times L, with the island's block exponent, to radians per second.
     Lane<P, 6> toRadians_;
-    Whole<P> drop_, flags_;
+    Whole<P> blockExponent_, flags_;
     Mask<P> anisotropic_;
     bool anyAnisotropic_;
     // The rest is set only if some lane is anisotropic.

@@ -11,28 +11,29 @@
 HWY_BEFORE_NAMESPACE();
 namespace samestep::solver::HWY_NAMESPACE {
 
-/// The angular part of a row, whose rate is  direction · (vB - vA) + b · uB - a · uA.
+/// The angular part of a row, whose relative velocity is  direction · (vB - vA) + b · uB - a · uA.
 template <class P>
-struct Levers {
+struct AngularJacobian {
     Ratio3<P> a, b;
 };
 
 template <class P>
 struct PointRow {
-    Levers<P> levers;
+    AngularJacobian<P> jacobian;
     Ratio<P> mass;
     /// As a distance per sub-step.
     Speed<P> separation;
     Speed<P> impulse;
     Ratio<P> lever;
-    /// This row's mass times its coupling to each earlier one, which lets all be solved from one reading.
-    Ratio<P> couplings[3];
+    /// Its entries of the constraint mass matrix with the earlier points, times its effective mass. With these, one
+    /// reading of the velocities serves all the points.
+    Ratio<P> offDiagonals[3];
 };
 
 /// Two rows with one mass and one round limit, so that the impulse opposes the slip whatever its direction.
 template <class P>
 struct DiscRows {
-    Levers<P> levers[2];
+    AngularJacobian<P> jacobian[2];
     Ratio<P> mass, coefficient;
     Speed<P> impulses[2];
 };
@@ -44,13 +45,13 @@ struct SlideRows {
     DiscRows<P> disc;
     /// The load, over the tick.
     Speed<P> mean;
-    Whole<P> drop;
+    Whole<P> blockExponent;
 };
 
 template <class P>
 struct TwistRow {
-    Levers<P> levers;
-    Ratio<P> mass, couplings[2], rolling;
+    AngularJacobian<P> jacobian;
+    Ratio<P> mass, offDiagonals[2], rolling;
     Speed<P> impulse;
 };
 
@@ -72,43 +73,45 @@ struct Pair {
     HWY_INLINE Pair(const Motion<P>& a, const Motion<P>& b)
         : linear(Two ? b.linear - a.linear : -a.linear), rimA(a.rim), rimB(b.rim) {}
 
-    /// `sum`, plus the angular part of a row's rate.
-    HWY_INLINE Wide<P, 48> rate(const Wide<P, 48>& sum, const Levers<P>& levers) const {
+    /// `sum`, plus the angular part of a row's relative velocity.
+    HWY_INLINE Wide<P, 48> relativeVelocity(const Wide<P, 48>& sum, const AngularJacobian<P>& jacobian) const {
         if constexpr (Two)
-            return sum + (dot(levers.b, rimB) - dot(levers.a, rimA));
+            return sum + (dot(jacobian.b, rimB) - dot(jacobian.a, rimA));
         else
-            return sum - dot(levers.a, rimA);
+            return sum - dot(jacobian.a, rimA);
     }
-    HWY_INLINE Wide<P, 48> rate(const Ratio3<P>& direction, const Levers<P>& levers) const {
-        return rate(dot(direction, linear), levers);
+    HWY_INLINE Wide<P, 48> relativeVelocity(const Ratio3<P>& direction, const AngularJacobian<P>& jacobian) const {
+        return relativeVelocity(dot(direction, linear), jacobian);
     }
-    HWY_INLINE Wide<P, 48> rate(const Levers<P>& levers) const { return rate(Wide<P, 48>::zero(), levers); }
+    HWY_INLINE Wide<P, 48> relativeVelocity(const AngularJacobian<P>& jacobian) const {
+        return relativeVelocity(Wide<P, 48>::zero(), jacobian);
+    }
 };
 
 /// An impulse as the two bodies feel it. The parts add up exactly, so momentum is kept.
 template <class P, bool Two>
-struct Shared {
+struct SplitImpulse {
     Speed<P> a, b;
 
-    HWY_INLINE Shared(Speed<P> impulse, Fine<P> shareA)
+    HWY_INLINE SplitImpulse(Speed<P> impulse, Fine<P> shareA)
         : a(Two ? Speed<P>(impulse * shareA) : impulse), b(impulse - a) {}
 };
 
 /// What several rows do to the two bodies, summed before it is rounded.
 template <class P, bool Two>
-struct Push {
+struct ImpulseSum {
     Wide3<P, 48> linearA = Wide3<P, 48>::zero(), rimA = Wide3<P, 48>::zero();
     Wide3<P, 48> linearB = Wide3<P, 48>::zero(), rimB = Wide3<P, 48>::zero();
 
-    HWY_INLINE Push() {}  // NOLINT(modernize-use-equals-default): a defaulted one would not get the SIMD target
+    HWY_INLINE ImpulseSum() {}  // NOLINT(modernize-use-equals-default): a defaulted one would not get the SIMD target
 
-    HWY_INLINE void along(const Ratio3<P>& direction, const Shared<P, Two>& impulse) {
+    HWY_INLINE void along(const Ratio3<P>& direction, const SplitImpulse<P, Two>& impulse) {
         linearA += direction * impulse.a;
         if constexpr (Two) linearB += direction * impulse.b;
     }
-    HWY_INLINE void about(const Levers<P>& levers, const Shared<P, Two>& impulse) {
-        rimA += levers.a * impulse.a;
-        if constexpr (Two) rimB += levers.b * impulse.b;
+    HWY_INLINE void about(const AngularJacobian<P>& jacobian, const SplitImpulse<P, Two>& impulse) {
+        rimA += jacobian.a * impulse.a;
+        if constexpr (Two) rimB += jacobian.b * impulse.b;
     }
 };
 
@@ -120,33 +123,34 @@ struct PairMass {
     Fine<P> shareA, shareB;
     bool anyLocked;
 
-    /// The levers of a torque about `axisA` and `axisB`, which are in units of each body's L.
-    HWY_INLINE Levers<P> levers(const Ratio3<P>& axisA, const Ratio3<P>& axisB) const {
+    /// The Jacobian of a torque about `axisA` and `axisB`, which are in units of each body's L.
+    HWY_INLINE AngularJacobian<P> jacobian(const Ratio3<P>& axisA, const Ratio3<P>& axisB) const {
         if constexpr (Two)
-            return {a.mobility * axisA, b.mobility * axisB};
+            return {a.inverseRadii * axisA, b.inverseRadii * axisB};
         else
-            return {a.mobility * axisA, Ratio3<P>::zero()};
+            return {a.inverseRadii * axisA, Ratio3<P>::zero()};
     }
-    HWY_INLINE Levers<P> leversOfForce(const Ratio3<P>& armA, const Ratio3<P>& armB, const Ratio3<P>& direction) const {
-        return levers(cross(armA, direction), cross(armB, direction));
+    HWY_INLINE AngularJacobian<P> jacobianOfForce(const Ratio3<P>& armA, const Ratio3<P>& armB,
+                                                  const Ratio3<P>& direction) const {
+        return jacobian(cross(armA, direction), cross(armB, direction));
     }
 
-    /// A row's levers times the shares: what a unit impulse on it does to the rim velocities.
-    HWY_INLINE Levers<P> response(const Levers<P>& row) const {
+    /// A row's Jacobian times the mass shares: what a unit impulse on it does to the rim velocities.
+    HWY_INLINE AngularJacobian<P> response(const AngularJacobian<P>& row) const {
         if constexpr (Two)
             return {row.a * shareA, row.b * shareB};
         else
             return row;
     }
-    /// How the rate of `row` changes by the angular `response` of another.
-    static HWY_INLINE Lane<P, 17> coupling(const Levers<P>& row, const Levers<P>& response) {
+    /// The angular part of an entry of the constraint mass matrix, between `row` and the row with that `response`.
+    static HWY_INLINE Lane<P, 17> massEntry(const AngularJacobian<P>& row, const AngularJacobian<P>& response) {
         if constexpr (Two)
             return dot(row.a, response.a) + dot(row.b, response.b);
         else
             return dot(row.a, response.a);
     }
     /// The same for the linear part of a row and itself: one, but for locks.
-    HWY_INLINE Lane<P, 17> linearCoupling(const Ratio3<P>& direction) const {
+    HWY_INLINE Lane<P, 17> linearMassEntry(const Ratio3<P>& direction) const {
         const Lane<P, 17> one = Lane<P, 17>::of(1);
         if (!anyLocked) return one;
         const Ratio3<P> heldA = direction - unlocked(a.flags, direction);
@@ -157,10 +161,10 @@ struct PairMass {
     }
 };
 
-/// 1 / `stiffness`, but at most `most`. A mass that is too small only makes its row converge more slowly.
+/// 1 / `diagonal`, but at most `most`. A mass that is too small only makes its row converge more slowly.
 template <class P>
-HWY_INLINE Ratio<P> effectiveMass(Lane<P, 17> stiffness, double most) {
-    return divide<24>(Lane<P, 17>::of(1), max(stiffness, Lane<P, 17>::of(1 / most)));
+HWY_INLINE Ratio<P> effectiveMass(Lane<P, 17> diagonal, double most) {
+    return divide<24>(Lane<P, 17>::of(1), max(diagonal, Lane<P, 17>::of(1 / most)));
 }
 
 /// Two unit vectors at right angles to a third and to each other, without a root (Duff and others, 2017).

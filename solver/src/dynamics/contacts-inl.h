@@ -53,7 +53,7 @@ public:
     /// Stops bodies from sinking in further, and pushes them apart like a stiff, overdamped spring.
     void solve(const Group<R>& group, std::uint32_t batch) {
         prefetchNextBodies(group, batch);
-        two_ ? solveSoft<true>(group.tuning->contact) : solveSoft<false>(group.tuning->staticContact);
+        two_ ? solveSoft<true>(group.context->contact) : solveSoft<false>(group.context->staticContact);
     }
     /// After the move: takes away the speed that the pushing added, and applies friction.
     void relax(const Group<R>& group, std::uint32_t batch) {
@@ -73,15 +73,16 @@ public:
         }
         Quads<P> normal;
         for (int i = 0; i < 4; ++i)
-            normal.words[i] = (i < count_ ? settled(points_[i].impulse) : Speed<P>::zero()).bits().raw;
+            normal.words[i] = (i < count_ ? flushedToZero(points_[i].impulse) : Speed<P>::zero()).bits().raw;
         const Speed3<P> friction =
             slide_->tangents[0] * slide_->disc.impulses[0] + slide_->tangents[1] * slide_->disc.impulses[1];
         Wide3<P, 48> angular = twists_ ? normal_ * twist_->impulse : Wide3<P, 48>::zero();
         if (rolls_)
             angular += slide_->tangents[0] * rare_->roll.impulses[0] + slide_->tangents[1] * rare_->roll.impulses[1];
         records.store(offsetof(Impulses<R>, normal), normal);
-        records.store(offsetof(Impulses<R>, friction), settled(friction), slide_->drop);
-        records.store(offsetof(Impulses<R>, angular), settled(Speed3<P>(angular)), settled(slide_->mean).bits());
+        records.store(offsetof(Impulses<R>, friction), flushedToZero(friction), slide_->blockExponent);
+        records.store(offsetof(Impulses<R>, angular), flushedToZero(Speed3<P>(angular)),
+                      flushedToZero(slide_->mean).bits());
     }
 
 private:
@@ -90,7 +91,7 @@ private:
         Records<P, const Impulses<R>> impulses;
         Records<P, const PairRotations<R>> rotations;
         FrameRecords<P> framesA, framesB;
-        Word<R> parting[P::width];
+        Word<R> separationChange[P::width];
     };
 
     HWY_INLINE void findParts(const Group<R>& group, std::uint32_t batch) {
@@ -133,7 +134,7 @@ private:
             sources.manifolds.each[i] = contact.manifold;
             sources.impulses.each[i] = given != nullptr ? contact.impulses : &spareImpulses;
             sources.rotations.each[i] = contact.rotations;
-            sources.parting[i] = contact.parting;
+            sources.separationChange[i] = contact.separationChange;
             driven_ |= contact.drive != none;
         }
         return sources;
@@ -146,22 +147,22 @@ private:
         const Quads<P> head = sources.manifolds.load(offsetof(Record, normal));
         normal_ = convert<24>(head.template vector<30>());
         share_ = head.template last<30>();
-        slide_->drop = frameA.drop;
+        slide_->blockExponent = frameA.blockExponent;
         locked_ = any(hasLockedTranslation(frameA.flags) | hasLockedTranslation(frameB.flags));
         if (locked_) {
             rare_->flagsA = frameA.flags;
             rare_->flagsB = frameB.flags;
         }
-        pushSpeed_ = metresPerSecond(pushSpeed, slide_->drop);
-        blowSpeed_ = metresPerSecond(blowSpeed, slide_->drop);
+        pushSpeed_ = metresPerSecond(pushSpeed, slide_->blockExponent);
+        blowSpeed_ = metresPerSecond(blowSpeed, slide_->blockExponent);
         slide_->mean = Speed<P>::zero();
         if (driven_) rare_->drive = loadDrives<P>(group, group.contacts + batch * P::width);
 
         const PairMass<P, Two> mass{frameA, frameB, share_, Fine<P>::of(1) - share_, locked_};
         const Quads<P> storedFriction = sources.impulses.load(offsetof(Impulses<R>, friction));
-        const Lane<P, 15> rescale = Lane<P, 15>::powerOfTwo(storedFriction.whole(3) - slide_->drop);
+        const Lane<P, 15> rescale = Lane<P, 15>::powerOfTwo(storedFriction.whole(3) - slide_->blockExponent);
         const Quads<P> surface = sources.manifolds.load(offsetof(Record, friction));
-        preparePoints(sources, mass, rescale, perMetre(slide_->drop, *group.tuning));
+        preparePoints(sources, mass, rescale, perMetre(slide_->blockExponent, *group.context));
         prepareFriction(sources, mass, surface, storedFriction.template vector<24>() * rescale, rescale);
         prepareSpeeds<Two>(surface);
     }
@@ -184,33 +185,35 @@ private:
         const Fine3<P> turnB =
             Two ? travelPerArm(mass.b.rotation, sources.rotations.load(16).rotation(), turns.template lane<23>(1))
                 : turnA;
-        const Ratio<P> parting = Ratio<P>::ofWords(sources.parting);
-        const Lane<P, 17> linear = mass.linearCoupling(normal_);
+        const Ratio<P> separationChange = Ratio<P>::ofWords(sources.separationChange);
+        const Lane<P, 17> linear = mass.linearMassEntry(normal_);
         for (int i = 0; i < count_; ++i) {
             const std::size_t offset = offsetof(Record, points) + i * sizeof(typename Record::Point);
             const Quads<P> first = sources.manifolds.load(offset), second = sources.manifolds.load(offset + 16);
             const Ratio3<P> armA = first.template vector<24>(), armB = second.template vector<24>();
             Point& point = points_[i];
             const Ratio<P> turned = Two ? dot(turnB, armB) - dot(turnA, armA) : Wide<P, 54>::zero() - dot(turnA, armA);
-            point.separation = (first.template last<24>() + parting + turned) * toSpeed;
+            point.separation = (first.template last<24>() + separationChange + turned) * toSpeed;
             point.lever = second.template last<24>();
             point.impulse = stored.template lane<24>(i) * rescale;
-            point.levers = mass.leversOfForce(armA, armB, normal_);
-            const Levers<P> response = mass.response(point.levers);
-            point.mass = onlyIf(turns.whole(2) > i, effectiveMass(linear + mass.coupling(point.levers, response), 2));
+            point.jacobian = mass.jacobianOfForce(armA, armB, normal_);
+            const AngularJacobian<P> response = mass.response(point.jacobian);
+            point.mass =
+                onlyIf(turns.whole(2) > i, effectiveMass(linear + mass.massEntry(point.jacobian, response), 2));
             for (int j = 0; j < i; ++j)
-                point.couplings[j] = point.mass * (linear + mass.coupling(points_[j].levers, response));
+                point.offDiagonals[j] = point.mass * (linear + mass.massEntry(points_[j].jacobian, response));
         }
     }
 
     template <bool Two>
     HWY_INLINE void prepareDisc(Disc& disc, const PairMass<P, Two>& mass, Lane<P, 17> linear, double mostMass,
                                 const Speed3<P>& stored) const {
-        const Levers<P> first = mass.response(disc.levers[0]), second = mass.response(disc.levers[1]);
+        const AngularJacobian<P> first = mass.response(disc.jacobian[0]), second = mass.response(disc.jacobian[1]);
         // No less than the larger eigenvalue of the two rows' matrix.
-        const Lane<P, 17> stiffness = max(mass.coupling(disc.levers[0], first), mass.coupling(disc.levers[1], second)) +
-                                      abs(mass.coupling(disc.levers[1], first));
-        disc.mass = effectiveMass(linear + stiffness, mostMass);
+        const Lane<P, 17> diagonal =
+            max(mass.massEntry(disc.jacobian[0], first), mass.massEntry(disc.jacobian[1], second)) +
+            abs(mass.massEntry(disc.jacobian[1], first));
+        disc.mass = effectiveMass(linear + diagonal, mostMass);
         disc.impulses[0] = dot(slide_->tangents[0], stored);
         disc.impulses[1] = dot(slide_->tangents[1], stored);
     }
@@ -222,8 +225,8 @@ private:
                        b = sources.manifolds.load(offsetof(Record, centerB));
         makeTangents(normal_, slide_->tangents);
         for (int i = 0; i < 2; ++i)
-            slide_->disc.levers[i] =
-                mass.leversOfForce(a.template vector<24>(), b.template vector<24>(), slide_->tangents[i]);
+            slide_->disc.jacobian[i] =
+                mass.jacobianOfForce(a.template vector<24>(), b.template vector<24>(), slide_->tangents[i]);
         prepareDisc(slide_->disc, mass, Lane<P, 17>::of(1), 1, stored);
 
         const Ratio<P> radiusA = a.template last<24>(), radiusB = b.template last<24>();
@@ -233,17 +236,18 @@ private:
         if (!twists_) return;
         const Speed3<P> storedAngular =
             sources.impulses.load(offsetof(Impulses<R>, angular)).template vector<24>() * rescale;
-        twist_->levers = mass.levers(normal_ * radiusA, normal_ * radiusB);
-        const Levers<P> response = mass.response(twist_->levers);
-        twist_->mass = effectiveMass(mass.coupling(twist_->levers, response), 16);
+        twist_->jacobian = mass.jacobian(normal_ * radiusA, normal_ * radiusB);
+        const AngularJacobian<P> response = mass.response(twist_->jacobian);
+        twist_->mass = effectiveMass(mass.massEntry(twist_->jacobian, response), 16);
         for (int i = 0; i < 2; ++i)
-            twist_->couplings[i] = guardedTo<30, 24>(twist_->mass * mass.coupling(slide_->disc.levers[i], response));
+            twist_->offDiagonals[i] =
+                saturatedTo<30, 24>(twist_->mass * mass.massEntry(slide_->disc.jacobian[i], response));
         twist_->impulse = dot(normal_, storedAngular);
         twist_->rolling = rolling;
         if (!rolls_) return;
         rare_->roll.coefficient = rolling;
         for (int i = 0; i < 2; ++i)
-            rare_->roll.levers[i] = mass.levers(slide_->tangents[i] * radiusA, slide_->tangents[i] * radiusB);
+            rare_->roll.jacobian[i] = mass.jacobian(slide_->tangents[i] * radiusA, slide_->tangents[i] * radiusB);
         prepareDisc(rare_->roll, mass, Lane<P, 17>::zero(), 16, onlyIf(isPositive(rolling), storedAngular));
     }
 
@@ -256,12 +260,12 @@ private:
         bounces_ = any(isPositive(restitution));
         if (!bounces_ && !any((sliding < holding) | (holding < sliding))) return;
         const Pair<P, Two> pair = read<Two>(loadMotion(a_), loadB<Two>(CurrentMotion));
-        const Speed<P> slip = abs(Speed<P>(pair.rate(slide_->tangents[0], slide_->disc.levers[0]))) +
-                              abs(Speed<P>(pair.rate(slide_->tangents[1], slide_->disc.levers[1])));
-        slide_->disc.coefficient = select(slip > metresPerSecond(slipSpeed, slide_->drop), sliding, holding);
-        const Speed<P> threshold = metresPerSecond(bounceSpeed, slide_->drop);
+        const Speed<P> slip = abs(Speed<P>(pair.relativeVelocity(slide_->tangents[0], slide_->disc.jacobian[0]))) +
+                              abs(Speed<P>(pair.relativeVelocity(slide_->tangents[1], slide_->disc.jacobian[1])));
+        slide_->disc.coefficient = select(slip > metresPerSecond(slipSpeed, slide_->blockExponent), sliding, holding);
+        const Speed<P> threshold = metresPerSecond(bounceSpeed, slide_->blockExponent);
         for (int i = 0; i < count_; ++i) {
-            const Speed<P> approach = -Speed<P>(pair.rate(normal_, points_[i].levers));
+            const Speed<P> approach = -Speed<P>(pair.relativeVelocity(normal_, points_[i].jacobian));
             rare_->rebounds[i] = onlyIf(approach > threshold, Speed<P>(approach * restitution));
         }
     }
@@ -281,12 +285,12 @@ private:
     }
 
     template <bool Two>
-    HWY_INLINE void applyAngular(const Push<P, Two>& push, Motion<P>& a, Motion<P>& b) const {
+    HWY_INLINE void applyAngular(const ImpulseSum<P, Two>& push, Motion<P>& a, Motion<P>& b) const {
         a.rim -= push.rimA;
         if constexpr (Two) b.rim += push.rimB;
     }
     template <bool Two>
-    HWY_INLINE void apply(const Push<P, Two>& push, Motion<P>& a, Motion<P>& b) const {
+    HWY_INLINE void apply(const ImpulseSum<P, Two>& push, Motion<P>& a, Motion<P>& b) const {
         const Speed3<P> linearA = push.linearA, linearB = push.linearB;
         a.linear -= locked_ ? unlocked(rare_->flagsA, linearA) : linearA;
         if constexpr (Two) b.linear += locked_ ? unlocked(rare_->flagsB, linearB) : linearB;
@@ -294,12 +298,12 @@ private:
     }
     template <bool Two>
     HWY_INLINE void applyNormal(const Speed<P>* impulses, Motion<P>& a, Motion<P>& b) const {
-        Push<P, Two> push;
-        Shared<P, Two> sum(impulses[0], share_);
-        push.about(points_[0].levers, sum);
+        ImpulseSum<P, Two> push;
+        SplitImpulse<P, Two> sum(impulses[0], share_);
+        push.about(points_[0].jacobian, sum);
         for (int i = 1; i < count_; ++i) {
-            const Shared<P, Two> impulse(impulses[i], share_);
-            push.about(points_[i].levers, impulse);
+            const SplitImpulse<P, Two> impulse(impulses[i], share_);
+            push.about(points_[i].jacobian, impulse);
             sum.a += impulse.a;
             sum.b += impulse.b;
         }
@@ -308,20 +312,20 @@ private:
     }
     template <bool Two>
     HWY_INLINE void applyFriction(Speed<P> first, Speed<P> second, Speed<P> twist, Motion<P>& a, Motion<P>& b) const {
-        Push<P, Two> push;
-        const Shared<P, Two> x(first, share_), y(second, share_);
+        ImpulseSum<P, Two> push;
+        const SplitImpulse<P, Two> x(first, share_), y(second, share_);
         push.along(slide_->tangents[0], x);
         push.along(slide_->tangents[1], y);
-        push.about(slide_->disc.levers[0], x);
-        push.about(slide_->disc.levers[1], y);
-        if (twists_) push.about(twist_->levers, {twist, share_});
+        push.about(slide_->disc.jacobian[0], x);
+        push.about(slide_->disc.jacobian[1], y);
+        if (twists_) push.about(twist_->jacobian, {twist, share_});
         apply(push, a, b);
     }
     template <bool Two>
     HWY_INLINE void applyRolling(Speed<P> first, Speed<P> second, Motion<P>& a, Motion<P>& b) const {
-        Push<P, Two> push;
-        push.about(rare_->roll.levers[0], {first, share_});
-        push.about(rare_->roll.levers[1], {second, share_});
+        ImpulseSum<P, Two> push;
+        push.about(rare_->roll.jacobian[0], {first, share_});
+        push.about(rare_->roll.jacobian[1], {second, share_});
         applyAngular(push, a, b);
     }
 
@@ -337,16 +341,16 @@ private:
         write<Two>(a, b);
     }
 
-    /// The impulse that would bring point `i` to a stop from `rate`, after the earlier points' `changes`.
-    HWY_INLINE Speed<P> excess(int i, Speed<P> rate, const Speed<P>* changes) const {
-        Wide<P, 48> sum = points_[i].mass * rate;
-        for (int j = 0; j < i; ++j) sum = sum + points_[i].couplings[j] * changes[j];
+    /// The impulse that would bring point `i` to a stop from `velocity`, after the earlier points' `changes`.
+    HWY_INLINE Speed<P> excess(int i, Speed<P> velocity, const Speed<P>* changes) const {
+        Wide<P, 48> sum = points_[i].mass * velocity;
+        for (int j = 0; j < i; ++j) sum = sum + points_[i].offDiagonals[j] * changes[j];
         return sum;
     }
     /// Contacts only push. Returns the change.
     static HWY_INLINE Speed<P> accumulate(Speed<P>& impulse, Speed<P> wanted) {
         const Speed<P> before = impulse;
-        impulse = capped<speedGuard>(max(wanted, Speed<P>::zero()));
+        impulse = capped<speedBits>(max(wanted, Speed<P>::zero()));
         return impulse - before;
     }
 
@@ -355,7 +359,7 @@ private:
     template <bool Two, bool Soft>
     HWY_INLINE void solvePoints(Motion<P>& a, Motion<P>& b, const Softness<R>& softness) {
         const Fine<P> bias = Fine<P>::ofWord(toWord(softness.bias, 30)),
-                      keep = Fine<P>::ofWord(toWord(softness.keep, 30));
+                      impulseScale = Fine<P>::ofWord(toWord(softness.impulseScale, 30));
         Mask<P> open = !isPositive(Speed<P>::zero());
         for (int pass = 0; pass < mostPasses; ++pass) {
             const Pair<P, Two> pair = read<Two>(a, b);
@@ -366,10 +370,10 @@ private:
                 // Across a gap the bodies may close in by just that much.
                 const Mask<P> apart = isPositive(point.separation);
                 const Speed<P> push = Soft ? max(Speed<P>(point.separation * bias), -pushSpeed_) : Speed<P>::zero();
-                const Speed<P> rate = guardedTo<29, 24>(pair.rate(linear, point.levers)) +
-                                      select(apart, capped<speedGuard>(point.separation), push);
-                Speed<P> wanted = point.impulse - excess(i, rate, changes);
-                if (Soft) wanted = select(apart, wanted, Speed<P>(wanted * keep));
+                const Speed<P> velocity = saturatedTo<29, 24>(pair.relativeVelocity(linear, point.jacobian)) +
+                                          select(apart, capped<speedBits>(point.separation), push);
+                Speed<P> wanted = point.impulse - excess(i, velocity, changes);
+                if (Soft) wanted = select(apart, wanted, Speed<P>(wanted * impulseScale));
                 changes[i] = accumulate(point.impulse, pass == 0 ? wanted : select(open, wanted, point.impulse));
                 if (i > 0) largest = max(largest, abs(changes[i]));
             }
@@ -391,7 +395,7 @@ private:
         const Pair<P, Two> moved = read<Two>(loadMotion(a_, MovedMotion), loadB<Two>(MovedMotion));
         const Wide<P, 48> travel = dot(normal_, moved.linear);
         for (int i = 0; i < count_; ++i)
-            points_[i].separation += guardedTo<speedGuard, 24>(moved.rate(travel, points_[i].levers));
+            points_[i].separation += saturatedTo<speedBits, 24>(moved.relativeVelocity(travel, points_[i].jacobian));
 
         Motion<P> a = loadMotion(a_), b = loadB<Two>(CurrentMotion);
         solvePoints<Two, false>(a, b, {});
@@ -405,9 +409,9 @@ private:
 
     /// Leaves the changes in `x` and `y`, which come in as the rows' rates.
     static HWY_INLINE void solveDisc(Disc& disc, Speed<P> load, Speed<P>& x, Speed<P>& y) {
-        Speed<P> first = disc.impulses[0] - guardedTo<speedGuard, 24>(disc.mass * x);
-        Speed<P> second = disc.impulses[1] - guardedTo<speedGuard, 24>(disc.mass * y);
-        limitToDisc(first, second, guardedTo<speedGuard, 24>(disc.coefficient * load));
+        Speed<P> first = disc.impulses[0] - saturatedTo<speedBits, 24>(disc.mass * x);
+        Speed<P> second = disc.impulses[1] - saturatedTo<speedBits, 24>(disc.mass * y);
+        limitToDisc(first, second, saturatedTo<speedBits, 24>(disc.coefficient * load));
         x = first - disc.impulses[0];
         y = second - disc.impulses[1];
         disc.impulses[0] = first;
@@ -417,19 +421,20 @@ private:
     template <bool Two>
     HWY_INLINE void solveFriction(Speed<P> load, Motion<P>& a, Motion<P>& b) {
         const Pair<P, Two> pair = read<Two>(a, b);
-        Speed<P> x = guardedTo<30, 24>(pair.rate(slide_->tangents[0], slide_->disc.levers[0])),
-                 y = guardedTo<30, 24>(pair.rate(slide_->tangents[1], slide_->disc.levers[1])),
+        Speed<P> x = saturatedTo<30, 24>(pair.relativeVelocity(slide_->tangents[0], slide_->disc.jacobian[0])),
+                 y = saturatedTo<30, 24>(pair.relativeVelocity(slide_->tangents[1], slide_->disc.jacobian[1])),
                  twist = Speed<P>::zero();
         solveDisc(slide_->disc, load, x, y);
         if (twists_) {
             Wide<P, 48> moment = points_[0].lever * points_[0].impulse;
             for (int i = 1; i < count_; ++i) moment = moment + points_[i].lever * points_[i].impulse;
-            const Speed<P> limit = guardedTo<speedGuard, 24>(slide_->disc.coefficient * guardedTo<30, 24>(moment) +
-                                                             twist_->rolling * load);
-            const Speed<P> rate = guardedTo<30, 24>(pair.rate(twist_->levers)), before = twist_->impulse;
+            const Speed<P> limit = saturatedTo<speedBits, 24>(slide_->disc.coefficient * saturatedTo<30, 24>(moment) +
+                                                              twist_->rolling * load);
+            const Speed<P> velocity = saturatedTo<30, 24>(pair.relativeVelocity(twist_->jacobian)),
+                           before = twist_->impulse;
             twist_->impulse =
-                within(before - guardedTo<speedGuard + 1, 24>(twist_->mass * rate + twist_->couplings[0] * x +
-                                                              twist_->couplings[1] * y),
+                within(before - saturatedTo<speedBits + 1, 24>(twist_->mass * velocity + twist_->offDiagonals[0] * x +
+                                                               twist_->offDiagonals[1] * y),
                        limit);
             twist = twist_->impulse - before;
         }
@@ -439,8 +444,8 @@ private:
     template <bool Two>
     void solveRolling(Speed<P> load, Motion<P>& a, Motion<P>& b) {
         const Pair<P, Two> pair = read<Two>(a, b);
-        Speed<P> x = guardedTo<30, 24>(pair.rate(rare_->roll.levers[0])),
-                 y = guardedTo<30, 24>(pair.rate(rare_->roll.levers[1]));
+        Speed<P> x = saturatedTo<30, 24>(pair.relativeVelocity(rare_->roll.jacobian[0])),
+                 y = saturatedTo<30, 24>(pair.relativeVelocity(rare_->roll.jacobian[1]));
         solveDisc(rare_->roll, load, x, y);
         applyRolling<Two>(x, y, a, b);
     }
@@ -462,8 +467,9 @@ private:
         for (int round = 0; round < 4; ++round) {
             const Pair<P, Two> pair = read<Two>(a, b);
             for (int i = 0; i < count_; ++i) {
-                const Speed<P> rate = guardedTo<29, 24>(pair.rate(normal_, points_[i].levers)) - rare_->rebounds[i];
-                changes[i] = accumulate(impulses[i], onlyIf(bouncing[i], impulses[i] - excess(i, rate, changes)));
+                const Speed<P> velocity =
+                    saturatedTo<29, 24>(pair.relativeVelocity(normal_, points_[i].jacobian)) - rare_->rebounds[i];
+                changes[i] = accumulate(impulses[i], onlyIf(bouncing[i], impulses[i] - excess(i, velocity, changes)));
             }
             applyNormal<Two>(changes, a, b);
         }

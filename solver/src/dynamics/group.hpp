@@ -27,23 +27,23 @@ struct Frame {
     Triple<R> diagonal{};
     std::uint32_t flags = 0;
     Triple<R> offDiagonal{};
-    std::int32_t drop = 0;
+    std::int32_t blockExponent = 0;
 };
 
-/// A body on its way into lanes and out of them. Speeds have 24 - `drop` bits.
+/// A body on its way into lanes and out of them. Speeds have 24 - `blockExponent` bits.
 template <Number R>
 struct BodyWords {
     Triple<R> velocity{};
     /// What one sub-step leaves of a speed. 30 bits.
-    Word<R> linearKeep = 0;
+    Word<R> linearDampingFactor = 0;
     /// The angular velocity times L.
     Triple<R> spin{};
-    Word<R> angularKeep = 0;
+    Word<R> angularDampingFactor = 0;
     Quad<R> rotation = toWords(Quat<R>{});
     /// In: the velocity gained in each sub-step. Out: the sum of the sub-steps' velocities.
-    Triple<R> gain{};
-    std::int32_t drop = 0;
-    Triple<R> spinGain{};
+    Triple<R> velocityChange{};
+    std::int32_t blockExponent = 0;
+    Triple<R> spinChange{};
     Word<R> spinLimit = 0;
 };
 
@@ -55,7 +55,7 @@ struct DriveWords {
 
 /// What follows from the settings.
 template <Number R>
-struct Tuning {
+struct StepContext {
     Settings<R> settings;
     int subStepRate;
     R subStep;
@@ -69,13 +69,13 @@ struct JointPattern;
 template <Number R>
 struct Group {
     const Problem<R>* problem;
-    const Tuning<R>* tuning;
+    const StepContext<R>* context;
 
     /// The group's bodies as places in the problem, and the other way round.
     std::span<const std::uint32_t> bodies;
     const std::uint32_t* placeOfBody;
     /// By place in the group.
-    const std::uint8_t* drops;
+    const std::uint8_t* blockExponents;
     Velocities<R>* velocities;
     Frame<R>* frames;
     /// The place of a body at rest, for lanes that have no constraint.
@@ -102,17 +102,17 @@ struct Group {
     std::atomic<bool>* anyBounce;
 };
 
-/// The drop that a body needs for its own motion.
+/// The block exponent that a body needs for its own motion.
 template <Number R>
-int dropFor(const ActiveBody<R>& body, const Tuning<R>& tuning);
+int blockExponentFor(const ActiveBody<R>& body, const StepContext<R>& context);
 template <Number R>
-int dropFor(const Drive<R>& drive, const Dynamics<R>& dynamics);
+int blockExponentFor(const Drive<R>& drive, const MassProperties<R>& massProperties);
 
 template <Number R>
-void loadBody(const ActiveBody<R>& body, int drop, const Tuning<R>& tuning, BodyWords<R>& words);
+void loadBody(const ActiveBody<R>& body, int blockExponent, const StepContext<R>& context, BodyWords<R>& words);
 template <Number R>
-void storeBody(const BodyWords<R>& words, const Tuning<R>& tuning, const ActiveBody<R>& body);
+void storeBody(const BodyWords<R>& words, const StepContext<R>& context, const ActiveBody<R>& body);
 template <Number R>
-DriveWords<R> loadDrive(const Drive<R>& drive, const ActiveBody<R>& body, int drop);
+DriveWords<R> loadDrive(const Drive<R>& drive, const ActiveBody<R>& body, int blockExponent);
 
 }  // namespace samestep::solver

@@ -42,80 +42,83 @@ Vec3<R> gyroscopicOf(const Vec3<R>& k) {
 }
 
 template <Number R>
-Quat<R> principalRotation(const Dynamics<R>& dynamics, const Quat<R>& rotation) {
-    return rotation * fromWords(dynamics.principal);
+Quat<R> principalRotation(const MassProperties<R>& massProperties, const Quat<R>& rotation) {
+    return rotation * fromWords(massProperties.principal);
 }
 
 /// `k` is in metres, along the principal axes.
 template <Number R>
-void setRadii(Dynamics<R>& dynamics, Vec3<R> k, const std::array<bool, 3>& locked) {
-    k = min(timesPowerOfTwo(k, -dynamics.lengthExponent), Vec3<R>{100, 100, 100});
+void setRadii(MassProperties<R>& massProperties, Vec3<R> k, const std::array<bool, 3>& locked) {
+    k = min(timesPowerOfTwo(k, -massProperties.lengthExponent), Vec3<R>{100, 100, 100});
     // A cube should not pay for the rounding in its inertia.
     if (maxComponent(k) - minComponent(k) < R(1e-6)) k = {k.x, k.x, k.x};
-    dynamics.radiusExponent = floorLog2(maxComponent(k)) + 1 + dynamics.lengthExponent;
+    massProperties.radiusExponent = floorLog2(maxComponent(k)) + 1 + massProperties.lengthExponent;
 
     for (int i = 0; i < 3; ++i) {
-        dynamics.radii[i] = locked[i] ? 0 : toWord(k[i], 24);
-        dynamics.mobility[i] = locked[i] ? 0 : toWord(1 / fromWord(dynamics.radii[i], 24), 30);
+        massProperties.radii[i] = locked[i] ? 0 : toWord(k[i], 24);
+        massProperties.inverseRadii[i] = locked[i] ? 0 : toWord(1 / fromWord(massProperties.radii[i], 24), 30);
     }
     const bool anyLocked = locked[0] || locked[1] || locked[2];
-    dynamics.gyroscopic = toWords(anyLocked ? Vec3<R>{} : gyroscopicOf(k), 30);
-    dynamics.flags &= ~std::uint32_t{Dynamics<R>::Anisotropic};
-    if (dynamics.radii[0] != dynamics.radii[1] || dynamics.radii[1] != dynamics.radii[2])
-        dynamics.flags |= Dynamics<R>::Anisotropic;
+    massProperties.gyroscopic = toWords(anyLocked ? Vec3<R>{} : gyroscopicOf(k), 30);
+    massProperties.flags &= ~std::uint32_t{MassProperties<R>::Anisotropic};
+    if (massProperties.radii[0] != massProperties.radii[1] || massProperties.radii[1] != massProperties.radii[2])
+        massProperties.flags |= MassProperties<R>::Anisotropic;
 }
 
 }  // namespace
 
 template <Number R>
-void setInertia(Dynamics<R>& dynamics, const Mat3<R>& spread, const std::array<bool, 3>& locked, Same<R> jointReach) {
+void setInertia(MassProperties<R>& massProperties, const Mat3<R>& inertiaPerMass, const std::array<bool, 3>& locked,
+                Same<R> jointReach) {
     // A lock bears whatever torque it takes, so its axis drops out of the matrix.
-    Mat3<R> matrix = spread;
+    Mat3<R> matrix = inertiaPerMass;
     for (int i = 0; i < 3; ++i) {
         for (int j = 0; j < 3; ++j) matrix[i][j] = i != j && (locked[i] || locked[j]) ? 0 : matrix[i][j];
     }
-    dynamics.principal = toWords(toQuat(diagonalize(matrix)));
+    massProperties.principal = toWords(toQuat(diagonalize(matrix)));
 
     Vec3<R> k;
-    const R least = max(dynamics.reach, jointReach * 2) / radiusRange, most = min(dynamics.reach * radiusRange, 127);
+    const R least = max(massProperties.reach, jointReach * 2) / radiusRange,
+            most = min(massProperties.reach * radiusRange, 127);
     for (int i = 0; i < 3; ++i) k[i] = clamp(sqrt(matrix[i][i]) / 100, least, max(most, least));
-    dynamics.lengthExponent = std::min(floorLog2(minComponent(k)), largestLengthExponent);
+    massProperties.lengthExponent = std::min(floorLog2(minComponent(k)), largestLengthExponent);
     // A recycled manifold multiplies a turn by L, which must stay small.
-    if (dynamics.turnReach > 0)
-        dynamics.turnReach = max(dynamics.turnReach, timesPowerOfTwo(R(1), dynamics.lengthExponent - 5));
-    setRadii(dynamics, k, locked);
+    if (massProperties.turnReach > 0)
+        massProperties.turnReach =
+            max(massProperties.turnReach, timesPowerOfTwo(R(1), massProperties.lengthExponent - 5));
+    setRadii(massProperties, k, locked);
 }
 
 template <Number R>
-void raiseRadii(Dynamics<R>& dynamics, R least) {
-    const Vec3<R> k = timesPowerOfTwo(fromWords(dynamics.radii, 24), dynamics.lengthExponent);
-    const R floor = clamp(least, timesPowerOfTwo(R(1), dynamics.lengthExponent), 127);
-    setRadii(dynamics, max(k, {floor, floor, floor}), {k.x == 0, k.y == 0, k.z == 0});
+void raiseRadii(MassProperties<R>& massProperties, R least) {
+    const Vec3<R> k = timesPowerOfTwo(fromWords(massProperties.radii, 24), massProperties.lengthExponent);
+    const R floor = clamp(least, timesPowerOfTwo(R(1), massProperties.lengthExponent), 127);
+    setRadii(massProperties, max(k, {floor, floor, floor}), {k.x == 0, k.y == 0, k.z == 0});
 }
 
 template <Number R>
-Vec3<R> spinFrom(const Dynamics<R>& dynamics, const Quat<R>& rotation, const Vec3<R>& impulsePerMass) {
-    const Quat<R> axes = principalRotation(dynamics, rotation);
+Vec3<R> spinFrom(const MassProperties<R>& massProperties, const Quat<R>& rotation, const Vec3<R>& impulsePerMass) {
+    const Quat<R> axes = principalRotation(massProperties, rotation);
     Vec3<R> spin = rotate(inverse(axes), impulsePerMass);
     for (int i = 0; i < 3; ++i) {
-        const R k = timesPowerOfTwo(fromWord(dynamics.radii[i], 24), dynamics.lengthExponent);
+        const R k = timesPowerOfTwo(fromWord(massProperties.radii[i], 24), massProperties.lengthExponent);
         spin[i] = k > 0 ? clamp(spin[i] / k / k, -10'000'000, 10'000'000) : 0;
     }
     return rotate(axes, spin);
 }
 
 template <Number R>
-Vec3<R> rimVelocity(const Dynamics<R>& dynamics, const Quat<R>& rotation, const Vec3<R>& angularVelocity) {
-    const Quat<R> axes = principalRotation(dynamics, rotation);
-    const Vec3<R> local = scaled(rotate(inverse(axes), angularVelocity), fromWords(dynamics.radii, 24));
-    return timesPowerOfTwo(rotate(axes, local), dynamics.lengthExponent);
+Vec3<R> rimVelocity(const MassProperties<R>& massProperties, const Quat<R>& rotation, const Vec3<R>& angularVelocity) {
+    const Quat<R> axes = principalRotation(massProperties, rotation);
+    const Vec3<R> local = scaled(rotate(inverse(axes), angularVelocity), fromWords(massProperties.radii, 24));
+    return timesPowerOfTwo(rotate(axes, local), massProperties.lengthExponent);
 }
 
-#define SAMESTEP_INSTANTIATE(R)                                                            \
-    template void setInertia(Dynamics<R>&, const Mat3<R>&, const std::array<bool, 3>&, R); \
-    template void raiseRadii(Dynamics<R>&, R);                                             \
-    template Vec3<R> spinFrom(const Dynamics<R>&, const Quat<R>&, const Vec3<R>&);         \
-    template Vec3<R> rimVelocity(const Dynamics<R>&, const Quat<R>&, const Vec3<R>&);
+#define SAMESTEP_INSTANTIATE(R)                                                                  \
+    template void setInertia(MassProperties<R>&, const Mat3<R>&, const std::array<bool, 3>&, R); \
+    template void raiseRadii(MassProperties<R>&, R);                                             \
+    template Vec3<R> spinFrom(const MassProperties<R>&, const Quat<R>&, const Vec3<R>&);         \
+    template Vec3<R> rimVelocity(const MassProperties<R>&, const Quat<R>&, const Vec3<R>&);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)
 

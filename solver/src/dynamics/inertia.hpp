@@ -5,32 +5,32 @@
 
 namespace samestep::solver {
 
-/// Spreads, which are inertia divided by mass, are in square centimetres: that keeps their bits for small shapes.
-inline constexpr int spreadPerSquareMetre = 10'000;
+/// Inertia per mass is in square centimetres, which keeps its bits for small shapes.
+inline constexpr int squareCentimetresPerSquareMetre = 10'000;
 
-/// Fills in the rotational part of `dynamics`, whose `reach` must be set. `locked` is about the body's own axes.
+/// Fills in the rotational part of `massProperties`, whose `reach` must be set. `locked` is about the body's own axes.
 /// `jointReach` is how far from the centre of mass its farthest joint is anchored.
 template <Number R>
-void setInertia(Dynamics<R>& dynamics, const Mat3<R>& spread, const std::array<bool, 3>& locked,
+void setInertia(MassProperties<R>& massProperties, const Mat3<R>& inertiaPerMass, const std::array<bool, 3>& locked,
                 Same<R> jointReach = 0);
 
 /// Makes each radius of gyration at least `least` metres, as far as its word allows.
 template <Number R>
-void raiseRadii(Dynamics<R>& dynamics, R least);
+void raiseRadii(MassProperties<R>& massProperties, R least);
 
 /// The change of angular velocity from an angular impulse that has been divided by the mass. Saturates.
 template <Number R>
-Vec3<R> spinFrom(const Dynamics<R>& dynamics, const Quat<R>& rotation, const Vec3<R>& impulsePerMass);
+Vec3<R> spinFrom(const MassProperties<R>& massProperties, const Quat<R>& rotation, const Vec3<R>& impulsePerMass);
 
 /// The solver's measure of an angular velocity: each principal component times its radius of gyration.
 template <Number R>
-Vec3<R> rimVelocity(const Dynamics<R>& dynamics, const Quat<R>& rotation, const Vec3<R>& angularVelocity);
+Vec3<R> rimVelocity(const MassProperties<R>& massProperties, const Quat<R>& rotation, const Vec3<R>& angularVelocity);
 
 template <Number R>
-Vec3<R> withoutLockedTranslation(const Dynamics<R>& dynamics, const Vec3<R>& v) {
-    return {(dynamics.flags & Dynamics<R>::LockedX) != 0 ? 0 : v.x,
-            (dynamics.flags & Dynamics<R>::LockedY) != 0 ? 0 : v.y,
-            (dynamics.flags & Dynamics<R>::LockedZ) != 0 ? 0 : v.z};
+Vec3<R> withoutLockedTranslation(const MassProperties<R>& massProperties, const Vec3<R>& v) {
+    return {(massProperties.flags & MassProperties<R>::LockedX) != 0 ? 0 : v.x,
+            (massProperties.flags & MassProperties<R>::LockedY) != 0 ? 0 : v.y,
+            (massProperties.flags & MassProperties<R>::LockedZ) != 0 ? 0 : v.z};
 }
 
 /// `v`, shortened if it is longer than `limit`.

@@ -11,7 +11,7 @@ constexpr std::uint32_t groupWeight = 1200;
 
 }  // namespace
 
-std::uint32_t Palette::colour(std::uint32_t a, std::uint32_t b) {
+std::uint32_t Colouring::colour(std::uint32_t a, std::uint32_t b) {
     const auto lowest = static_cast<std::uint32_t>(std::countr_one(used_[a].mask | used_[b].mask));
     if (lowest < 32) {
         used_[a].mask |= std::uint32_t{1} << lowest;

@@ -30,7 +30,7 @@ private:
 };
 
 /// Gives each constraint the lowest colour that neither of its bodies has yet.
-class Palette {
+class Colouring {
 public:
     void reset(std::size_t bodies) { used_.assign(bodies, {}); }
     /// `b` may be the same as `a`.

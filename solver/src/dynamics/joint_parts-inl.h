@@ -15,16 +15,16 @@ namespace samestep::solver::HWY_NAMESPACE {
 
 template <class P>
 struct JointRowLanes {
-    Levers<P> levers;
+    AngularJacobian<P> jacobian;
     Ratio<P> value;
     Lane<P, 20> mass;
     Speed<P> impulse;
 };
 
-/// Of a row with an earlier one: how its rate answers to that one's impulse, and for a lock that times its mass.
+/// An entry below the diagonal of the factorised mass matrix: of L D and, in a lock's column, of L.
 template <class P>
-struct RowCoupling {
-    Lane<P, 17> coupling;
+struct MassEntry {
+    Lane<P, 17> massEntry;
     Lane<P, 20> factor;
 };
 
@@ -33,7 +33,7 @@ template <class P>
 struct RowTerms {
     Ratio3<P> direction;
     Ratio<P> lower, upper;
-    Fine<P> bias, keep;
+    Fine<P> bias, impulseScale;
     Lane<P, 12> compliance;
     Speed<P> cap, velocity;
 };
@@ -45,7 +45,7 @@ struct Scale {
     Lane<P, 10> whole;
 
     HWY_INLINE Lane<P, 24> operator()(Lane<P, 24> value) const {
-        return guardedTo<speedGuard, 24>(Lane<P, 24>(value * fine) * whole);
+        return saturatedTo<speedBits, 24>(Lane<P, 24>(value * fine) * whole);
     }
     HWY_INLINE Lane3<P, 24> operator()(const Lane3<P, 24>& v) const {
         return {(*this)(v.x), (*this)(v.y), (*this)(v.z)};
@@ -54,7 +54,7 @@ struct Scale {
 
 /// How an error in a length, or in an angle, becomes a speed.
 template <class P>
-struct Pull {
+struct ErrorScale {
     Scale<P> toSpeed;
     Ratio<P> largestError;
 };
@@ -76,7 +76,7 @@ struct SideArm {
     Ratio3<P> anchor;
     Lane<P, 10> toArm;
 
-    HWY_INLINE Ratio3<P> of(const Ratio3<P>& v) const { return guardedTo<30, 24>(v * toArm); }
+    HWY_INLINE Ratio3<P> of(const Ratio3<P>& v) const { return saturatedTo<30, 24>(v * toArm); }
 };
 
 template <class P>
@@ -130,7 +130,7 @@ struct JointSide {
         if (!anchored) return now;
         const Fine<P> one = Fine<P>::of(1), zero = Fine<P>::zero();
         now.rotation = rest->rotation;
-        now.mobility = {{one, zero, zero}, {zero, one, zero}, {zero, zero, one}};
+        now.inverseRadii = {{one, zero, zero}, {zero, one, zero}, {zero, zero, one}};
         return now;
     }
 };
@@ -144,13 +144,13 @@ struct JointPlacement {
     /// Over the tick.
     Speed3<P> linearMean;
     SideArm<P> arms[2];
-    Whole<P> drop;
+    Whole<P> blockExponent;
 };
 
 /// What a point joint does without.
 template <class P>
 struct JointTurning {
-    Pull<P> pull;
+    ErrorScale<P> pull;
     Speed3<P> torque, angularMean;
     Ratio<P> angle;
     Rotation<P> target;

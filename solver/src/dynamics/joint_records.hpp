@@ -87,7 +87,7 @@ struct JointImpulses {
     std::array<Word<R>, maxJointRows> rows{};
     /// On B, as means over the tick's sub-steps.
     Triple<R> linear{};
-    std::int32_t drop = 0;
+    std::int32_t blockExponent = 0;
     /// Divided by the joint's radius, which is two to the power of `radiusExponent`.
     Triple<R> angular{};
     std::int32_t radiusExponent = 0;
@@ -95,8 +95,8 @@ struct JointImpulses {
     R angle;
 
     constexpr void describe(auto& field) const {
-        field("rows", rows)("linear", linear)("drop", drop)("angular", angular)("radiusExponent", radiusExponent)(
-            "value", angle);
+        field("rows", rows)("linear", linear)("drop", blockExponent)("angular", angular)(
+            "radiusExponent", radiusExponent)("value", angle);
     }
 };
 

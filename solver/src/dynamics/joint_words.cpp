@@ -18,25 +18,26 @@ constexpr R wholeTurn = R(6.283185307179586477);
 template <Number R>
 struct Side {
     /// Null if it is not dynamic.
-    const Dynamics<R>* dynamics;
-    const Kinetics<R>* kinetics;
+    const MassProperties<R>* massProperties;
+    const BodyState<R>* bodyState;
     Vec3<R> center, anchor;
 };
 
 template <Number R>
-SAMESTEP_INLINE Side<R> sideOf(const Problem<R>& problem, std::uint32_t body, std::uint32_t anchorage,
+SAMESTEP_INLINE Side<R> sideOf(const Problem<R>& problem, std::uint32_t body, std::uint32_t fixedEnd,
                                const Vec3<R>& anchor) {
     if (body == none)
-        return {nullptr, &problem.anchorages[anchorage].kinetics, problem.anchorages[anchorage].kinetics.position,
-                problem.anchorages[anchorage].anchor};
+        return {nullptr, &problem.fixedEnds[fixedEnd].bodyState, problem.fixedEnds[fixedEnd].bodyState.position,
+                problem.fixedEnds[fixedEnd].anchor};
     const ActiveBody<R>& active = problem.bodies[body];
-    return {active.dynamics, active.kinetics, active.kinetics->position, anchor - active.dynamics->center};
+    return {active.massProperties, active.bodyState, active.bodyState->position,
+            anchor - active.massProperties->center};
 }
 
 template <Number R>
 SAMESTEP_INLINE std::array<Side<R>, 2> sidesOf(const ActiveJoint<R>& joint, const Problem<R>& problem) {
-    return {sideOf(problem, joint.a, joint.anchorage, joint.spec->anchorA),
-            sideOf(problem, joint.b, joint.anchorage, joint.spec->anchorB)};
+    return {sideOf(problem, joint.a, joint.fixedEnd, joint.spec->anchorA),
+            sideOf(problem, joint.b, joint.fixedEnd, joint.spec->anchorB)};
 }
 
 template <Number R>
@@ -50,8 +51,8 @@ template <Number R>
 int radiusExponentOf(const std::array<Side<R>, 2>& sides) {
     int chosen = INT32_MAX, most = INT32_MAX;
     for (int i = 0; i < 2; ++i) {
-        const Dynamics<R>* own = sides[i].dynamics;
-        const Dynamics<R>* other = sides[1 - i].dynamics;
+        const MassProperties<R>* own = sides[i].massProperties;
+        const MassProperties<R>* other = sides[1 - i].massProperties;
         if (own == nullptr) continue;
         // A heavier body yields less, as if it were larger.
         const int heavier = other != nullptr ? std::max(floorLog2(own->mass) - floorLog2(other->mass), 0) : 0;
@@ -65,13 +66,14 @@ int radiusExponentOf(const std::array<Side<R>, 2>& sides) {
 /// The L of a side that is not dynamic: long enough for its arm and for the joint's radius.
 template <Number R>
 int lengthExponentOf(const Side<R>& side, int unitExponent, int radiusExponent) {
-    return side.dynamics != nullptr ? side.dynamics->lengthExponent : std::max(unitExponent, radiusExponent - 4);
+    return side.massProperties != nullptr ? side.massProperties->lengthExponent
+                                          : std::max(unitExponent, radiusExponent - 4);
 }
 
 template <Number R>
-SAMESTEP_INLINE int unitExponentOf(const std::array<Side<R>, 2>& sides, const Tuning<R>& tuning) {
+SAMESTEP_INLINE int unitExponentOf(const std::array<Side<R>, 2>& sides, const StepContext<R>& context) {
     const R travel =
-        timesPowerOfTwo(sizeOf(sides[1].kinetics->velocity - sides[0].kinetics->velocity) * tuning.subStep, 2);
+        timesPowerOfTwo(sizeOf(sides[1].bodyState->velocity - sides[0].bodyState->velocity) * context.subStep, 2);
     const R longest = max(sizeOf(sides[1].center - sides[0].center) + travel,
                           max(sizeOf(sides[0].anchor), sizeOf(sides[1].anchor)) * 2);
     return std::clamp(floorLog2(longest) + 1 - unitBits, leastUnitExponent, mostUnitExponent);
@@ -91,9 +93,9 @@ R wholeTurnsIn(R angle) {
 
 /// A spring's h k / (h k + c), and the h (h k + c) that decides how much it yields.
 template <Number R>
-std::pair<R, R> springTerms(const JointRow<R>& row, const Tuning<R>& tuning) {
-    const R pull = row.stiffness / tuning.subStepRate, sum = pull + row.damping;
-    return {sum > 0 ? pull / sum : 0, sum / tuning.subStepRate};
+std::pair<R, R> springTerms(const JointRow<R>& row, const StepContext<R>& context) {
+    const R pull = row.stiffness / context.subStepRate, sum = pull + row.damping;
+    return {sum > 0 ? pull / sum : 0, sum / context.subStepRate};
 }
 
 constexpr bool isSprung(Behaviour behaviour) {
@@ -113,27 +115,28 @@ R scaledUpTo(R value, int exponent, Same<R> most) {
 }
 
 template <Number R>
-typename JointWords<R>::Row wordsOf(const JointRow<R>& row, R origin, int exponent, R mass, const Tuning<R>& tuning,
-                                    int drop) {
+typename JointWords<R>::Row wordsOf(const JointRow<R>& row, R origin, int exponent, R mass,
+                                    const StepContext<R>& context, int blockExponent) {
     // An angular row is a linear one at the joint's radius, so its bounds need no scaling but all else does.
     const int radius = isAngular(row.measure) ? exponent : 0, unit = isAngular(row.measure) ? 0 : exponent;
     const auto bound = [&](R value) {
         return toWord(clamp(timesPowerOfTwo(value - origin, -unit), -farthestBound, farthestBound), 24);
     };
-    const R most = std::same_as<R, Fixed> ? timesPowerOfTwo(R(16), drop) : R(1 << 20);
-    const R cap = row.maxForce < 0 ? most : scaledUpTo(row.maxForce / tuning.subStepRate / mass, -radius, most);
-    typename JointWords<R>::Row words{bound(row.lower),
-                                      bound(row.upper),
-                                      0,
-                                      0,
-                                      0,
-                                      toWord(cap, 24 - drop),
-                                      toWord(clamp(timesPowerOfTwo(row.velocity, radius), -most, most), 24 - drop),
-                                      0};
+    const R most = std::same_as<R, Fixed> ? timesPowerOfTwo(R(16), blockExponent) : R(1 << 20);
+    const R cap = row.maxForce < 0 ? most : scaledUpTo(row.maxForce / context.subStepRate / mass, -radius, most);
+    typename JointWords<R>::Row words{
+        bound(row.lower),
+        bound(row.upper),
+        0,
+        0,
+        0,
+        toWord(cap, 24 - blockExponent),
+        toWord(clamp(timesPowerOfTwo(row.velocity, radius), -most, most), 24 - blockExponent),
+        0};
     if (!isSprung(row.behaviour)) return words;
-    const auto [bias, firmness] = springTerms(row, tuning);
+    const auto [bias, firmness] = springTerms(row, context);
     words.bias = toWord(bias, 30);
-    words.keep = toWord(firmness / (1 + firmness), 30);
+    words.impulseScale = toWord(firmness / (1 + firmness), 30);
     if (row.units == SpringUnits::Force && firmness > 0) {
         words.compliance = toWord(max(scaledUpTo(mass / firmness, 2 * radius, 250'000), R(0x1p-12)), 12);
     }
@@ -141,20 +144,22 @@ typename JointWords<R>::Row wordsOf(const JointRow<R>& row, R origin, int expone
 }
 
 template <Number R>
-SAMESTEP_INLINE void loadSide(const Side<R>& side, const Quad<R>& frame, int unit, int radius, const Tuning<R>& tuning,
-                              int drop, typename JointWords<R>::Side& words) {
+SAMESTEP_INLINE void loadSide(const Side<R>& side, const Quad<R>& frame, int unit, int radius,
+                              const StepContext<R>& context, int blockExponent, typename JointWords<R>::Side& words) {
     const int exponent = lengthExponentOf(side, unit, radius);
     words.anchor = toWords(timesPowerOfTwo(side.anchor, -unit), 24);
     words.toArm = toWord(timesPowerOfTwo(R(1), std::min(unit - exponent, 20)), 10);
     words.frame = frame;
-    words.velocity = side.dynamics == nullptr ? toWords(side.kinetics->velocity, 24 - drop) : Triple<R>{};
+    words.velocity =
+        side.massProperties == nullptr ? toWords(side.bodyState->velocity, 24 - blockExponent) : Triple<R>{};
     words.radius = toWord(timesPowerOfTwo(R(1), radius - exponent), 24);
-    if (side.dynamics != nullptr) return;
-    const Vec3<R> spin = side.kinetics->angularVelocity;
-    const Triple<R> rim = toWords(limited(timesPowerOfTwo(spin, exponent), 1 << (maxDrop + 1)), 24 - drop);
+    if (side.massProperties != nullptr) return;
+    const Vec3<R> spin = side.bodyState->angularVelocity;
+    const Triple<R> rim =
+        toWords(limited(timesPowerOfTwo(spin, exponent), 1 << (maxBlockExponent + 1)), 24 - blockExponent);
     words.rim = {rim[0], rim[1], rim[2], 0};
-    words.rotation = toWords(side.kinetics->rotation);
-    words.turnPerStep = toWords(spin == Vec3<R>{} ? Quat<R>{} : Quat<R>::fromRotationVector(spin * tuning.subStep));
+    words.rotation = toWords(side.bodyState->rotation);
+    words.turnPerStep = toWords(spin == Vec3<R>{} ? Quat<R>{} : Quat<R>::fromRotationVector(spin * context.subStep));
 }
 
 }  // namespace
@@ -190,29 +195,30 @@ JointPattern patternOf(const ActiveJoint<R>& joint, const Problem<R>& problem) {
 }
 
 template <Number R>
-int planJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const Tuning<R>& tuning, int& leverDrop) {
+int planJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const StepContext<R>& context,
+              int& leverExponent) {
     JointImpulses<R>& impulses = *joint.impulses;
     const bool mayTurn = joint.spec->lockedAngular != 0 || joint.spec->firstRow != none;
     const int radius = impulses.radiusExponent =
         mayTurn ? radiusExponentOf(sidesOf(joint, problem)) : leastRadiusExponent;
-    leverDrop = 0;
+    leverExponent = 0;
     if constexpr (std::same_as<R, Float>) {
         return 0;
     } else {
         const std::array<Side<R>, 2> sides = sidesOf(joint, problem);
         std::int32_t bits = 0;
         for (std::uint32_t i = 0; i < joint.spec->rowCount; ++i) bits |= std::abs(impulses.rows[i]);
-        R speed = fromWord(bits, 24 - impulses.drop);
+        R speed = fromWord(bits, 24 - impulses.blockExponent);
         const R span = sizeOf(sides[1].center - sides[0].center) + sizeOf(sides[0].anchor) + sizeOf(sides[1].anchor);
         for (const Side<R>& side : sides) {
-            const int exponent = side.dynamics != nullptr
-                                     ? side.dynamics->lengthExponent
-                                     : lengthExponentOf(side, unitExponentOf(sides, tuning), radius);
+            const int exponent = side.massProperties != nullptr
+                                     ? side.massProperties->lengthExponent
+                                     : lengthExponentOf(side, unitExponentOf(sides, context), radius);
             const R arm = &side == sides.data() && joint.spec->lockedLinear != 7 ? span : sizeOf(side.anchor);
-            leverDrop = std::max(leverDrop, std::min(std::max(floorLog2(arm), radius) - exponent, 6) - 1);
-            if (side.dynamics == nullptr)
-                speed = max(speed, sizeOf(side.kinetics->velocity) +
-                                       timesPowerOfTwo(sizeOf(side.kinetics->angularVelocity), exponent));
+            leverExponent = std::max(leverExponent, std::min(std::max(floorLog2(arm), radius) - exponent, 6) - 1);
+            if (side.massProperties == nullptr)
+                speed = max(speed, sizeOf(side.bodyState->velocity) +
+                                       timesPowerOfTwo(sizeOf(side.bodyState->angularVelocity), exponent));
         }
         for (std::uint32_t at = joint.spec->firstRow; at != none; at = problem.jointRows[at].next) {
             const JointRow<R>& row = problem.jointRows[at];
@@ -223,29 +229,29 @@ int planJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const Tuni
                                   ? abs(row.lower - (winds(*joint.spec, row) ? impulses.angle : 0))
                                   : max(row.lower, 0) + max(-row.upper, 0);
                 const R stretch = min(aim + (isAngular(row.measure) ? pi<R> : span * 2), 100'000);
-                wanted += stretch * springTerms(row, tuning).first * (tuning.subStepRate / 4);
+                wanted += stretch * springTerms(row, context).first * (context.subStepRate / 4);
             }
             speed = max(speed, scaledUpTo(wanted, isAngular(row.measure) ? radius : 0, 1 << 20));
         }
-        return dropFor(speed);
+        return blockExponentFor(speed);
     }
 }
 
 template <Number R>
-void loadJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const Tuning<R>& tuning, int drop,
+void loadJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const StepContext<R>& context, int blockExponent,
                JointWords<R>& words) {
     const JointSpec<R>& spec = *joint.spec;
     const std::array<Side<R>, 2> sides = sidesOf(joint, problem);
-    const Dynamics<R>* a = sides[0].dynamics;
-    const Dynamics<R>* b = sides[1].dynamics;
-    const int unit = unitExponentOf(sides, tuning), radius = joint.impulses->radiusExponent;
-    loadSide(sides[0], spec.frameA, unit, radius, tuning, drop, words.a);
-    loadSide(sides[1], spec.frameB, unit, radius, tuning, drop, words.b);
+    const MassProperties<R>* a = sides[0].massProperties;
+    const MassProperties<R>* b = sides[1].massProperties;
+    const int unit = unitExponentOf(sides, context), radius = joint.impulses->radiusExponent;
+    loadSide(sides[0], spec.frameA, unit, radius, context, blockExponent, words.a);
+    loadSide(sides[1], spec.frameB, unit, radius, context, blockExponent, words.b);
     words.offset = toWords(limited(timesPowerOfTwo(sides[1].center - sides[0].center, -unit), 2 << unitBits), 24);
     words.share = toWord(a == nullptr ? 0 : b == nullptr ? 1 : b->mass / (a->mass + b->mass), 30);
-    words.lengthToSpeed = scaleOf(R(tuning.subStepRate), unit - drop);
-    words.angleToSpeed = scaleOf(R(tuning.subStepRate), radius - drop);
-    words.speedToLength = scaleOf(tuning.subStep, drop - unit);
+    words.lengthToSpeed = scaleOf(R(context.subStepRate), unit - blockExponent);
+    words.angleToSpeed = scaleOf(R(context.subStepRate), radius - blockExponent);
+    words.speedToLength = scaleOf(context.subStep, blockExponent - unit);
     words.largestError = toWord(timesPowerOfTwo(R(1), -unit), 24);
     const R turns = spec.hingeAxis() >= 0 ? wholeTurnsIn(joint.impulses->angle) : 0;
     words.angle = toWord(joint.impulses->angle - turns, 24);
@@ -256,8 +262,8 @@ void loadJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const Tun
     auto next = words.rows.begin();
     for (std::uint32_t at = spec.firstRow; at != none; at = problem.jointRows[at].next) {
         const JointRow<R>& row = problem.jointRows[at];
-        *next++ =
-            wordsOf(row, winds(spec, row) ? turns : 0, isAngular(row.measure) ? radius : unit, mass, tuning, drop);
+        *next++ = wordsOf(row, winds(spec, row) ? turns : 0, isAngular(row.measure) ? radius : unit, mass, context,
+                          blockExponent);
     }
 }
 
@@ -267,10 +273,10 @@ void storeAngle(const ActiveJoint<R>& joint, Word<R> angle) {
     joint.impulses->angle = clamp(wholeTurnsIn(joint.impulses->angle) + fromWord(angle, 24), -most, most);
 }
 
-#define SAMESTEP_INSTANTIATE(R)                                                                               \
-    template JointPattern patternOf(const ActiveJoint<R>&, const Problem<R>&);                                \
-    template int planJoint(const ActiveJoint<R>&, const Problem<R>&, const Tuning<R>&, int&);                 \
-    template void loadJoint(const ActiveJoint<R>&, const Problem<R>&, const Tuning<R>&, int, JointWords<R>&); \
+#define SAMESTEP_INSTANTIATE(R)                                                                                    \
+    template JointPattern patternOf(const ActiveJoint<R>&, const Problem<R>&);                                     \
+    template int planJoint(const ActiveJoint<R>&, const Problem<R>&, const StepContext<R>&, int&);                 \
+    template void loadJoint(const ActiveJoint<R>&, const Problem<R>&, const StepContext<R>&, int, JointWords<R>&); \
     template void storeAngle(const ActiveJoint<R>&, Word<R>);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)

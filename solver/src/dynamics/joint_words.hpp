@@ -44,14 +44,14 @@ struct JointWords {
         Triple<R> velocity;
         /// The joint's radius in units of L.
         Word<R> radius;
-        /// These and `velocity` are for a side that is not dynamic. It has unit mobility and no share.
+        /// These and `velocity` are for a side that is not dynamic. It has unit radii and no share.
         Quad<R> rim, rotation, turnPerStep;
     };
     struct Row {
         Word<R> lower, upper;
         /// As in `Softness`.
-        Word<R> bias, keep;
-        /// For a spring that is given by force, `keep` is 1 / (1 + compliance * mass). 12 bits.
+        Word<R> bias, impulseScale;
+        /// For a spring that is given by force, `impulseScale` is 1 / (1 + compliance * mass). 12 bits.
         Word<R> compliance;
         /// Speeds.
         Word<R> cap, velocity;
@@ -84,13 +84,14 @@ bool plainlyAlike(const ActiveJoint<R>& x, const ActiveJoint<R>& y) {
            (x.b == none) == (y.b == none);
 }
 
-/// Sets `radiusExponent`, and returns the drop that the joint needs for its impulses, targets and moving anchors.
-/// `leverDrop` is what its island needs on top of all else, for arms that are long beside their bodies.
+/// Sets `radiusExponent`, and returns the block exponent for the joint's impulses, targets and moving anchors.
+/// `leverExponent` is what its island needs on top of all else, for arms that are long beside their bodies.
 template <Number R>
-int planJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const Tuning<R>& tuning, int& leverDrop);
+int planJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const StepContext<R>& context,
+              int& leverExponent);
 
 template <Number R>
-void loadJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const Tuning<R>& tuning, int drop,
+void loadJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const StepContext<R>& context, int blockExponent,
                JointWords<R>& words);
 /// `angle` is what has become of `JointWords::angle`.
 template <Number R>
@@ -98,7 +99,7 @@ void storeAngle(const ActiveJoint<R>& joint, Word<R> angle);
 
 /// mA mB / (mA + mB), where null is a body that does not yield.
 template <Number R>
-R reducedMass(const Dynamics<R>* a, const Dynamics<R>* b) {
+R reducedMass(const MassProperties<R>* a, const MassProperties<R>* b) {
     if (a == nullptr || b == nullptr) return a != nullptr ? a->mass : b != nullptr ? b->mass : 0;
     return wideProduct(a->mass, b->mass) / (a->mass + b->mass);
 }

@@ -34,7 +34,7 @@ public:
         return sizeof(JointBatch) + sizeof(JointPlacement<P>) + sizeof(JointTurning<P>);
     }
     static constexpr std::size_t rowBytes() {
-        return sizeof(Row) + sizeof(Terms) + maxJointRows / 2 * sizeof(RowCoupling<P>);
+        return sizeof(Row) + sizeof(Terms) + maxJointRows / 2 * sizeof(MassEntry<P>);
     }
 
     void prepare(const Group<R>& group, std::uint32_t batch) {
@@ -46,18 +46,18 @@ public:
         Words words[P::width];
         Sources sources;
         Records<P, const JointImpulses<R>> stored;
-        std::int32_t drops[P::width];
+        std::int32_t blockExponents[P::width];
         for (int i = 0; i < P::width; ++i) {
             // A spare lane does what the first does, down to writing the same results to the same places.
             const ActiveJoint<R>& joint = *joints[joints[i] != nullptr ? i : 0];
-            drops[i] = group.drops[group.placeOfBody[joint.a != none ? joint.a : joint.b]];
-            if (joints[i] != nullptr) loadJoint(joint, *group.problem, *group.tuning, drops[i], words[i]);
+            blockExponents[i] = group.blockExponents[group.placeOfBody[joint.a != none ? joint.a : joint.b]];
+            if (joints[i] != nullptr) loadJoint(joint, *group.problem, *group.context, blockExponents[i], words[i]);
             sources.each[i] = &words[joints[i] != nullptr ? i : 0];
             stored.each[i] = joint.impulses;
             a_.point(i, group, joint.a);
             b_.point(i, group, joint.b);
         }
-        placement_->drop = {P::Ops::load(drops)};
+        placement_->blockExponent = {P::Ops::load(blockExponents)};
         a_.load(sources, offsetof(Words, a), turns_);
         b_.load(sources, offsetof(Words, b), turns_);
         loadValues(sources);
@@ -71,11 +71,11 @@ public:
         ball_ ? reapply<true>(a_.read(), b_.read()) : reapply<false>(a_.read(), b_.read());
     }
     void solve(const Group<R>& group, std::uint32_t /*batch*/) {
-        ball_ ? solveSoft<true>(group.tuning->joint) : solveSoft<false>(group.tuning->joint);
+        ball_ ? solveSoft<true>(group.context->joint) : solveSoft<false>(group.context->joint);
     }
     /// This stage takes the batches backwards.
     void relax(const Group<R>& group, std::uint32_t /*batch*/) {
-        ball_ ? solveRigid<true>(group.tuning->joint) : solveRigid<false>(group.tuning->joint);
+        ball_ ? solveRigid<true>(group.context->joint) : solveRigid<false>(group.context->joint);
     }
 
     void store(const Group<R>& group, std::uint32_t batch) const {
@@ -87,15 +87,18 @@ public:
             Quads<P> quads;
             for (int i = 0; i < 4; ++i)
                 quads.words[i] =
-                    (first + i < pattern_->count ? settled(rows_[first + i].impulse) : Speed<P>::zero()).bits().raw;
+                    (first + i < pattern_->count ? flushedToZero(rows_[first + i].impulse) : Speed<P>::zero())
+                        .bits()
+                        .raw;
             records.store(first * sizeof(Word<R>), quads);
         }
-        records.store(offsetof(JointImpulses<R>, linear), settled(placement_->linearMean), placement_->drop);
-        records.store(offsetof(JointImpulses<R>, angular), ball_ ? Speed3<P>::zero() : settled(turning_->angularMean),
-                      radiusExponent);
+        records.store(offsetof(JointImpulses<R>, linear), flushedToZero(placement_->linearMean),
+                      placement_->blockExponent);
+        records.store(offsetof(JointImpulses<R>, angular),
+                      ball_ ? Speed3<P>::zero() : flushedToZero(turning_->angularMean), radiusExponent);
         if (pattern_->hingeAxis < 0) return;
         Word<R> angles[P::width];
-        P::Ops::store(settled(turning_->angle).raw, angles);
+        P::Ops::store(flushedToZero(turning_->angle).raw, angles);
         for (int i = 0; i < P::width && joints[i] != nullptr; ++i) storeAngle(*joints[i], angles[i]);
     }
 
@@ -125,9 +128,11 @@ private:
                                                      : dot(terms_[i].direction, v);
     }
 
-    HWY_INLINE const Pull<P>& pullOf(Measure measure) const { return isAngular(measure) ? turning_->pull : length_; }
+    HWY_INLINE const ErrorScale<P>& errorScaleOf(Measure measure) const {
+        return isAngular(measure) ? turning_->pull : length_;
+    }
 
-    HWY_INLINE RowCoupling<P>* with(int row) const { return couplings_ + row * (row - 1) / 2; }
+    HWY_INLINE MassEntry<P>* with(int row) const { return massEntries_ + row * (row - 1) / 2; }
 
     HWY_INLINE void findParts(const Group<R>& group, std::uint32_t batch) {
         const std::size_t batches = group.jointBatchCount, rows = group.rowsPerJointBatch;
@@ -137,7 +142,7 @@ private:
         auto* terms = reinterpret_cast<Terms*>(static_cast<Row*>(group.jointRows) + batches * rows);
         rows_ = static_cast<Row*>(group.jointRows) + batch * rows;
         terms_ = terms + batch * rows;
-        couplings_ = reinterpret_cast<RowCoupling<P>*>(terms + batches * rows) + batch * (rows * (rows - 1) / 2);
+        massEntries_ = reinterpret_cast<MassEntry<P>*>(terms + batches * rows) + batch * (rows * (rows - 1) / 2);
     }
 
     HWY_INLINE void readPattern() {
@@ -156,8 +161,8 @@ private:
             prefetch(joints[i]->impulses);
             for (const std::uint32_t body : {joints[i]->a, joints[i]->b}) {
                 if (body == none) continue;
-                prefetch(group.problem->bodies[body].kinetics);
-                prefetch(group.problem->bodies[body].dynamics);
+                prefetch(group.problem->bodies[body].bodyState);
+                prefetch(group.problem->bodies[body].massProperties);
             }
         }
     }
@@ -173,7 +178,7 @@ private:
 
     template <bool Ball>
     void solveRigid(const Softness<R>& softness) {
-        placement_->offset = guarded<29>(placement_->offset + placement_->speedToLength(b_.advance() - a_.advance()));
+        placement_->offset = saturated<29>(placement_->offset + placement_->speedToLength(b_.advance() - a_.advance()));
         buildRows<Ball>();
         project<Ball>();
         const Motion<P> a = a_.read(), b = b_.read();
@@ -209,7 +214,7 @@ private:
             terms.lower = first.template lane<24>(0);
             terms.upper = first.template lane<24>(1);
             terms.bias = first.template lane<30>(2);
-            terms.keep = first.template lane<30>(3);
+            terms.impulseScale = first.template lane<30>(3);
             terms.compliance = second.template lane<12>(0);
             terms.cap = second.template lane<24>(1);
             terms.velocity = second.template lane<24>(2);
@@ -217,8 +222,8 @@ private:
     }
 
     HWY_INLINE void loadImpulses(const Records<P, const JointImpulses<R>>& stored) {
-        const Lane<P, 15> rescale =
-            Lane<P, 15>::powerOfTwo(stored.load(offsetof(JointImpulses<R>, linear)).whole(3) - placement_->drop);
+        const Lane<P, 15> rescale = Lane<P, 15>::powerOfTwo(stored.load(offsetof(JointImpulses<R>, linear)).whole(3) -
+                                                            placement_->blockExponent);
         for (int first = 0; first < pattern_->count; first += 4) {
             const Quads<P> quads = stored.load(first * sizeof(Word<R>));
             for (int i = 0; i < 4 && first + i < pattern_->count; ++i)
@@ -238,7 +243,7 @@ private:
         const LaneFrame<P> a = a_.frameNow(), b = b_.frameNow();
         const PairMass<P, true> mass{a, b, share_, Fine<P>::of(1) - share_, locked_};
         const Ratio3<P> toAnchorA = rotate(a.rotation, a_.arm->anchor), toAnchorB = rotate(b.rotation, b_.arm->anchor);
-        const Ratio3<P> span = guarded<29>(placement_->offset + toAnchorB - toAnchorA);
+        const Ratio3<P> span = saturated<29>(placement_->offset + toAnchorB - toAnchorA);
         const Ratio3<P> armA = a_.arm->of(toAnchorA), armB = b_.arm->of(toAnchorB);
         RelativeRotation<P> rotation{};
         if (!Ball && turns_) rotation.set(a.rotation * a_.rest->frame, b.rotation * b_.rest->frame);
@@ -253,22 +258,22 @@ private:
             Measured<P> found;
             if (measure == Measure::Offset) {
                 found = {span[axis], {axis == 0 ? one : zero, axis == 1 ? one : zero, axis == 2 ? one : zero}};
-                row.levers = {leverAlong(a.mobility, armA, axis), leverAlong(b.mobility, armB, axis)};
+                row.jacobian = {jacobianAlong(a.inverseRadii, armA, axis), jacobianAlong(b.inverseRadii, armB, axis)};
             } else if (measure == Measure::Distance) {
                 found = measureLength<P>(span, {one, zero, zero});
-                row.levers = mass.leversOfForce(armA, armB, found.direction);
+                row.jacobian = mass.jacobianOfForce(armA, armB, found.direction);
             } else if (isAngular(measure)) {
                 const bool onHinge = measure == Measure::Twist && axis == pattern_->hingeAxis;
                 found = onHinge ? Measured<P>{turning_->angle, rotation.axis(axis)}
                                 : rotation.measure(measure, axis, turning_->target);
-                row.levers = mass.levers(found.direction * a_.rest->radius, found.direction * b_.rest->radius);
+                row.jacobian = mass.jacobian(found.direction * a_.rest->radius, found.direction * b_.rest->radius);
             } else {
                 // The axis turns with A, so A is pushed where B's anchor is.
                 found = {dot(span, rotation.axis(axis)), rotation.axis(axis)};
                 if (measure == Measure::Radius)
                     found = measureLength<P>(span - Ratio3<P>(found.direction * found.value),
                                              rotation.axis((axis + 1) % 3));
-                row.levers = mass.leversOfForce(a_.arm->of(toAnchorA + span), armB, found.direction);
+                row.jacobian = mass.jacobianOfForce(a_.arm->of(toAnchorA + span), armB, found.direction);
             }
             row.value = found.value;
             // An impulse is a good guess only for a row that still points the same way. Else it would pump in energy.
@@ -282,66 +287,69 @@ private:
         built_ = true;
     }
 
-    /// mobility * (arm x axis), for an axis of the world.
-    static HWY_INLINE Ratio3<P> leverAlong(const Matrix<P>& mobility, const Ratio3<P>& arm, int axis) {
-        if (axis == 0) return mobility.y * arm.z - mobility.z * arm.y;
-        if (axis == 1) return mobility.z * arm.x - mobility.x * arm.z;
-        return mobility.x * arm.y - mobility.y * arm.x;
+    /// inverseRadii * (arm x axis), for an axis of the world.
+    static HWY_INLINE Ratio3<P> jacobianAlong(const Matrix<P>& inverseRadii, const Ratio3<P>& arm, int axis) {
+        if (axis == 0) return inverseRadii.y * arm.z - inverseRadii.z * arm.y;
+        if (axis == 1) return inverseRadii.z * arm.x - inverseRadii.x * arm.z;
+        return inverseRadii.x * arm.y - inverseRadii.y * arm.x;
     }
 
     /// Row `i` of the factorisation. `push` is its direction.
     template <bool Ball>
     HWY_INLINE void eliminate(int i, Ratio3<P> push, const PairMass<P, true>& mass) {
-        using Stiffness = Lane<P, 17>;
+        using Entry = Lane<P, 17>;
         Row& row = rows_[i];
         const bool linear = !isAngular(measureOf<Ball>(i));
-        const Levers<P> response = mass.response(row.levers);
+        const AngularJacobian<P> response = mass.response(row.jacobian);
 
         if (locked_ && linear)
             push -= (push - unlocked(a_.rest->flags, push)) * mass.shareA +
                     (push - unlocked(b_.rest->flags, push)) * mass.shareB;
 
         for (int j = 0; j <= i; ++j) {
-            Wide<P, 48> sum = dot(rows_[j].levers.a, response.a) + dot(rows_[j].levers.b, response.b);
+            Wide<P, 48> sum = dot(rows_[j].jacobian.a, response.a) + dot(rows_[j].jacobian.b, response.b);
             if (linear && !isAngular(measureOf<Ball>(j))) sum = sum + along<Ball>(j, push);
-            const Stiffness whole = sum;
+            const Entry whole = sum;
             const int pivots = std::min<int>(j, lockCount<Ball>());
             Wide<P, 37> taken = Wide<P, 37>::zero();
-            for (int k = 0; k < pivots; ++k) taken = taken + with(i)[k].coupling * with(j)[k].factor;
-            const Stiffness left = pivots > 0 ? whole - Stiffness(taken) : whole;
+            for (int k = 0; k < pivots; ++k) taken = taken + with(i)[k].massEntry * with(j)[k].factor;
+            const Entry left = pivots > 0 ? whole - Entry(taken) : whole;
             if (j < i) {
-                with(i)[j].coupling = left;
-                if (j < lockCount<Ball>()) with(i)[j].factor = guardedTo<30, 20>(left * rows_[j].mass);
+                with(i)[j].massEntry = left;
+                if (j < lockCount<Ball>()) with(i)[j].factor = saturatedTo<30, 20>(left * rows_[j].mass);
                 continue;
             }
-            // A row that the locks, or a body's own, leave nothing to do would only amplify rounding.
-            const Stiffness least = Stiffness::of(1. / 1024) + Stiffness(whole * Fine<P>::of(0x1p-15));
-            row.mass = onlyIf(left > least, divide<20>(Stiffness::of(1), max(left, least)));
+            // Skip a row whose pivot is near zero: it depends on earlier rows or on a locked axis, and dividing by it
+            // would amplify rounding.
+            const Entry least = Entry::of(1. / 1024) + Entry(whole * Fine<P>::of(0x1p-15));
+            row.mass = onlyIf(left > least, divide<20>(Entry::of(1), max(left, least)));
         }
         Terms& terms = terms_[i];
         if (i < lockCount<Ball>() || !any(isPositive(terms.compliance))) return;
         const Lane<P, 11> one = Lane<P, 11>::of(1);
-        terms.keep = select(isPositive(terms.compliance),
-                            divide<30>(one, one + guardedTo<29, 11>(terms.compliance * row.mass)), terms.keep);
+        terms.impulseScale =
+            select(isPositive(terms.compliance),
+                   divide<30>(one, one + saturatedTo<29, 11>(terms.compliance * row.mass)), terms.impulseScale);
     }
 
     template <bool Ball>
-    HWY_INLINE Speed<P> rateOf(int i, const Pair<P, true>& pair) const {
+    HWY_INLINE Speed<P> velocityOf(int i, const Pair<P, true>& pair) const {
         const Row& row = rows_[i];
         const Measure measure = measureOf<Ball>(i);
-        return guardedTo<29, 24>(isAngular(measure) ? pair.rate(row.levers)
-                                                    : pair.rate(along<Ball>(i, pair.linear), row.levers));
+        return saturatedTo<29, 24>(isAngular(measure)
+                                       ? pair.relativeVelocity(row.jacobian)
+                                       : pair.relativeVelocity(along<Ball>(i, pair.linear), row.jacobian));
     }
 
-    /// Forward substitution: turns the rate of lock `i` into that of its own part.
-    HWY_INLINE Speed<P> reduce(int i, Speed<P> rate, const Speed<P>* reduced) const {
-        if (i == 0) return rate;
-        Wide<P, 44> sum = rate * Lane<P, 20>::of(1);
+    /// Forward substitution: removes from the velocity of lock `i` what the earlier locks account for.
+    HWY_INLINE Speed<P> reduce(int i, Speed<P> velocity, const Speed<P>* reduced) const {
+        if (i == 0) return velocity;
+        Wide<P, 44> sum = velocity * Lane<P, 20>::of(1);
         for (int j = 0; j < i; ++j) sum = sum - with(i)[j].factor * reduced[j];
-        return guardedTo<30, 24>(sum);
+        return saturatedTo<30, 24>(sum);
     }
-    HWY_INLINE Speed<P> toImpulse(int i, Speed<P> rate) const {
-        return guardedTo<speedGuard + 1, 24>(rows_[i].mass * rate);
+    HWY_INLINE Speed<P> toImpulse(int i, Speed<P> velocity) const {
+        return saturatedTo<speedBits + 1, 24>(rows_[i].mass * velocity);
     }
 
     /// Gives the locks the impulses that, on the new rows, come nearest to what the joint has done so far. Keeping
@@ -351,8 +359,8 @@ private:
         const Pair<P, true> done(a_.applied, b_.applied);
         Speed<P> reduced[maxJointRows];
         for (int i = 0; i < lockCount<Ball>(); ++i) {
-            reduced[i] = reduce(i, rateOf<Ball>(i, done), reduced);
-            rows_[i].impulse = guarded<speedGuard>(toImpulse(i, reduced[i]));
+            reduced[i] = reduce(i, velocityOf<Ball>(i, done), reduced);
+            rows_[i].impulse = saturated<speedBits>(toImpulse(i, reduced[i]));
         }
     }
 
@@ -366,11 +374,11 @@ private:
             if (i < lockCount<Ball>() && i + 1 < rowCount<Ball>()) {
                 Wide<P, 44> sum = impulses[i] * Lane<P, 20>::of(1);
                 for (int j = i + 1; j < rowCount<Ball>(); ++j) sum = sum - with(j)[i].factor * impulses[j];
-                impulses[i] = guardedTo<speedGuard + 1, 24>(sum);
+                impulses[i] = saturatedTo<speedBits + 1, 24>(sum);
             }
-            const Shared<P, true> shared(impulses[i], share_);
-            rimA += rows_[i].levers.a * shared.a;
-            rimB += rows_[i].levers.b * shared.b;
+            const SplitImpulse<P, true> shared(impulses[i], share_);
+            rimA += rows_[i].jacobian.a * shared.a;
+            rimB += rows_[i].jacobian.b * shared.b;
             if (measureOf<Ball>(i) == Measure::Offset) {
                 direct[axisOf<Ball>(i)] = impulses[i];
             } else if (isAngular(measureOf<Ball>(i))) {
@@ -380,18 +388,18 @@ private:
                 oblique = true;
             }
         }
-        const Speed3<P> linear = guarded<speedGuard>(oblique ? direct + guardedTo<speedGuard, 24>(force) : direct),
+        const Speed3<P> linear = saturated<speedBits>(oblique ? direct + saturatedTo<speedBits, 24>(force) : direct),
                         linearA = linear * share_;
         force_ += linear;
-        if (!Ball) turning_->torque += guardedTo<speedGuard, 24>(torque);
-        if (!a_.anchored) push(a_, a, {-linearA, -guardedTo<speedGuard, 24>(rimA)});
-        if (!b_.anchored) push(b_, b, {linear - linearA, guardedTo<speedGuard, 24>(rimB)});
+        if (!Ball) turning_->torque += saturatedTo<speedBits, 24>(torque);
+        if (!a_.anchored) push(a_, a, {-linearA, -saturatedTo<speedBits, 24>(rimA)});
+        if (!b_.anchored) push(b_, b, {linear - linearA, saturatedTo<speedBits, 24>(rimB)});
     }
     HWY_INLINE void push(Side& side, const Motion<P>& motion, Motion<P> change) const {
         if (locked_) change.linear = unlocked(side.rest->flags, change.linear);
         side.applied = side.applied + change;
         storeMotion(side.velocities,
-                    {guarded<29>(motion.linear + change.linear), guarded<29>(motion.rim + change.rim)});
+                    {saturated<29>(motion.linear + change.linear), saturated<29>(motion.rim + change.rim)});
     }
 
     /// Takes back what the joint has done, and applies its impulses in its place.
@@ -406,67 +414,73 @@ private:
         apply<Ball>(impulses, freeA, freeB);
     }
 
-    /// The impulse that holds row `i` at `gap` from one of its bounds; both, and `rate`, count away from that bound.
+    /// The impulse that holds row `i` at `gap` from one of its bounds; both, and `velocity`, count away from that
+    /// bound.
     template <bool Biased>
-    HWY_INLINE Speed<P> limit(int i, Speed<P> impulse, Speed<P> rate, Ratio<P> gap, Fine<P> bias, Fine<P> keep) const {
-        const Pull<P>& kind = pullOf(pattern_->rows[i].measure);
+    HWY_INLINE Speed<P> limit(int i, Speed<P> impulse, Speed<P> velocity, Ratio<P> gap, Fine<P> bias,
+                              Fine<P> impulseScale) const {
+        const ErrorScale<P>& kind = errorScaleOf(pattern_->rows[i].measure);
         const bool soft = pattern_->rows[i].behaviour == Behaviour::SoftLimit;
         const Mask<P> apart = isPositive(gap);
         const Ratio<P> pull = Biased ? Ratio<P>((soft ? gap : max(gap, -kind.largestError)) * bias) : Ratio<P>::zero();
-        const Speed<P> rigid = impulse - toImpulse(i, rate + kind.toSpeed(select(apart, gap, pull)));
+        const Speed<P> rigid = impulse - toImpulse(i, velocity + kind.toSpeed(select(apart, gap, pull)));
         if (!Biased) return max(rigid, Speed<P>::zero());
-        return max(soft ? Speed<P>(rigid * keep) : select(apart, rigid, Speed<P>(rigid * keep)), Speed<P>::zero());
+        return max(soft ? Speed<P>(rigid * impulseScale) : select(apart, rigid, Speed<P>(rigid * impulseScale)),
+                   Speed<P>::zero());
     }
 
     /// The new impulse of a row that is not a lock.
     template <bool Biased>
-    HWY_INLINE Speed<P> wanted(int i, Speed<P> rate, Fine<P> bias, Fine<P> keep) const {
+    HWY_INLINE Speed<P> wanted(int i, Speed<P> velocity, Fine<P> bias, Fine<P> impulseScale) const {
         const Row& row = rows_[i];
         const Terms& terms = terms_[i];
         const Behaviour behaviour = pattern_->rows[i].behaviour;
-        if (behaviour <= Behaviour::Motor) return within(row.impulse - toImpulse(i, rate - terms.velocity), terms.cap);
+        if (behaviour <= Behaviour::Motor)
+            return within(row.impulse - toImpulse(i, velocity - terms.velocity), terms.cap);
         // A real spring's push is not to be relaxed away.
         if (!Biased && behaviour != Behaviour::Limit) return row.impulse;
         if (behaviour <= Behaviour::Spring) {
-            const Speed<P> pull = pullOf(pattern_->rows[i].measure).toSpeed((row.value - terms.lower) * terms.bias);
+            const Speed<P> pull =
+                errorScaleOf(pattern_->rows[i].measure).toSpeed((row.value - terms.lower) * terms.bias);
             const Speed<P> aim = terms.velocity * (Fine<P>::of(1) - terms.bias);
-            return within(Speed<P>(row.impulse * terms.keep) - toImpulse(i, (rate + pull - aim) * terms.keep),
-                          terms.cap);
+            return within(
+                Speed<P>(row.impulse * terms.impulseScale) - toImpulse(i, (velocity + pull - aim) * terms.impulseScale),
+                terms.cap);
         }
         if (behaviour == Behaviour::SoftLimit) {
             bias = terms.bias;
-            keep = terms.keep;
+            impulseScale = terms.impulseScale;
         }
-        return limit<Biased>(i, row.impulse, rate, row.value - terms.lower, bias, keep) -
-               limit<Biased>(i, -row.impulse, -rate, terms.upper - row.value, bias, keep);
+        return limit<Biased>(i, row.impulse, velocity, row.value - terms.lower, bias, impulseScale) -
+               limit<Biased>(i, -row.impulse, -velocity, terms.upper - row.value, bias, impulseScale);
     }
 
     /// Updates the rows' impulses, and lists how each has changed.
     template <bool Ball, bool Biased>
     HWY_INLINE void solveRows(const Motion<P>& a, const Motion<P>& b, const Softness<R>& softness, Speed<P>* changes) {
         const Fine<P> bias = Fine<P>::ofWord(toWord(softness.bias, 30)),
-                      keep = Fine<P>::ofWord(toWord(softness.keep, 30));
-        const Pair<P, true> pair({guarded<29>(a.linear), a.rim}, {guarded<29>(b.linear), b.rim});
+                      impulseScale = Fine<P>::ofWord(toWord(softness.impulseScale, 30));
+        const Pair<P, true> pair({saturated<29>(a.linear), a.rim}, {saturated<29>(b.linear), b.rim});
         Speed<P> reduced[maxJointRows];
         for (int i = 0; i < rowCount<Ball>(); ++i) {
             Row& row = rows_[i];
-            Speed<P> rate = rateOf<Ball>(i, pair), impulse;
+            Speed<P> velocity = velocityOf<Ball>(i, pair), impulse;
             if (i < lockCount<Ball>()) {
-                const Pull<P>& kind = pullOf(measureOf<Ball>(i));
+                const ErrorScale<P>& kind = errorScaleOf(measureOf<Ball>(i));
                 if (Biased)
-                    rate +=
+                    velocity +=
                         kind.toSpeed(within(Ball || i < pattern_->plainLocks ? row.value : row.value - terms_[i].lower,
                                             kind.largestError) *
                                      bias);
-                reduced[i] = reduce(i, rate, reduced);
+                reduced[i] = reduce(i, velocity, reduced);
                 impulse = row.impulse - toImpulse(i, reduced[i]);
-                if (Biased) impulse = impulse * keep;
+                if (Biased) impulse = impulse * impulseScale;
             } else {
-                Wide<P, 41> sum = rate * Lane<P, 17>::of(1);
-                for (int j = 0; j < i; ++j) sum = sum + with(i)[j].coupling * changes[j];
-                impulse = wanted<Biased>(i, guardedTo<29, 24>(sum), bias, keep);
+                Wide<P, 41> sum = velocity * Lane<P, 17>::of(1);
+                for (int j = 0; j < i; ++j) sum = sum + with(i)[j].massEntry * changes[j];
+                impulse = wanted<Biased>(i, saturatedTo<29, 24>(sum), bias, impulseScale);
             }
-            impulse = onlyIf(isPositive(row.mass), guarded<speedGuard>(impulse));
+            impulse = onlyIf(isPositive(row.mass), saturated<speedBits>(impulse));
             changes[i] = impulse - row.impulse;
             row.impulse = impulse;
         }
@@ -475,13 +489,13 @@ private:
     const JointPattern* pattern_;
     Row* rows_;
     Terms* terms_;
-    RowCoupling<P>* couplings_;
+    MassEntry<P>* massEntries_;
     JointPlacement<P>* placement_;
     JointTurning<P>* turning_;
     /// Whether any lane has a locked translation, and whether any row needs the frames.
     bool locked_, turns_, ball_, built_;
     Fine<P> share_;
-    Pull<P> length_;
+    ErrorScale<P> length_;
     /// The impulse on B in this sub-step.
     Speed3<P> force_;
     Side a_, b_;

@@ -14,7 +14,7 @@ constexpr int longestArm = 104;
 
 template <Number R>
 SAMESTEP_INLINE Triple<R> toArm(const ManifoldBody<R>& body, const Vec3<R>& position) {
-    const Vec3<R> arm = timesPowerOfTwo(position + body.toPatch, -body.dynamics->lengthExponent);
+    const Vec3<R> arm = timesPowerOfTwo(position + body.toPatch, -body.massProperties->lengthExponent);
     return toWords(maxComponent(abs(arm)) < longestArm / 2 ? arm : limited(arm, longestArm), 24);
 }
 
@@ -39,9 +39,9 @@ PatchPoint<R> centerOf(const Patch<R>& patch, R deepest, R fade) {
 template <Number R>
 R rollingRadius(const ManifoldBody<R>& a, const ManifoldBody<R>& b, const Vec3<R>& center, const Vec3<R>& normal) {
     const R radiusA = abs(dot(center + a.toPatch, normal));
-    if (b.dynamics == nullptr) return radiusA;
+    if (b.massProperties == nullptr) return radiusA;
     const R radiusB = abs(dot(center + b.toPatch, normal));
-    const bool roundA = a.dynamics->turnReach == 0, roundB = b.dynamics->turnReach == 0;
+    const bool roundA = a.massProperties->turnReach == 0, roundB = b.massProperties->turnReach == 0;
     return roundA == roundB ? min(radiusA, radiusB) : roundA ? radiusA : radiusB;
 }
 
@@ -55,8 +55,8 @@ void setTwist(const Patch<R>& patch, const Vec3<R>& center, const ManifoldBody<R
         levers[i] = length(patch.points[i].position - center);
         longest = max(longest, levers[i]);
     }
-    const int exponentA = a.dynamics->lengthExponent,
-              exponentB = b.dynamics != nullptr ? b.dynamics->lengthExponent : exponentA;
+    const int exponentA = a.massProperties->lengthExponent,
+              exponentB = b.massProperties != nullptr ? b.massProperties->lengthExponent : exponentA;
     const int least = std::min(exponentA, exponentB);
     const int exponent = std::clamp(floorLog2(longest), least - 6, least + 5);
     manifold.twistExponent = exponent;
@@ -68,9 +68,9 @@ void setTwist(const Patch<R>& patch, const Vec3<R>& center, const ManifoldBody<R
 }
 
 template <Number R>
-Word<R> turnOf(const Dynamics<R>* dynamics) {
-    if (dynamics == nullptr || dynamics->turnReach == 0) return 0;
-    return toWord(timesPowerOfTwo(R(2), dynamics->lengthExponent), 23);
+Word<R> turnOf(const MassProperties<R>* massProperties) {
+    if (massProperties == nullptr || massProperties->turnReach == 0) return 0;
+    return toWord(timesPowerOfTwo(R(2), massProperties->lengthExponent), 23);
 }
 
 template <Number R>
@@ -86,17 +86,19 @@ void makeManifold(const Patch<R>& patch, const ManifoldBody<R>& a, const Manifol
                   Manifold<R>& manifold) {
     manifold = {};
     manifold.normal = toWords(patch.normal, 30);
-    manifold.share = toWord(b.dynamics != nullptr ? b.dynamics->mass / (a.dynamics->mass + b.dynamics->mass) : 1, 30);
+    manifold.share = toWord(
+        b.massProperties != nullptr ? b.massProperties->mass / (a.massProperties->mass + b.massProperties->mass) : 1,
+        30);
     manifold.friction = toWord(surface.friction, 24);
     manifold.staticFriction = toWord(surface.staticFriction, 24);
     manifold.restitution = toWord(surface.restitution, 24);
-    manifold.turnA = turnOf(a.dynamics);
-    manifold.turnB = turnOf(b.dynamics);
+    manifold.turnA = turnOf(a.massProperties);
+    manifold.turnB = turnOf(b.massProperties);
     manifold.count = patch.count;
 
     // Each arm ends on its own body's surface, so a ball's stay along the normal whatever the gap.
     const auto armB = [&](const PatchPoint<R>& point) {
-        return b.dynamics != nullptr ? toArm(b, point.position + patch.normal * point.separation) : Triple<R>{};
+        return b.massProperties != nullptr ? toArm(b, point.position + patch.normal * point.separation) : Triple<R>{};
     };
     R deepest = contactMargin<R>;
     for (int i = 0; i < patch.count; ++i) {
@@ -107,7 +109,7 @@ void makeManifold(const Patch<R>& patch, const ManifoldBody<R>& a, const Manifol
     }
     manifold.deepest = toWord(max(deepest, -deepestOverlap<R>), 24);
 
-    const PatchPoint<R> center = centerOf(patch, deepest, recycleDistance(*a.dynamics, b.dynamics));
+    const PatchPoint<R> center = centerOf(patch, deepest, recycleDistance(*a.massProperties, b.massProperties));
     manifold.centerA = patch.count == 1 ? manifold.points[0].armA : toArm(a, center.position);
     manifold.centerB = patch.count == 1 ? manifold.points[0].armB : armB(center);
     if (patch.count > 1 || surface.rollingResistance > 0)
@@ -116,7 +118,7 @@ void makeManifold(const Patch<R>& patch, const ManifoldBody<R>& a, const Manifol
 
 template <Number R>
 Impulses<R> carryOver(const Manifold<R>& before, const Impulses<R>& impulses, const Manifold<R>& after) {
-    Impulses<R> result{.friction = impulses.friction, .drop = impulses.drop, .mean = impulses.mean};
+    Impulses<R> result{.friction = impulses.friction, .blockExponent = impulses.blockExponent, .mean = impulses.mean};
     if (after.twistA != 0 && std::abs(before.twistExponent - after.twistExponent) <= 1) {
         result.angular = toWords(fromWords(impulses.angular, 24 + after.twistExponent - before.twistExponent), 24);
     }

@@ -7,8 +7,8 @@
 #endif
 
 #include "math/src/lanes/lane_vector-inl.h"
-#include "math/src/prefetch.hpp"
 #include "solver/src/dynamics/group.hpp"
+#include "support/prefetch.hpp"
 
 #include <cstddef>
 
@@ -17,7 +17,7 @@ namespace samestep::solver::HWY_NAMESPACE {
 
 using namespace lanes::HWY_NAMESPACE;
 
-/// A velocity, an impulse times 1/mA + 1/mB, or a distance per sub-step. Its island's drop is not in the type.
+/// A velocity, an impulse times 1/mA + 1/mB, or a distance per sub-step. The type leaves out the block exponent.
 template <class P>
 using Speed = Lane<P, 24>;
 template <class P>
@@ -34,7 +34,7 @@ template <class P>
 using Fine3 = Lane3<P, 30>;
 
 /// No velocity or accumulated impulse may pass two to this power, as a word. They start a tick below 2^25.
-inline constexpr int speedGuard = 28;
+inline constexpr int speedBits = 28;
 
 template <class P>
 using VelocityRecords = Records<P, Velocities<typename P::R>>;
@@ -75,41 +75,42 @@ HWY_INLINE void storeMotion(const VelocityRecords<P>& records, const Motion<P>& 
 template <class P>
 struct LaneFrame {
     Rotation<P> rotation;
-    Matrix<P> mobility;
-    Whole<P> flags, drop;
+    Matrix<P> inverseRadii;
+    Whole<P> flags, blockExponent;
 
     HWY_INLINE explicit LaneFrame(const FrameRecords<P>& records) {
         using Record = Frame<typename P::R>;
         const Quads<P> on = records.load(offsetof(Record, diagonal)), off = records.load(offsetof(Record, offDiagonal));
         const Fine3<P> d = on.template vector<30>(), o = off.template vector<30>();
         rotation = records.load(offsetof(Record, rotation)).rotation();
-        mobility = {{d.x, o.z, o.y}, {o.z, d.y, o.x}, {o.y, o.x, d.z}};
+        inverseRadii = {{d.x, o.z, o.y}, {o.z, d.y, o.x}, {o.y, o.x, d.z}};
         flags = on.whole(3);
-        drop = off.whole(3);
+        blockExponent = off.whole(3);
     }
 };
 
 /// Turns metres into a distance per sub-step.
 template <class P>
-HWY_INLINE Lane<P, 18> perMetre(Whole<P> drop, const Tuning<typename P::R>& tuning) {
-    return Lane<P, 18>::ofWord(toWord(typename P::R(tuning.subStepRate), 18)) * Lane<P, 15>::powerOfTwo(-drop);
+HWY_INLINE Lane<P, 18> perMetre(Whole<P> blockExponent, const StepContext<typename P::R>& context) {
+    return Lane<P, 18>::ofWord(toWord(typename P::R(context.subStepRate), 18)) *
+           Lane<P, 15>::powerOfTwo(-blockExponent);
 }
 
 template <class P>
-HWY_INLINE Speed<P> metresPerSecond(double speed, Whole<P> drop) {
-    return Speed<P>::of(speed) * Lane<P, 15>::powerOfTwo(-drop);
+HWY_INLINE Speed<P> metresPerSecond(double speed, Whole<P> blockExponent) {
+    return Speed<P>::of(speed) * Lane<P, 15>::powerOfTwo(-blockExponent);
 }
 
 template <class P>
 HWY_INLINE Mask<P> hasLockedTranslation(Whole<P> flags) {
-    using Flags = Dynamics<typename P::R>;
+    using Flags = MassProperties<typename P::R>;
     return hasFlag(flags, Flags::LockedX | Flags::LockedY | Flags::LockedZ);
 }
 
 /// The components of `v` along which the body may move.
 template <class P, int F>
 HWY_INLINE Lane3<P, F> unlocked(Whole<P> flags, const Lane3<P, F>& v) {
-    using Flags = Dynamics<typename P::R>;
+    using Flags = MassProperties<typename P::R>;
     return {onlyIf(!hasFlag(flags, Flags::LockedX), v.x), onlyIf(!hasFlag(flags, Flags::LockedY), v.y),
             onlyIf(!hasFlag(flags, Flags::LockedZ), v.z)};
 }
@@ -124,7 +125,7 @@ Motion<P> loadDrives(const Group<typename P::R>& group, const Constraint* const*
         const Constraint* constraint = constraints[i];
         if (constraint == nullptr || constraint->drive == none) continue;
         words[i] = loadDrive(group.problem->drives[constraint->drive], group.problem->bodies[constraint->a],
-                             group.drops[group.placeOfBody[constraint->a]]);
+                             group.blockExponents[group.placeOfBody[constraint->a]]);
     }
     return loadMotion(records);
 }

@@ -16,14 +16,14 @@ inline constexpr int subSteps = 4;
 template <Number R>
 inline constexpr R contactMargin = R(0.02);
 
-/// A speed in lanes has 24 fraction bits less its island's drop, which is at most this.
-inline constexpr int maxDrop = 15;
+/// A speed in lanes has 24 fraction bits less its island's block exponent, which is at most this.
+inline constexpr int maxBlockExponent = 15;
 
-/// The drop that leaves `speed` six bits of room to grow within the tick. Floats need none.
+/// The block exponent that leaves `speed` six bits of room to grow within the tick. Floats need none.
 template <Number R>
-SAMESTEP_INLINE int dropFor(R speed) {
+SAMESTEP_INLINE int blockExponentFor(R speed) {
     if constexpr (std::same_as<R, Fixed>)
-        return std::clamp(floorLog2(speed), 0, maxDrop);
+        return std::clamp(floorLog2(speed), 0, maxBlockExponent);
     else
         return 0;
 }
@@ -38,8 +38,8 @@ struct Settings {
 
 template <Number R>
 struct ActiveBody {
-    Kinetics<R>* kinetics;
-    const Dynamics<R>* dynamics;
+    BodyState<R>* bodyState;
+    const MassProperties<R>* massProperties;
     /// May be null.
     const Load<R>* load;
 };
@@ -61,17 +61,17 @@ struct ActiveContact {
     /// A place in `Problem::drives`, or `none`.
     std::uint32_t drive;
     /// How far the centres have moved apart along the normal since the manifold was made. Metres, 24 bits.
-    Word<R> parting;
+    Word<R> separationChange;
     /// The manifold's, so that sorting need not fetch it.
     std::uint8_t count;
-    /// See `dropFor(const Manifold&, ...)`.
-    std::uint8_t drop;
+    /// See `blockExponentFor(const Manifold&, ...)`.
+    std::uint8_t blockExponent;
 };
 
 /// The end of a joint that is on the world, or on a body that is not dynamic.
 template <Number R>
-struct Anchorage {
-    Kinetics<R> kinetics;
+struct FixedEnd {
+    BodyState<R> bodyState;
     /// From its position, in its own frame.
     Vec3<R> anchor;
 };
@@ -80,8 +80,8 @@ template <Number R>
 struct ActiveJoint {
     const JointSpec<R>* spec;
     JointImpulses<R>* impulses;
-    /// Places in `Problem::bodies`. One may be `none`, and then has a place in `Problem::anchorages`.
-    std::uint32_t a, b, anchorage;
+    /// Places in `Problem::bodies`. One may be `none`, and then has a place in `Problem::fixedEnds`.
+    std::uint32_t a, b, fixedEnd;
 };
 
 /// The order of the constraints decides the result; that of the bodies does not.
@@ -92,11 +92,11 @@ struct Problem {
     std::vector<ActiveContact<R>> contacts;
     std::vector<Drive<R>> drives;
     std::vector<ActiveJoint<R>> joints;
-    std::vector<Anchorage<R>> anchorages;
+    std::vector<FixedEnd<R>> fixedEnds;
     /// What the joints' links lead into.
     std::span<const JointRow<R>> jointRows;
-    /// The memory of `steadyTautBodies`.
-    std::vector<Dynamics<R>> steadied;
+    /// The memory of `addGeometricStiffness`.
+    std::vector<MassProperties<R>> stiffened;
     std::vector<R> pulls;
 };
 

@@ -10,7 +10,7 @@ namespace samestep::solver {
 
 /// What a step changes of a body.
 template <Number R>
-struct Kinetics {
+struct BodyState {
     /// Of the centre of mass.
     Vec3<R> position;
     Quat<R> rotation;
@@ -26,7 +26,7 @@ struct Kinetics {
 
 /// How a body answers to forces. Inertia is kept as radii of gyration k, in units of a length L of the body's own.
 template <Number R>
-struct Dynamics {
+struct MassProperties {
     enum Flag : std::uint32_t {
         LockedX = 1,
         LockedY = 2,
@@ -47,7 +47,7 @@ struct Dynamics {
     /// From the principal axes to the body's. 30 bits.
     Quad<R> principal{};
     /// L / k about each principal axis, or zero if it is locked. 30 bits.
-    Triple<R> mobility{};
+    Triple<R> inverseRadii{};
     std::uint32_t flags = 0;
     /// k / L, or zero if locked. 24 bits.
     Triple<R> radii{};
@@ -61,7 +61,7 @@ struct Dynamics {
     constexpr void describe(auto& field) const {
         field("mass", mass)("centerOfMass", center)("reach", reach)("innerRadius", innerRadius)("turnReach", turnReach);
         field("gravityFactor", gravityFactor)("linearDamping", linearDamping)("angularDamping", angularDamping);
-        field("principal", principal)("mobility", mobility)("flags", flags)("radii", radii);
+        field("principal", principal)("mobility", inverseRadii)("flags", flags)("radii", radii);
         field("lengthExponent", lengthExponent)("gyroscopic", gyroscopic)("radiusExponent", radiusExponent);
     }
 };
@@ -125,19 +125,19 @@ struct Manifold {
 };
 
 /// What a manifold did in the last sub-step, to start the next tick from. Each is the impulse on B times
-/// 1/mA + 1/mB, which makes it a speed, with 24 - `drop` bits.
+/// 1/mA + 1/mB, which makes it a speed, with 24 - `blockExponent` bits.
 template <Number R>
 struct Impulses {
     Quad<R> normal{};
     Triple<R> friction{};
-    std::int32_t drop = 0;
+    std::int32_t blockExponent = 0;
     /// Against twisting and rolling, divided by the twist radius.
     Triple<R> angular{};
     /// Along the normal, for all points, as a mean over the tick's sub-steps.
     Word<R> mean = 0;
 
     constexpr void describe(auto& field) const {
-        field("normal", normal)("friction", friction)("drop", drop)("angular", angular)("mean", mean);
+        field("normal", normal)("friction", friction)("drop", blockExponent)("angular", angular)("mean", mean);
     }
 };
 

@@ -5,10 +5,11 @@
 
 namespace samestep::solver {
 
-/// With a rate C' and an error C, one solve is  impulse = keep * (impulse - mass * (C' + bias * C / h)).
+/// With an error C, one solve is  impulse = impulseScale * (impulse - mass * (C' + bias * C / h)).
+/// docs/solver.md derives it.
 template <Number R>
 struct Softness {
-    R bias, keep;
+    R bias, impulseScale;
 };
 
 /// `cycles` is the spring's frequency times the sub-step h, and `damping` a ratio.

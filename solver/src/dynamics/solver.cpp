@@ -15,7 +15,7 @@ constexpr std::uint32_t splitWeight = 2000;
 constexpr std::uint32_t cachedWeight = 2500;
 
 template <Number R>
-Tuning<R> tuningFor(const Settings<R>& settings) {
+StepContext<R> contextFor(const Settings<R>& settings) {
     // Contacts are springs of 30 Hz, or as near as a slow tick rate allows, and twice that against what cannot yield.
     // Joints are as stiff as that, but less damped, so that they close quickly.
     constexpr int frequency = 30, damping = 10, jointDamping = 2;
@@ -82,9 +82,9 @@ public:
         const Problem<R>& problem;
         const Islands& islands;
         const Kernels<R>& kernels;
-        const Tuning<R>& tuning;
+        const StepContext<R>& context;
         std::uint32_t* placeOfBody;
-        IslandDrop* dropOfIsland;
+        IslandExponents* exponentsOfIsland;
     };
 
     void solve(const Task& task, std::uint32_t index, const Workers& workers) {
@@ -100,7 +100,7 @@ public:
             std::uint32_t first = 0;
             for (const std::uint32_t end : batches.colourEnds) run(stage, std::exchange(first, end), end);
         };
-        // Going back the way one came finds much of a large island still in the cache.
+        // In reverse order, much of a large island is still in the cache.
         const auto byColourBackwards = [&](typename Kernels<R>::Stage stage, const auto& batches) {
             for (std::size_t colour = batches.colourEnds.size(); colour-- > 0;)
                 run(stage, colour > 0 ? batches.colourEnds[colour - 1] : 0, batches.colourEnds[colour]);
@@ -142,16 +142,16 @@ private:
         frames_[spare] = {};
         std::uint32_t rows = 0;
         workers.share(2, [&](std::uint32_t chore, std::uint32_t /*worker*/) {
-            if (chore == 1) return chooseDrops(task, index);
+            if (chore == 1) return chooseBlockExponents(task, index);
             colourContacts(task, index);
             rows = colourJoints(task, index);
         });
         anyBounce_.store(false, std::memory_order_relaxed);
         return {&task.problem,
-                &task.tuning,
+                &task.context,
                 bodies,
                 task.placeOfBody,
-                drops_.data(),
+                blockExponents_.data(),
                 velocities_.data(),
                 frames_.data(),
                 spare,
@@ -172,37 +172,39 @@ private:
     }
 
     /// All speeds in an island have one scale: that which its largest needs.
-    void chooseDrops(const Task& task, std::uint32_t index) {
+    void chooseBlockExponents(const Task& task, std::uint32_t index) {
         const Problem<R>& problem = task.problem;
         const std::span<const std::uint32_t> bodies = task.islands.bodiesOf(index);
-        const auto need = [&](std::uint32_t body, int speedDrop, int leverDrop = 0) {
-            IslandDrop& drop = task.dropOfIsland[task.islands.islandOf(body)];
-            if (speedDrop > drop.speed) drop.speed = static_cast<std::uint8_t>(speedDrop);
-            if (leverDrop > drop.lever) drop.lever = static_cast<std::uint8_t>(leverDrop);
+        const auto need = [&](std::uint32_t body, int speedExponent, int leverExponent = 0) {
+            IslandExponents& blockExponent = task.exponentsOfIsland[task.islands.islandOf(body)];
+            if (speedExponent > blockExponent.speed) blockExponent.speed = static_cast<std::uint8_t>(speedExponent);
+            if (leverExponent > blockExponent.lever) blockExponent.lever = static_cast<std::uint8_t>(leverExponent);
         };
         for (const std::uint32_t i : task.islands.jointsOf(index)) {
             const ActiveJoint<R>& joint = problem.joints[i];
-            int leverDrop = 0;
-            const int speedDrop = planJoint(joint, problem, task.tuning, leverDrop);
-            need(std::min(joint.a, joint.b), speedDrop, leverDrop);
+            int leverExponent = 0;
+            const int speedExponent = planJoint(joint, problem, task.context, leverExponent);
+            need(std::min(joint.a, joint.b), speedExponent, leverExponent);
         }
-        drops_.assign(bodies.size(), 0);
+        blockExponents_.assign(bodies.size(), 0);
         if constexpr (std::same_as<R, Fixed>) {
             for (const std::uint32_t body : bodies) {
                 // A body that reaches far past its radii of gyration is a lever too.
-                const Dynamics<R>& dynamics = *problem.bodies[body].dynamics;
-                need(body, dropFor(problem.bodies[body], task.tuning),
-                     floorLog2(dynamics.reach) - dynamics.radiusExponent);
+                const MassProperties<R>& massProperties = *problem.bodies[body].massProperties;
+                need(body, blockExponentFor(problem.bodies[body], task.context),
+                     floorLog2(massProperties.reach) - massProperties.radiusExponent);
             }
             for (const std::uint32_t i : task.islands.contactsOf(index)) {
                 const ActiveContact<R>& contact = problem.contacts[i];
-                need(contact.a, contact.drop);
+                need(contact.a, contact.blockExponent);
                 if (contact.drive != none)
-                    need(contact.a, dropFor(problem.drives[contact.drive], *problem.bodies[contact.a].dynamics));
+                    need(contact.a,
+                         blockExponentFor(problem.drives[contact.drive], *problem.bodies[contact.a].massProperties));
             }
             for (std::size_t place = 0; place < bodies.size(); ++place) {
-                const IslandDrop drop = task.dropOfIsland[task.islands.islandOf(bodies[place])];
-                drops_[place] = static_cast<std::uint8_t>(std::min(drop.speed + drop.lever, maxDrop));
+                const IslandExponents blockExponent = task.exponentsOfIsland[task.islands.islandOf(bodies[place])];
+                blockExponents_[place] =
+                    static_cast<std::uint8_t>(std::min(blockExponent.speed + blockExponent.lever, maxBlockExponent));
             }
         }
     }
@@ -213,7 +215,7 @@ private:
         const auto count = static_cast<std::uint32_t>(joints.size());
         joints_.clear();
         if (count == 0) return 0;
-        palettes_[0].reset(task.islands.bodiesOf(index).size());
+        colourings_[0].reset(task.islands.bodiesOf(index).size());
         keys_.resize(count);
         patternOfJoint_.resize(count);
         patterns_.clear();
@@ -221,7 +223,8 @@ private:
         for (std::uint32_t i = 0; i < count; ++i) {
             const ActiveJoint<R>& joint = task.problem.joints[joints[i]];
             const std::uint32_t first = std::min(joint.a, joint.b), second = std::max(joint.a, joint.b);
-            keys_[i] = palettes_[0].colour(task.placeOfBody[first], task.placeOfBody[second != none ? second : first]);
+            keys_[i] =
+                colourings_[0].colour(task.placeOfBody[first], task.placeOfBody[second != none ? second : first]);
             colours = std::max(colours, keys_[i] + 1);
             if (i > 0 && plainlyAlike(joint, task.problem.joints[joints[i - 1]])) {
                 patternOfJoint_[i] = patternOfJoint_[i - 1];
@@ -245,18 +248,18 @@ private:
         return rows;
     }
 
-    /// Contacts with what cannot yield have colours of their own and come last, so that they get their way.
+    /// Contacts with what cannot yield have colours of their own and come last, so that they are met exactly.
     /// Within a colour, those with as many points go together.
     void colourContacts(const Task& task, std::uint32_t index) {
         const std::span<const std::uint32_t> contacts = task.islands.contactsOf(index);
         const std::uint32_t count = static_cast<std::uint32_t>(contacts.size()), width = task.kernels.width;
-        for (Palette& palette : palettes_) palette.reset(task.islands.bodiesOf(index).size());
+        for (Colouring& colouring : colourings_) colouring.reset(task.islands.bodiesOf(index).size());
         keys_.resize(count);
         std::uint32_t colours = 0;
         for (std::uint32_t i = 0; i < count; ++i) {
             const ActiveContact<R>& contact = task.problem.contacts[contacts[i]];
             const std::uint32_t isStatic = contact.b == none ? 1 : 0;
-            const std::uint32_t colour = palettes_[isStatic].colour(
+            const std::uint32_t colour = colourings_[isStatic].colour(
                 task.placeOfBody[contact.a], task.placeOfBody[isStatic != 0 ? contact.a : contact.b]);
             colours = std::max(colours, colour + 1);
             keys_[i] = (colour * 2 + isStatic) * maxPoints + contact.count - 1;
@@ -280,10 +283,10 @@ private:
 
     static constexpr std::uint32_t maxPoints = 4;
 
-    std::vector<std::uint8_t> drops_;
+    std::vector<std::uint8_t> blockExponents_;
     std::vector<Velocities<R>> velocities_;
     std::vector<Frame<R>> frames_;
-    std::array<Palette, 2> palettes_;
+    std::array<Colouring, 2> colourings_;
     std::vector<std::uint32_t> keys_, firstPoints_;
     Buckets sorted_;
     Batches<ActiveContact<R>> contacts_;
@@ -305,9 +308,10 @@ void Solver<R>::solve(const Problem<R>& problem, const Islands& islands, const K
                       const Workers& workers) {
     if (workspaces_.size() < workers.count) workspaces_ = std::vector<Workspace>(workers.count);
     placeOfBody_.resize(problem.bodies.size());
-    dropOfIsland_.assign(islands.count(), {});
-    const Tuning<R> tuning = tuningFor(problem.settings);
-    const typename Workspace::Task task{problem, islands, kernels, tuning, placeOfBody_.data(), dropOfIsland_.data()};
+    exponentsOfIsland_.assign(islands.count(), {});
+    const StepContext<R> context = contextFor(problem.settings);
+    const typename Workspace::Task task{
+        problem, islands, kernels, context, placeOfBody_.data(), exponentsOfIsland_.data()};
 
     // A group that would keep the other workers waiting is split among them, colour by colour.
     const std::size_t fairShare =

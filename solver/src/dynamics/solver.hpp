@@ -24,7 +24,7 @@ public:
 private:
     class Workspace;
     /// See `planJoint`.
-    struct IslandDrop {
+    struct IslandExponents {
         std::uint8_t speed = 0, lever = 0;
     };
 
@@ -32,7 +32,7 @@ private:
     std::vector<Workspace> workspaces_;
     /// Groups share these, each using only the entries of its own bodies and islands.
     std::vector<std::uint32_t> placeOfBody_;
-    std::vector<IslandDrop> dropOfIsland_;
+    std::vector<IslandExponents> exponentsOfIsland_;
 };
 
 }  // namespace samestep::solver

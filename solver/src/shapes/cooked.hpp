@@ -43,7 +43,7 @@ struct Hull {
     /// Those of vertex `v` run from `firstSpoke[v]` to `firstSpoke[v + 1]`.
     std::vector<Spoke> spokes;
     std::vector<std::uint16_t> firstSpoke;
-    MassProperties<R> mass;
+    ShapeMass<R> mass;
     /// Of balls about the centre of mass.
     R innerRadius, outerRadius;
 };

@@ -1,8 +1,8 @@
 // CookedShape, and its encoding: just enough to cook it again, so that nothing derived has to be trusted.
-#include "math/src/bytes.hpp"
-#include "math/src/hash.hpp"
 #include "solver/src/shapes/cooking.hpp"
 #include "solver/src/shapes/limits.hpp"
+#include "support/bytes.hpp"
+#include "support/hash.hpp"
 
 namespace samestep {
 namespace solver {
@@ -155,6 +155,16 @@ template <Number R>
 CookedShape<R> CookedShape<R>::heightfield(std::span<const R> heights, std::uint32_t columns, R spacing) {
     const StrictFloatScope strict;
     return solver::share(solver::cookHeightfield(heights, columns, spacing));
+}
+
+template <Number R>
+bool CookedShape<R>::isClosed() const {
+    return data_->kind == solver::ShapeKind::Hull || data_->closed;
+}
+
+template <Number R>
+std::uint64_t CookedShape<R>::key() const {
+    return data_->key;
 }
 
 template <Number R>

@@ -150,7 +150,7 @@ R innerRadiusOf(const Geometry<R>& geometry) {
 }
 
 template <Number R>
-MassProperties<R> massPropertiesOf(const Geometry<R>& geometry) {
+ShapeMass<R> shapeMassOf(const Geometry<R>& geometry) {
     if (geometry.kind == ShapeKind::Hull) return geometry.cooked->hull.mass;
     // Decimetres cube to litres. A static shape's volume saturates.
     const Vec3<R> dm = geometry.extent * R(10);
@@ -186,7 +186,7 @@ MassProperties<R> massPropertiesOf(const Geometry<R>& geometry) {
     template Bounds<R> boundsOf(const Geometry<R>&, const Pose<R>&); \
     template R reachFrom(const Geometry<R>&, const Vec3<R>&);        \
     template R innerRadiusOf(const Geometry<R>&);                    \
-    template MassProperties<R> massPropertiesOf(const Geometry<R>&);
+    template ShapeMass<R> shapeMassOf(const Geometry<R>&);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)
 

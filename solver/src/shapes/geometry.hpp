@@ -33,14 +33,14 @@ struct Bounds {
     Vec3<R> lower, upper;
 };
 
-/// At density 1. Volume and spread are kept apart so that neither a 1 cm nor a 100 m shape leaves the range of Fixed.
+/// At density 1. Inertia is divided by mass, so that neither a 1 cm nor a 100 m shape leaves the range of Fixed.
 template <Number R>
-struct MassProperties {
+struct ShapeMass {
     /// In litres.
     R volume;
     Vec3<R> center;
     /// The inertia tensor about `center` divided by the mass, in square centimetres.
-    Mat3<R> spread;
+    Mat3<R> inertiaPerMass;
 };
 
 /// Checks a shape against the limits for a static body, throwing `Error` with the key as its place ("radius").
@@ -63,7 +63,7 @@ template <Number R>
 Bounds<R> boundsOf(const Geometry<R>& geometry, const Pose<R>& pose);
 /// For convex shapes but the plane.
 template <Number R>
-MassProperties<R> massPropertiesOf(const Geometry<R>& geometry);
+ShapeMass<R> shapeMassOf(const Geometry<R>& geometry);
 /// The distance from `point`, in the shape's frame, to the farthest part of it. Not for the plane.
 template <Number R>
 R reachFrom(const Geometry<R>& geometry, const Vec3<R>& point);

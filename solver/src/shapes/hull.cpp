@@ -162,7 +162,7 @@ R toLitres(Fixed::Wide sixfold, int bits) {
 /// Sums the tetrahedra from the first vertex to each triangle. One whose corners v sum to s has the second moment
 /// (sum of v v^T + s s^T) / 20 for each unit of mass.
 template <Number R>
-MassProperties<R> massOf(const Cooked<R>& cooked) {
+ShapeMass<R> massOf(const Cooked<R>& cooked) {
     const HullGrid& grid = cooked.hull.grid;
     const auto sixfoldVolume = [&](const Triangle& triangle) {
         return wideDot(normalOf(grid, triangle), stepsBetween(grid.points[0], grid.points[triangle[0]]));
@@ -173,7 +173,7 @@ MassProperties<R> massOf(const Cooked<R>& cooked) {
         return fromSteps<R>(ratio(sixfoldVolume(triangle), whole).raw(), 32);
     };
 
-    MassProperties<R> mass{toLitres<R>(whole, grid.bits), cooked.vertices[0]};
+    ShapeMass<R> mass{toLitres<R>(whole, grid.bits), cooked.vertices[0]};
     for (const Triangle& triangle : cooked.triangles) {
         Vec3<R> sum;
         for (const std::uint32_t corner : triangle) sum += cooked.vertices[corner] - cooked.vertices[0];
@@ -190,7 +190,7 @@ MassProperties<R> massOf(const Cooked<R>& cooked) {
             moment[i] += (a * a[i] + b * b[i] + c * c[i] + d * d[i] + sum * sum[i]) * share(triangle);
     }
     const R trace = moment.x.x + moment.y.y + moment.z.z;
-    for (int i = 0; i < 3; ++i) mass.spread[i] = (alongAxis(i, trace) - moment[i]) * R(100 / 20);
+    for (int i = 0; i < 3; ++i) mass.inertiaPerMass[i] = (alongAxis(i, trace) - moment[i]) * R(100 / 20);
     return mass;
 }
 

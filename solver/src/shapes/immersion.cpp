@@ -134,7 +134,7 @@ R frontalArea(const Geometry<R>& geometry, const Vec3<R>& direction) {
 
 template <Number R>
 Immersion<R> immersionOf(const Geometry<R>& geometry, const Vec3<R>& up, R level) {
-    const MassProperties<R> mass = massPropertiesOf(geometry);
+    const ShapeMass<R> mass = shapeMassOf(geometry);
     const R reach = reachFrom(geometry, {});
     Immersion<R> immersion{mass.volume, level >= reach ? 1 : 0, mass.center};
     if (abs(level) >= reach) return immersion;

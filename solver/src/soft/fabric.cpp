@@ -14,86 +14,91 @@ R shareOfError(R stiffness, R mass, R rate) {
 }
 
 template <Number R>
-void holdHitch(Swarm<R>& swarm, const Hitch<R>& hitch) {
-    Vec3<R>& position = swarm.positions[hitch.particle];
-    Vec3<R> move = swarm.at(hitch.grip) - position;
-    if (swarm.yields(hitch.grip)) move = move * (1 / (1 + swarm.mobilityOf(hitch.grip, unit(move))));
+void holdAttachment(ParticleSet<R>& particleSet, const Attachment<R>& attachment) {
+    Vec3<R>& position = particleSet.positions[attachment.particle];
+    Vec3<R> move = particleSet.at(attachment.anchor) - position;
+    if (particleSet.yields(attachment.anchor))
+        move = move * (1 / (1 + particleSet.inverseMassAt(attachment.anchor, unit(move))));
     position += move;
-    swarm.push(hitch.grip, -move);
+    particleSet.push(attachment.anchor, -move);
 }
 
 }  // namespace
 
 template <Number R>
-void Fabric<R>::listLinks(const Swarm<R>& swarm, const Weave<R>& weave, std::span<const Particle<R>> particles) {
-    const std::uint32_t columns = weave.columns;
+void Fabric<R>::listLinks(const ParticleSet<R>& particleSet, const FabricSpec<R>& spec,
+                          std::span<const Particle<R>> particles) {
+    const std::uint32_t columns = spec.columns;
     // Links that share no particle come one after another, so that the processor overlaps them.
     const auto list = [&](Family& family, std::uint32_t stride, R rest, R stiffness, int columnBit, int rowBit,
                           auto isWhole) {
         family.stride = stride;
         family.rest = rest;
-        family.share = shareOfError(stiffness, weave.particleMass, swarm.rate);
+        family.share = shareOfError(stiffness, spec.particleMass, particleSet.rate);
         family.firsts.clear();
         for (const bool odd : {false, true}) {
-            for (std::uint32_t row = 0, i = 0; row < weave.rows && family.share > 0; ++row) {
+            for (std::uint32_t row = 0, i = 0; row < spec.rows && family.share > 0; ++row) {
                 for (std::uint32_t column = 0; column < columns; ++column, ++i) {
                     if (((column & columnBit) != 0 || (row & rowBit) != 0) == odd && isWhole(i))
                         family.firsts.push_back(i);
                 }
             }
         }
-        family.strains.assign(weave.tearForce >= 0 && &family < &families_[2] ? family.firsts.size() : 0, R{});
+        family.strains.assign(spec.tearForce >= 0 && &family < &families_[2] ? family.firsts.size() : 0, R{});
     };
     const auto across = [&](std::uint32_t i) { return particles[i].across != 0; };
     const auto down = [&](std::uint32_t i) { return particles[i].down != 0; };
     const auto isCell = [&](std::uint32_t i) { return across(i) && down(i) && down(i + 1) && across(i + columns); };
-    const R diagonal = length(Vec3<R>{weave.across, weave.down, 0});
-    list(families_[0], 1, weave.across, weave.stiffness, 1, 0, across);
-    list(families_[1], columns, weave.down, weave.stiffness, 0, 1, down);
-    list(families_[2], columns + 1, diagonal, weave.shearStiffness, 0, 1, isCell);
-    list(families_[3], columns - 1, diagonal, weave.shearStiffness, 0, 1,
+    const R diagonal = length(Vec3<R>{spec.across, spec.down, 0});
+    list(families_[0], 1, spec.across, spec.stiffness, 1, 0, across);
+    list(families_[1], columns, spec.down, spec.stiffness, 0, 1, down);
+    list(families_[2], columns + 1, diagonal, spec.shearStiffness, 0, 1, isCell);
+    list(families_[3], columns - 1, diagonal, spec.shearStiffness, 0, 1,
          [&](std::uint32_t i) { return i > 0 && isCell(i - 1); });
-    list(families_[4], 2, weave.across * 2, weave.bendStiffness, 2, 0,
+    list(families_[4], 2, spec.across * 2, spec.bendStiffness, 2, 0,
          [&](std::uint32_t i) { return across(i) && across(i + 1); });
-    list(families_[5], 2 * columns, weave.down * 2, weave.bendStiffness, 0, 2,
+    list(families_[5], 2 * columns, spec.down * 2, spec.bendStiffness, 0, 2,
          [&](std::uint32_t i) { return down(i) && down(i + columns); });
 }
 
 template <Number R>
-void Fabric<R>::listTethers(const Swarm<R>& swarm, const Weave<R>& weave, std::span<const Particle<R>> particles,
-                            std::span<const Hitch<R>> hitches) {
+void Fabric<R>::listTethers(const ParticleSet<R>& particleSet, const FabricSpec<R>& spec,
+                            std::span<const Particle<R>> particles, std::span<const Attachment<R>> attachments) {
     tethers_.clear();
     spans_.clear();
-    const bool isRope = weave.rows == 1, canTear = weave.tearForce >= 0;
-    if (weave.stiffness >= 0 || hitches.empty() || (!isRope && (weave.isTorn || canTear))) return;
+    const bool isRope = spec.rows == 1, canTear = spec.tearForce >= 0;
+    if (spec.stiffness >= 0 || attachments.empty() || (!isRope && (spec.isTorn || canTear))) return;
     const auto apart = [&](std::uint32_t a, std::uint32_t b) {
-        const auto columns = static_cast<int>(weave.columns), i = static_cast<int>(a), j = static_cast<int>(b);
-        return Vec3<R>{weave.across * (i % columns - j % columns), weave.down * (i / columns - j / columns), 0};
+        const auto columns = static_cast<int>(spec.columns), i = static_cast<int>(a), j = static_cast<int>(b);
+        return Vec3<R>{spec.across * (i % columns - j % columns), spec.down * (i / columns - j / columns), 0};
     };
     // The particles from `first` to `last` hang together.
     const auto tetherPiece = [&](std::uint32_t first, std::uint32_t last) {
-        const auto isBefore = [](const Hitch<R>& hitch, std::uint32_t particle) { return hitch.particle < particle; };
+        const auto isBefore = [](const Attachment<R>& attachment, std::uint32_t particle) {
+            return attachment.particle < particle;
+        };
         const auto placeOf = [&](std::uint32_t particle) {
-            return static_cast<std::uint32_t>(std::lower_bound(hitches.begin(), hitches.end(), particle, isBefore) -
-                                              hitches.begin());
+            return static_cast<std::uint32_t>(
+                std::lower_bound(attachments.begin(), attachments.end(), particle, isBefore) - attachments.begin());
         };
         const std::uint32_t begin = placeOf(first), end = placeOf(last + 1);
-        const auto toFirmHitch = [&](std::uint32_t from, std::uint32_t particle, std::vector<Tether>& list) {
+        const auto toFixedAttachment = [&](std::uint32_t from, std::uint32_t particle, std::vector<Tether>& list) {
             std::uint32_t nearest = none;
             Wide<R> least{};
             for (std::uint32_t i = begin; i < end; ++i) {
-                if (swarm.yields(hitches[i].grip)) continue;
-                const Wide<R> square = squared(apart(particle, hitches[i].particle));
+                if (particleSet.yields(attachments[i].anchor)) continue;
+                const Wide<R> square = squared(apart(particle, attachments[i].particle));
                 if (nearest == none || square < least) std::tie(nearest, least) = std::pair(i, square);
             }
             if (nearest != none) list.push_back({from, nearest, sqrt(least)});
         };
         for (std::uint32_t particle = first; particle <= last && !canTear; ++particle)
-            toFirmHitch(particle, particle, tethers_);
+            toFixedAttachment(particle, particle, tethers_);
         for (std::uint32_t i = begin; i < end; ++i) {
             if (isRope && i > begin)
-                spans_.push_back({i - 1, i, weave.across * (hitches[i].particle - hitches[i - 1].particle)});
-            if (!isRope && swarm.yields(hitches[i].grip)) toFirmHitch(i, hitches[i].particle, spans_);
+                spans_.push_back({i - 1, i, spec.across * (attachments[i].particle - attachments[i - 1].particle)});
+            if (!isRope && particleSet.yields(attachments[i].anchor))
+                toFixedAttachment(i, attachments[i].particle, spans_);
         }
     };
     for (std::uint32_t first = 0, last = 0; last < particles.size(); ++last) {
@@ -105,23 +110,24 @@ void Fabric<R>::listTethers(const Swarm<R>& swarm, const Weave<R>& weave, std::s
 // Contacts or a teleport may have left a tied body out of reach. Corrected within one sub-step, that error would become
 // a huge velocity. So the fabric is let out to reach the body, and takes in a third of that in a tick.
 template <Number R>
-void Fabric<R>::letOut(Swarm<R>& swarm, const Weave<R>& weave, std::span<const Hitch<R>> hitches) {
+void Fabric<R>::letOut(ParticleSet<R>& particleSet, const FabricSpec<R>& spec,
+                       std::span<const Attachment<R>> attachments) {
     for (Tether& span : spans_) {
-        const Hitch<R>& a = hitches[span.from];
-        const Hitch<R>& b = hitches[span.hitch];
-        if (!swarm.yields(a.grip) && !swarm.yields(b.grip)) continue;
-        span.slack = max(length(swarm.at(b.grip) - swarm.at(a.grip)) - span.length, 0);
-        span.reeling = min(span.slack / (3 * swarm.steps), 10 / swarm.rate);
-        if (weave.rows > 1) continue;
+        const Attachment<R>& a = attachments[span.from];
+        const Attachment<R>& b = attachments[span.attachment];
+        if (!particleSet.yields(a.anchor) && !particleSet.yields(b.anchor)) continue;
+        span.slack = max(length(particleSet.at(b.anchor) - particleSet.at(a.anchor)) - span.length, 0);
+        span.reeling = min(span.slack / (3 * particleSet.steps), 10 / particleSet.rate);
+        if (spec.rows > 1) continue;
 
         // A rope goes along with an end that has jumped.
-        const Vec3<R> jumpA = swarm.at(a.grip) - swarm.positions[a.particle],
-                      jumpB = swarm.at(b.grip) - swarm.positions[b.particle];
-        if (std::max(squared(jumpA), squared(jumpB)) < squared(half(weave.across))) continue;
+        const Vec3<R> jumpA = particleSet.at(a.anchor) - particleSet.positions[a.particle],
+                      jumpB = particleSet.at(b.anchor) - particleSet.positions[b.particle];
+        if (std::max(squared(jumpA), squared(jumpB)) < squared(half(spec.across))) continue;
         for (std::uint32_t i = a.particle; i <= b.particle; ++i) {
             const Vec3<R> jump = jumpA + (jumpB - jumpA) * (R(i - a.particle) / R(b.particle - a.particle));
-            swarm.positions[i] += jump;
-            swarm.previous[i] += jump;
+            particleSet.positions[i] += jump;
+            particleSet.previous[i] += jump;
         }
     }
 }
@@ -138,13 +144,13 @@ R Fabric<R>::reelIn() {
 }
 
 template <Number R>
-void Fabric<R>::pullLinks(Swarm<R>& swarm, Family& family, R scale) {
+void Fabric<R>::pullLinks(ParticleSet<R>& particleSet, Family& family, R scale) {
     if (family.firsts.empty()) return;
     // Near its length a link's relative error is 1 - 1 / sqrt(1 + e) = e / 2 - 3 e² / 8, with no root or division.
     const R rest = family.rest * scale, share = family.share, perSquare = (1 / rest) * (1 / rest);
     const R linear = half(share), quadratic = share * R(0.375);
     const Wide<R> shortest = squared(rest * R(0.85)), longest = squared(rest * R(1.15));
-    Vec3<R>* const positions = swarm.positions.data();
+    Vec3<R>* const positions = particleSet.positions.data();
     R* strain = family.strains.empty() ? nullptr : family.strains.data();
     for (const std::uint32_t first : family.firsts) {
         Vec3<R>& a = positions[first];
@@ -166,43 +172,43 @@ void Fabric<R>::pullLinks(Swarm<R>& swarm, Family& family, R scale) {
 }
 
 template <Number R>
-void Fabric<R>::pullTethers(Swarm<R>& swarm, std::span<const Hitch<R>> hitches, R scale) {
+void Fabric<R>::pullTethers(ParticleSet<R>& particleSet, std::span<const Attachment<R>> attachments, R scale) {
     for (Tether& span : spans_) {
-        const Grip<R>& a = hitches[span.from].grip;
-        const Grip<R>& b = hitches[span.hitch].grip;
-        const Vec3<R> between = swarm.at(b) - swarm.at(a);
+        const Anchor<R>& a = attachments[span.from].anchor;
+        const Anchor<R>& b = attachments[span.attachment].anchor;
+        const Vec3<R> between = particleSet.at(b) - particleSet.at(a);
         const R reach = span.length + span.slack;
         if (squared(between) <= squared(reach)) continue;
         const Vec3<R> direction = unit(between);
-        const R mobility = swarm.mobilityOf(a, direction) + swarm.mobilityOf(b, direction);
-        if (mobility <= 0) continue;
-        const R pull = min((dot(between, direction) - reach) / mobility, 1'000'000);
-        swarm.push(a, direction * pull);
-        swarm.push(b, direction * -pull);
+        const R inverseMass = particleSet.inverseMassAt(a, direction) + particleSet.inverseMassAt(b, direction);
+        if (inverseMass <= 0) continue;
+        const R pull = min((dot(between, direction) - reach) / inverseMass, 1'000'000);
+        particleSet.push(a, direction * pull);
+        particleSet.push(b, direction * -pull);
         span.pull += pull;
     }
     anchors_.clear();
-    for (const Hitch<R>& hitch : hitches) anchors_.push_back(swarm.at(hitch.grip));
+    for (const Attachment<R>& attachment : attachments) anchors_.push_back(particleSet.at(attachment.anchor));
     for (const Tether& tether : tethers_) {
-        Vec3<R>& position = swarm.positions[tether.from];
-        const Vec3<R> out = position - anchors_[tether.hitch];
+        Vec3<R>& position = particleSet.positions[tether.from];
+        const Vec3<R> out = position - anchors_[tether.attachment];
         const R reach = tether.length * scale;
         if (squared(out) <= squared(reach)) continue;
         const Vec3<R> excess = out - unit(out) * reach;
         position -= excess;
-        swarm.push(hitches[tether.hitch].grip, excess);
+        particleSet.push(attachments[tether.attachment].anchor, excess);
     }
 }
 
 template <Number R>
-std::uint32_t Fabric<R>::tear(const Swarm<R>& swarm, const Weave<R>& weave, std::span<Particle<R>> particles,
-                              std::span<const Hitch<R>> hitches) const {
-    if (weave.tearForce < 0) return 0;
+std::uint32_t Fabric<R>::tear(const ParticleSet<R>& particleSet, const FabricSpec<R>& spec,
+                              std::span<Particle<R>> particles, std::span<const Attachment<R>> attachments) const {
+    if (spec.tearForce < 0) return 0;
     // A force F moves a particle by F h² / m in each sub-step.
-    const R limit = weave.tearForce / weave.particleMass / swarm.rate / (swarm.rate / swarm.steps);
+    const R limit = spec.tearForce / spec.particleMass / particleSet.rate / (particleSet.rate / particleSet.steps);
     std::uint32_t tears = 0;
     for (const Tether& span : spans_) {
-        const std::uint32_t middle = (hitches[span.from].particle + hitches[span.hitch].particle) / 2;
+        const std::uint32_t middle = (attachments[span.from].particle + attachments[span.attachment].particle) / 2;
         if (span.pull > limit) tears += std::exchange(particles[middle].across, 0);
     }
     for (const auto link : {&Particle<R>::across, &Particle<R>::down}) {
@@ -211,8 +217,8 @@ std::uint32_t Fabric<R>::tear(const Swarm<R>& swarm, const Weave<R>& weave, std:
         R worst = 0;
         for (const R strain : family.strains) worst = max(worst, strain);
         if (worst * family.rest <= limit) continue;
-        for (std::size_t i = 0; i < family.strains.size() && (weave.rows > 1 || tears == 0); ++i) {
-            if (family.strains[i] * family.rest > limit && family.strains[i] >= worst * R(weave.rows > 1 ? 0.9 : 1))
+        for (std::size_t i = 0; i < family.strains.size() && (spec.rows > 1 || tears == 0); ++i) {
+            if (family.strains[i] * family.rest > limit && family.strains[i] >= worst * R(spec.rows > 1 ? 0.9 : 1))
                 tears += std::exchange(particles[family.firsts[i]].*link, 0);
         }
     }
@@ -220,20 +226,21 @@ std::uint32_t Fabric<R>::tear(const Swarm<R>& swarm, const Weave<R>& weave, std:
 }
 
 template <Number R>
-std::uint32_t Fabric<R>::solve(Swarm<R>& swarm, const Weave<R>& weave, std::span<Particle<R>> particles,
-                               std::span<const Hitch<R>> hitches) {
-    listLinks(swarm, weave, particles);
-    listTethers(swarm, weave, particles, hitches);
-    letOut(swarm, weave, hitches);
-    while (swarm.stepsLeft > 0) {
-        swarm.predict();
+std::uint32_t Fabric<R>::solve(ParticleSet<R>& particleSet, const FabricSpec<R>& spec, std::span<Particle<R>> particles,
+                               std::span<const Attachment<R>> attachments) {
+    listLinks(particleSet, spec, particles);
+    listTethers(particleSet, spec, particles, attachments);
+    letOut(particleSet, spec, attachments);
+    while (particleSet.stepsLeft > 0) {
+        particleSet.predict();
         const R scale = reelIn();
-        for (auto family = families_.rbegin(); family != families_.rend(); ++family) pullLinks(swarm, *family, scale);
-        pullTethers(swarm, hitches, scale);
-        swarm.collide();
-        for (const Hitch<R>& hitch : hitches) holdHitch(swarm, hitch);
+        for (auto family = families_.rbegin(); family != families_.rend(); ++family)
+            pullLinks(particleSet, *family, scale);
+        pullTethers(particleSet, attachments, scale);
+        particleSet.collide();
+        for (const Attachment<R>& attachment : attachments) holdAttachment(particleSet, attachment);
     }
-    return tear(swarm, weave, particles, hitches);
+    return tear(particleSet, spec, particles, attachments);
 }
 
 template class Fabric<Fixed>;

@@ -1,15 +1,15 @@
 // Ropes and cloth: a grid of particles joined by XPBD distance constraints (Macklin, Müller and Chentanez, 2016).
 #pragma once
 
+#include "solver/src/soft/particle_set.hpp"
 #include "solver/src/soft/records.hpp"
-#include "solver/src/soft/swarm.hpp"
 
 #include <span>
 
 namespace samestep::solver {
 
 template <Number R>
-struct Weave {
+struct FabricSpec {
     /// A rope has one row.
     std::uint32_t columns = 0, rows = 0;
     /// Of the links at rest.
@@ -21,18 +21,18 @@ struct Weave {
 };
 
 template <Number R>
-struct Hitch {
+struct Attachment {
     std::uint32_t particle = 0;
-    Grip<R> grip;
+    Anchor<R> anchor;
 };
 
 template <Number R>
 class Fabric {
 public:
-    /// Runs the tick's sub-steps, and returns how many links it has torn in `particles`. The hitches are in the order
-    /// of their particles.
-    std::uint32_t solve(Swarm<R>& swarm, const Weave<R>& weave, std::span<Particle<R>> particles,
-                        std::span<const Hitch<R>> hitches);
+    /// Runs the tick's sub-steps, and returns how many links it has torn in `particles`. The attachments are in the
+    /// order of their particles.
+    std::uint32_t solve(ParticleSet<R>& particleSet, const FabricSpec<R>& spec, std::span<Particle<R>> particles,
+                        std::span<const Attachment<R>> attachments);
 
 private:
     /// The links that join particles `stride` apart. Each is listed by its first.
@@ -43,25 +43,26 @@ private:
         /// The sum of each one's corrections, as shares of its length, if it can tear.
         std::vector<R> strains;
     };
-    /// Keeps a particle, or another hitch, no farther from a hitch than the fabric between them reaches. These are
+    /// Keeps a particle or an attachment no farther from an attachment than the fabric between them reaches. These are
     /// Kim, Chentanez and Müller's long range attachments: without them, weight would stretch what has many links.
     struct Tether {
-        std::uint32_t from, hitch;
+        std::uint32_t from, attachment;
         R length, pull;
         /// By how much a span is let out beyond its length, and how much of that it takes in at each sub-step.
         R slack, reeling;
     };
 
-    void listLinks(const Swarm<R>& swarm, const Weave<R>& weave, std::span<const Particle<R>> particles);
-    void listTethers(const Swarm<R>& swarm, const Weave<R>& weave, std::span<const Particle<R>> particles,
-                     std::span<const Hitch<R>> hitches);
-    void letOut(Swarm<R>& swarm, const Weave<R>& weave, std::span<const Hitch<R>> hitches);
+    void listLinks(const ParticleSet<R>& particleSet, const FabricSpec<R>& spec,
+                   std::span<const Particle<R>> particles);
+    void listTethers(const ParticleSet<R>& particleSet, const FabricSpec<R>& spec,
+                     std::span<const Particle<R>> particles, std::span<const Attachment<R>> attachments);
+    void letOut(ParticleSet<R>& particleSet, const FabricSpec<R>& spec, std::span<const Attachment<R>> attachments);
     /// Returns by what factor all lengths are still let out.
     R reelIn();
-    static void pullLinks(Swarm<R>& swarm, Family& family, R scale);
-    void pullTethers(Swarm<R>& swarm, std::span<const Hitch<R>> hitches, R scale);
-    std::uint32_t tear(const Swarm<R>& swarm, const Weave<R>& weave, std::span<Particle<R>> particles,
-                       std::span<const Hitch<R>> hitches) const;
+    static void pullLinks(ParticleSet<R>& particleSet, Family& family, R scale);
+    void pullTethers(ParticleSet<R>& particleSet, std::span<const Attachment<R>> attachments, R scale);
+    std::uint32_t tear(const ParticleSet<R>& particleSet, const FabricSpec<R>& spec, std::span<Particle<R>> particles,
+                       std::span<const Attachment<R>> attachments) const;
 
     /// The two that can tear come first.
     std::array<Family, 6> families_;

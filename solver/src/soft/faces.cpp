@@ -56,7 +56,7 @@ void keepNearest(Faces<R>& faces, const Face<R>& face) {
         }
         if (faces.size() == 3 && (replaced == nullptr || known.distance > replaced->distance)) replaced = &known;
     }
-    if (replaced == nullptr) return faces.push(face);
+    if (replaced == nullptr) return faces.push_back(face);
     if (face.distance < replaced->distance) *replaced = face;
 }
 
@@ -86,7 +86,7 @@ void findFaces(const Geometry<R>& geometry, const Pose<R>& pose, const Vec3<R>& 
     if (isSurface(geometry.kind))
         facesOfSurface(*geometry.cooked, local, reach, behind, faces);
     else if (const Face<R> face = faceOfConvex(geometry, local); face.distance <= reach)
-        faces.push(face);
+        faces.push_back(face);
     for (Face<R>& face : faces) face.normal = pose.axes * face.normal;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "solver/src/shapes/geometry.hpp"
-#include "solver/src/shapes/short_list.hpp"
+#include "support/containers.hpp"
 
 namespace samestep::solver {
 
@@ -16,7 +16,7 @@ struct Face {
 
 /// A convex shape has one. Three let a particle lie in the corner of a mesh.
 template <Number R>
-using Faces = ShortList<Face<R>, 3>;
+using Faces = static_vector<Face<R>, 3>;
 
 /// Those within `reach` of `point`. A triangle counts from its front, and up to `behind` from its back.
 template <Number R>

@@ -119,11 +119,11 @@ void Liquid<R>::findNeighbours() {
 }
 
 template <Number R>
-void Liquid<R>::measure(Swarm<R>& swarm, R radius) {
+void Liquid<R>::measure(ParticleSet<R>& particleSet, R radius) {
     const auto& kernel = wendland<R>().entries;
     const KernelScale<R> scale(radius);
-    const Vec3<R>* const positions = swarm.positions.data();
-    pressures_.assign(swarm.positions.size(), kernel[0].weight);
+    const Vec3<R>* const positions = particleSet.positions.data();
+    pressures_.assign(particleSet.positions.size(), kernel[0].weight);
     for (std::size_t i = 0; i < pressures_.size(); ++i) {
         const Vec3<R> own = positions[i];
         R density = pressures_[i];
@@ -139,8 +139,8 @@ void Liquid<R>::measure(Swarm<R>& swarm, R radius) {
         pressures_[i] = density;
     }
     const R perReach = 1 / (radius * wallReach);
-    for (ParticleContact<R>& contact : swarm.contacts) {
-        contact.standoff = dot(positions[contact.particle] - swarm.at(contact.grip), contact.normal);
+    for (ParticleContact<R>& contact : particleSet.contacts) {
+        contact.standoff = dot(positions[contact.particle] - particleSet.at(contact.anchor), contact.normal);
         const R near = nearness(contact.standoff, perReach);
         pressures_[contact.particle] += half(near * near * near);
     }
@@ -150,9 +150,9 @@ void Liquid<R>::measure(Swarm<R>& swarm, R radius) {
 }
 
 template <Number R>
-void Liquid<R>::press(Swarm<R>& swarm, R radius) {
-    Vec3<R>* const positions = swarm.positions.data();
-    moves_.assign(swarm.positions.size(), {});
+void Liquid<R>::press(ParticleSet<R>& particleSet, R radius) {
+    Vec3<R>* const positions = particleSet.positions.data();
+    moves_.assign(particleSet.positions.size(), {});
     for (std::size_t i = 0; i < moves_.size(); ++i) {
         const Vec3<R> own = positions[i];
         const R pressure = pressures_[i];
@@ -168,7 +168,7 @@ void Liquid<R>::press(Swarm<R>& swarm, R radius) {
     }
     // A wall presses back as the particle's mirror image would. Going through the contact, that also moves a body.
     const R perReach = 1 / (radius * wallReach), strength = radius * (12 / wallReach);
-    for (ParticleContact<R>& contact : swarm.contacts) {
+    for (ParticleContact<R>& contact : particleSet.contacts) {
         const R near = nearness(contact.standoff, perReach),
                 push = pressures_[contact.particle] * near * near * strength;
         const R wanted = contact.standoff + dot(moves_[contact.particle], contact.normal) + push;
@@ -178,9 +178,9 @@ void Liquid<R>::press(Swarm<R>& swarm, R radius) {
 
 // Schechter and Bridson's XSPH: each particle takes on some of its neighbours' velocity.
 template <Number R>
-void Liquid<R>::blend(Swarm<R>& swarm, R viscosity) {
+void Liquid<R>::blend(ParticleSet<R>& particleSet, R viscosity) {
     if (viscosity == 0) return;
-    for (std::size_t i = 0; i < moves_.size(); ++i) moves_[i] = swarm.positions[i] - swarm.previous[i];
+    for (std::size_t i = 0; i < moves_.size(); ++i) moves_[i] = particleSet.positions[i] - particleSet.previous[i];
     for (std::size_t i = 0; i < moves_.size(); ++i) {
         Vec3<R> own = moves_[i];
         for (std::uint32_t pair = starts_[i]; pair < starts_[i + 1]; ++pair) {
@@ -189,19 +189,19 @@ void Liquid<R>::blend(Swarm<R>& swarm, R viscosity) {
             own += change;
             other -= change;
         }
-        swarm.previous[i] = swarm.positions[i] - own;
+        particleSet.previous[i] = particleSet.positions[i] - own;
     }
 }
 
 template <Number R>
-void Liquid<R>::solve(Swarm<R>& swarm, R radius, R viscosity) {
-    while (swarm.stepsLeft > 0) {
-        swarm.predict();
-        measure(swarm, radius);
-        press(swarm, radius);
-        swarm.collide();
+void Liquid<R>::solve(ParticleSet<R>& particleSet, R radius, R viscosity) {
+    while (particleSet.stepsLeft > 0) {
+        particleSet.predict();
+        measure(particleSet, radius);
+        press(particleSet, radius);
+        particleSet.collide();
     }
-    blend(swarm, viscosity * (60 * swarm.steps) / swarm.rate);
+    blend(particleSet, viscosity * (60 * particleSet.steps) / particleSet.rate);
 }
 
 template class Liquid<Fixed>;

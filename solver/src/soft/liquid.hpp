@@ -1,8 +1,8 @@
 // Liquids: Macklin and Müller's position-based fluids (2013), with one correction in each sub-step.
 #pragma once
 
+#include "solver/src/soft/particle_set.hpp"
 #include "solver/src/soft/records.hpp"
-#include "solver/src/soft/swarm.hpp"
 
 #include <span>
 
@@ -17,7 +17,7 @@ public:
     /// Finds the neighbours for a tick, and returns an order of the particles in which those lie close together.
     std::span<const std::uint32_t> arrange(std::span<const Particle<R>> particles, R radius, int tickRate);
     /// Runs the tick's sub-steps on particles in that order.
-    void solve(Swarm<R>& swarm, R radius, R viscosity);
+    void solve(ParticleSet<R>& particleSet, R radius, R viscosity);
 
 private:
     struct Spot {
@@ -29,9 +29,9 @@ private:
     };
 
     void findNeighbours();
-    void measure(Swarm<R>& swarm, R radius);
-    void press(Swarm<R>& swarm, R radius);
-    void blend(Swarm<R>& swarm, R viscosity);
+    void measure(ParticleSet<R>& particleSet, R radius);
+    void press(ParticleSet<R>& particleSet, R radius);
+    void blend(ParticleSet<R>& particleSet, R viscosity);
 
     std::vector<Spot> spots_;
     std::vector<std::uint32_t> order_;

@@ -1,0 +1,139 @@
+// Keeps a sorted list that has every pair of colliders whose bounds overlap and of which one is awake.
+//
+// It has others too, and which those are depends on its history. So nothing may follow from a pair being listed.
+#pragma once
+
+#include "core/src/store/links.hpp"
+#include "solver/src/broad_phase/tree.hpp"
+#include "solver/src/workers.hpp"
+
+#include <span>
+
+namespace samestep::core {
+
+using solver::IntBox;
+
+/// A collider, as the loop over all pairs needs it: one cache line.
+struct alignas(64) Proxy {
+    /// Its bounds, grown by half the contact margin. This is exact, and decides whether a pair exists.
+    IntBox tight;
+    /// What the tree has. It leaves room to move.
+    IntBox fat;
+    /// `none` if the collider takes no part.
+    std::uint32_t body = none;
+    std::uint32_t serial = 0;
+    bool awake = false, isStatic = false, isKinematic = false, isTrigger = false;
+    /// Whether an event or a message may follow from its contacts, and whether its body has `ccd`.
+    bool watched = false, ccd = false;
+};
+
+/// How many proxies have each flag, so that a step can skip what nothing asks for.
+struct ProxyCounts {
+    int kinematic = 0, triggers = 0, watched = 0, ccd = 0;
+};
+
+struct Candidate {
+    /// The earlier collider's serial, then the later one's.
+    std::uint64_t key;
+    /// `earlier` is `none` once the candidate has been dropped.
+    std::uint32_t earlier, later;
+    /// The pair's slot in the state, if it has one. Check it against the links: a restore may have moved it.
+    std::uint32_t pair;
+};
+
+class BroadPhase {
+public:
+    const solver::TreeKernels* kernels = nullptr;
+
+    const Proxy& operator[](std::uint32_t collider) const { return proxies_[collider]; }
+    bool has(std::uint32_t collider) const { return collider < proxies_.size() && proxies_[collider].body != none; }
+
+    void reserve(std::uint32_t colliders) {
+        proxies_.reserve(colliders);
+        histories_.reserve(colliders);
+        statics_.reserve(colliders);
+    }
+    /// It starts asleep. `fat` is ignored.
+    void add(std::uint32_t collider, const Proxy& proxy);
+    void remove(std::uint32_t collider);
+    void setAwake(std::uint32_t collider, bool awake);
+    void expectWorkers(std::uint32_t count) { finds_.resize(std::max<std::size_t>(finds_.size(), count)); }
+    /// `lead` is how far it is likely to go soon. Expected workers may place different colliders at once.
+    void place(std::uint32_t collider, const IntBox& tight, const std::array<std::int32_t, 3>& lead,
+               std::uint32_t worker);
+    /// Tells the trees of what has been placed.
+    void refit();
+    /// Lists a pair that has appeared in the state, whether its bounds overlap or not.
+    void notePair(std::uint32_t pair);
+
+    /// Brings the list up to date and returns it. The caller may drop or erase a pair that is not current, or
+    /// that has no slot and whose fat boxes are apart.
+    std::vector<Candidate>& update(const Links& pairs, const solver::Workers& workers);
+    /// Returns only what the list lacks, for the caller to treat in the same way and then pass to `merge`.
+    std::vector<Candidate>& findMore(const Links& pairs, const solver::Workers& workers);
+    void merge(const solver::Workers& workers);
+
+    /// False for one that was dropped, and for what is left of a collider that has gone.
+    bool isCurrent(const Candidate& candidate) const {
+        if (candidate.earlier == none) return false;
+        const Proxy& a = proxies_[candidate.earlier];
+        const Proxy& b = proxies_[candidate.later];
+        return (a.awake || b.awake) && a.body != none && b.body != none && candidate.key == keyOf(a, b);
+    }
+
+    /// Appends the colliders whose fat boxes overlap `box`, in no particular order.
+    void collectStatic(const IntBox& box, std::vector<std::uint32_t>& colliders) const {
+        statics_.collect(box, colliders, *kernels);
+    }
+    void collectMovable(const IntBox& box, std::vector<std::uint32_t>& colliders) const {
+        movables_.collect(box, colliders, *kernels);
+    }
+    const solver::Tree& staticTree() const { return statics_; }
+    const solver::Tree& movableTree() const { return movables_; }
+    /// Each trigger is also in one of the other two.
+    const solver::Tree& triggerTree() const { return triggers_; }
+    const ProxyCounts& counts() const { return counts_; }
+
+private:
+    struct History {
+        /// The fat box whose pairs are in the list, or an empty one if none need be.
+        IntBox listed;
+        bool queued = false;
+    };
+    /// All that the trees need of a proxy that has outgrown its fat box. The proxy may be in another core's cache.
+    struct Move {
+        std::uint32_t collider;
+        IntBox fat;
+        bool isStatic, isTrigger;
+    };
+    /// Each worker has its own, on a cache line of its own.
+    struct alignas(64) Finds {
+        std::vector<Move> moves;
+        std::vector<std::uint32_t> neighbours;
+        std::vector<Candidate> candidates;
+    };
+
+    static std::uint64_t keyOf(const Proxy& earlier, const Proxy& later) {
+        return std::uint64_t{earlier.serial} << 32 | later.serial;
+    }
+    solver::Tree& treeOf(const Proxy& proxy) { return proxy.isStatic ? statics_ : movables_; }
+    Candidate candidateOf(std::uint32_t a, std::uint32_t b, std::uint32_t pair) const;
+    void count(const Proxy& proxy, int change);
+    void enqueue(std::uint32_t collider);
+    void findNeighbours(std::uint32_t collider, const Links& pairs, Finds& finds) const;
+    void sortQueue();
+    void find(const Links& pairs, const solver::Workers& workers);
+
+    std::vector<Proxy> proxies_;
+    std::vector<History> histories_;
+    solver::Tree statics_, movables_, triggers_;
+    ProxyCounts counts_;
+    std::vector<std::uint32_t> queue_, notedPairs_;
+    std::vector<std::uint64_t> sortKeys_;
+    std::vector<bool> pairNoted_;
+    bool anyListed_ = false;
+    std::vector<Candidate> list_, found_, spare_;
+    std::vector<Finds> finds_;
+};
+
+}  // namespace samestep::core

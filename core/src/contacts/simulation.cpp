@@ -1,0 +1,67 @@
+#include "core/src/contacts/simulation.hpp"
+
+#include <algorithm>
+
+namespace samestep::core {
+
+template <Number R>
+void Simulation<R>::endPairsOf(std::uint32_t body, std::uint32_t other) {
+    const State<R>& state = this->state;
+    std::vector<std::uint32_t>& ended = this->scratch;
+    ended.clear();
+    state.forEachCollider(body, [&](std::uint32_t collider) {
+        pairLinks.forEach(collider, [&](std::uint32_t pair) {
+            const PairRecord& ends = pairs[pair];
+            if (other == none || state.colliders[ends.a == collider ? ends.b : ends.a].body == other)
+                ended.push_back(pair);
+        });
+    });
+    // The order of freeing is state, and that of the links is not.
+    std::sort(ended.begin(), ended.end());
+    for (const std::uint32_t pair : ended) endPair(*this, pair);
+}
+
+template <Number R>
+void Simulation<R>::refreshPairsOf(std::uint32_t body) {
+    this->state.forEachCollider(body, [&](std::uint32_t collider) {
+        pairLinks.forEach(collider, [&](std::uint32_t pair) { contacts.write(pair).allowance = -1; });
+    });
+}
+
+template <Number R>
+void Simulation<R>::reviewEventsOf(std::uint32_t body) {
+    if (this->caches.broadPhase.counts().triggers == 0 && encounters.isEmpty()) return;
+    if (disturbed.size() == 0 || disturbed[disturbed.size() - 1].index != body) disturbed.push({body});
+}
+
+template <Number R>
+void Simulation<R>::relinkPair(std::uint32_t pair) {
+    const Links::Ends ends = pair < pairs.size() ? Links::Ends{pairs[pair].a, pairs[pair].b} : Links::unlinked;
+    if (ends == pairLinks.endsOf(pair)) return;
+    pairLinks.set(pair, ends);
+    this->caches.broadPhase.notePair(pair);
+}
+
+template <Number R>
+void Simulation<R>::relinkEncounter(std::uint32_t slot) {
+    const Encounter encounter = slot < encounters.size() ? encounters[slot] : Encounter{};
+    encounterLinks.set(slot, {encounter.body, encounter.otherBody});
+}
+
+template <Number R>
+void Simulation<R>::contactsReplaced() {
+    pairs.forEachReplaced([this](std::uint32_t pair) { relinkPair(pair); });
+    encounters.forEachReplaced([this](std::uint32_t slot) { relinkEncounter(slot); });
+}
+
+template <Number R>
+void Simulation<R>::rebuildLinks() {
+    pairLinks = encounterLinks = {};
+    for (std::uint32_t pair = 0; pair < pairs.size(); ++pair) relinkPair(pair);
+    for (std::uint32_t slot = 0; slot < encounters.size(); ++slot) relinkEncounter(slot);
+}
+
+template struct Simulation<Fixed>;
+template struct Simulation<Float>;
+
+}  // namespace samestep::core

@@ -1,0 +1,7 @@
+#include "core/src/world/migrations.hpp"
+
+namespace samestep::core {
+
+std::span<const Migration> migrations() { return {}; }
+
+}  // namespace samestep::core

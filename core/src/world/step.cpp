@@ -1,0 +1,65 @@
+#include "core/src/world/step.hpp"
+#include "core/src/bodies/forces.hpp"
+#include "core/src/bodies/lifetime.hpp"
+#include "core/src/bodies/motion.hpp"
+#include "core/src/contacts/encounters.hpp"
+#include "core/src/contacts/stages.hpp"
+#include "solver/src/dynamics/inertia.hpp"
+
+namespace samestep::core {
+
+namespace {
+
+/// Turns each player's gamepad into walking, or into a force.
+template <Number R>
+void applyInputs(Characters<R>& characters, std::span<const Input> inputs) {
+    Simulation<R>& sim = characters.sim;
+    const PhaseScope phase(sim.profiler, Phase::Inputs);
+    for (std::uint32_t seat = 0; seat < std::min<std::size_t>(sim.state.players.size(), inputs.size()); ++seat) {
+        const PlayerRecord<R>& player = sim.state.players[seat];
+        const BodyId body{player.body, player.generation};
+        const Gamepad pad = Gamepad::decode(inputs[seat]);
+        const auto tilt = [&](int axis) { return clamp(timesPowerOfTwo(R(pad.axes[axis]), -16), -1, 1); };
+        const Vec3<R> stick{tilt(0), 0, tilt(1)};
+        if (!sim.state.isAlive(body) || !sim.caches.bodies[body.index].present) continue;
+        if (isCharacter(sim.state, body.index)) {
+            const Vec3<R> velocity = solver::limited(stick * player.speed, limits::speed);
+            CharacterCommands<R>::displace(characters, body, velocity / R(sim.state.globals().tickRate));
+            if ((pad.buttons & 1) != 0) CharacterCommands<R>::jump(characters, body, player.jumpSpeed);
+        } else if (stick != Vec3<R>{}) {
+            addForce(sim, body.index, stick * player.force);
+        }
+    }
+}
+
+}  // namespace
+
+template <Number R>
+void step(Engine<R>& engine, std::span<const Input> inputs) {
+    Simulation<R>& sim = engine.sim;
+    const auto features = [&](void (Feature<R>::*stage)()) {
+        for (Feature<R>* feature : sim.features) (feature->*stage)();
+    };
+    sim.events.clear();
+    forgetRemovedBodies(sim);
+    applyInputs(engine.template get<Characters<R>>(), inputs);
+    features(&Feature<R>::beginStep);
+    stopKinematics(sim);
+    findContacts(sim);
+    features(&Feature<R>::afterContacts);
+    solveIslands(sim);
+    features(&Feature<R>::afterSolver);
+    moveKinematics(sim);
+    sim.continuous.stopFastBodies(sim);
+    confineBodies(sim);
+    updateSleep(sim);
+    features(&Feature<R>::afterMoving);
+    reportEncounters(sim);
+    ++sim.state.writeGlobals().tick;
+    features(&Feature<R>::endStep);
+}
+
+template void step(Engine<Fixed>&, std::span<const Input>);
+template void step(Engine<Float>&, std::span<const Input>);
+
+}  // namespace samestep::core

@@ -1,0 +1,3 @@
+#include "core/src/world/all_members.hpp"
+
+template class samestep::World<samestep::Fixed>;

@@ -155,7 +155,7 @@ private:
         Patch<R>& patch = result.patches[static_cast<std::size_t>(result.count++)];
         patch.normal = (side < 0) == onA ? -toWorld.z : toWorld.z;
         if (points.size() > maxPatchPoints) {
-            choosePoints<R>(points, {0, 0, 1}, patch);
+            choosePoints<R>(spanOf(points), {0, 0, 1}, patch);
         } else {
             patch.count = points.size();
             std::copy(points.begin(), points.end(), patch.points.begin());

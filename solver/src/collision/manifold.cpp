@@ -48,14 +48,14 @@ struct Overlay {
 
     void onPolygon() const {
         std::array<Polygon<R>, 2> buffers;
-        std::span<const Vec3<R>> polygon = incident.corners;
+        std::span<const Vec3<R>> polygon = spanOf(incident.corners);
         const Vec3<R>* from = &reference.corners.back();
         std::size_t turn = 0;
         for (const Vec3<R>& to : reference.corners) {
             Polygon<R>& kept = buffers[turn++ % 2];
             clip(polygon, to, cross(normal, to - *from), kept);
             if (kept.empty()) return;
-            polygon = kept;
+            polygon = spanOf(kept);
             from = &to;
         }
         const Vec3<R> slope = slopeOf(reference);
@@ -105,8 +105,8 @@ struct Overlay {
         const Vec3<R> along = unit(end - start);
         if (abs(dot(along, unit(incident.corners[1] - incident.corners[0]))) < R(0.999)) return;
         Polygon<R> once, twice;
-        clip<R>(incident.corners, start, along, once);
-        if (!once.empty()) clip<R>(once, end, -along, twice);
+        clip<R>(spanOf(incident.corners), start, along, once);
+        if (!once.empty()) clip<R>(spanOf(once), end, -along, twice);
         for (const Vec3<R>& point : twice) add(point, dot(point - start - along * dot(point - start, along), normal));
     }
 };

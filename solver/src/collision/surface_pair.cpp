@@ -170,7 +170,7 @@ private:
         const Facet<R> local = relativeTo(pose_, facet);
         Candidates<R> points;
         addContactPoints(convex_, Convex<R>(local), {down, height, lowest.point}, pair_.margin, points);
-        patches_.add(down, points);
+        patches_.add(down, spanOf(points));
     }
 
     /// Adds the ends of the stretch of a capsule that is over the triangle, and says whether there is one.
@@ -190,7 +190,7 @@ private:
             if (separation <= pair_.margin)
                 points.push_back({down * radius + Vec3<R>{0, pair_.a.extent.y * along, 0}, separation});
         }
-        patches_.add(down, points);
+        patches_.add(down, spanOf(points));
         return true;
     }
 
@@ -217,7 +217,7 @@ private:
         if (convex_.isCylinder() && squareness > R(faceNormal)) proximity.normal = down;
         Candidates<R> points;
         addContactPoints(convex_, triangle, proximity, pair_.margin, points);
-        patches_.add(proximity.normal, points);
+        patches_.add(proximity.normal, spanOf(points));
     }
 
     /// The shortest way out of this triangle leads into its neighbours, so it may only push along its own normal. But
@@ -226,7 +226,7 @@ private:
         if (push.point.separation >= min(shortest, 0) - shallow_) {
             Candidates<R> points;
             addFacingPoints(convex_, triangle, push.normal, pair_.margin, points);
-            patches_.add(push.normal, points);
+            patches_.add(push.normal, spanOf(points));
         } else if (shortest < 0 && (!lastResort_ || push.point.separation > lastResort_->point.separation)) {
             lastResort_ = push;
         }

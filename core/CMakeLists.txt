@@ -23,6 +23,7 @@ samestep_module(core
         src/contacts/find_contacts.cpp
         src/contacts/impact.cpp
         src/contacts/narrow_phase.cpp
+        src/contacts/prediction.cpp
         src/contacts/seams.cpp
         src/contacts/simulation.cpp
         src/contacts/solve_islands.cpp
@@ -55,6 +56,7 @@ samestep_module(core
         src/features/joints/validate.cpp
         src/features/soft/add_soft.cpp
         src/features/soft/edit_soft.cpp
+        src/features/soft/loads.cpp
         src/features/soft/obstacles.cpp
         src/features/soft/step_soft.cpp
         src/features/soft/validate.cpp

@@ -18,6 +18,7 @@ samestep_module(solver
         src/dynamics/joint_words.cpp
         src/dynamics/manifold.cpp
         src/dynamics/solver.cpp
+        src/dynamics/sub_steps.cpp
         src/dynamics/tension.cpp
         src/kernels/plain.cpp
         src/kernels/simd_fixed.cpp

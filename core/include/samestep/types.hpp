@@ -9,7 +9,7 @@
 namespace samestep {
 
 /// Rises whenever a release changes any hash. Equal versions give equal bits.
-inline constexpr std::uint32_t simulationVersion = 1;
+inline constexpr std::uint32_t simulationVersion = 2;
 
 /// A count of steps. A new world is at tick 0.
 using Tick = std::int32_t;
@@ -44,7 +44,7 @@ namespace limits {
 /// From the origin along each axis, in metres.
 inline constexpr int position = 2'000'000;
 /// The least size of a shape, in metres.
-inline constexpr double smallestSize = 0.01;
+inline constexpr double smallestSize = 0.001;
 /// The size of a body that moves, in metres.
 inline constexpr int movingSize = 100;
 /// The size of a static body, in metres.
@@ -56,7 +56,7 @@ inline constexpr int mass = 1'000'000'000;
 /// m/s.
 inline constexpr int speed = 500;
 /// rad/s.
-inline constexpr int spin = 200;
+inline constexpr int spin = 1'000;
 /// For forces, impulses and torques alike.
 inline constexpr int force = 1'000'000'000;
 /// m/s² along each axis.

@@ -15,7 +15,8 @@ using solver::IntBox;
 
 /// A collider, as the loop over all pairs needs it: one cache line.
 struct alignas(64) Proxy {
-    /// Its bounds, grown by half the contact margin. This is exact, and decides whether a pair exists.
+    /// Its bounds, grown by half the contact margin and, if its body is swept, by its path. This follows from the
+    /// state alone, and decides whether a pair exists.
     IntBox tight;
     /// What the tree has. It leaves room to move.
     IntBox fat;

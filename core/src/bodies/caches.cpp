@@ -1,5 +1,8 @@
 #include "core/src/bodies/caches.hpp"
 
+#include "core/src/bodies/travel.hpp"
+#include "solver/src/shapes/arithmetic.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -71,8 +74,28 @@ void Caches<R>::updatePose(std::uint32_t body) {
 }
 
 template <Number R>
-IntBox Caches<R>::tightBox(std::uint32_t collider) const {
-    return grown(solver::toGrid(boundsOf(colliders[collider].geometry, colliders[collider].pose)), halfMargin);
+typename Caches<R>::Path Caches<R>::updatePath(std::uint32_t body) {
+    BodyCache<R>& cache = bodies[body];
+    const solver::BodyState<R>& now = state_.bodyStates[body];
+    const solver::MassProperties<R>& massProperties = state_.massProperties[body];
+    cache.swept = false;
+    if ((now.flags & Awake) == 0 || cache.motion == Motion::Static) return {};
+    const R tickRate = state_.globals().tickRate;
+    const R sway = cache.strikesByTurning() ? swayBy(now.angularVelocity / tickRate, cache.turnReach) : 0;
+    const R limit = cache.motion == Motion::Dynamic ? unforeseenTravel(massProperties, cache.bounces)
+                                                    : half(solver::contactMargin<R>);
+    cache.swept = sway > limit || solver::squared(now.velocity) > solver::squared((limit - sway) * tickRate);
+    return cache.swept ? Path{now.velocity * (1 / tickRate), sway} : Path{};
+}
+
+template <Number R>
+IntBox Caches<R>::tightBox(std::uint32_t collider, const Path& path) const {
+    solver::Bounds<R> bounds = boundsOf(colliders[collider].geometry, colliders[collider].pose);
+    if (path.sway != 0 || path.shift != Vec3<R>{}) {
+        const Vec3<R> sway{path.sway, path.sway, path.sway};
+        bounds = {bounds.lower + min(path.shift, {}) - sway, bounds.upper + max(path.shift, {}) + sway};
+    }
+    return grown(solver::toGrid(bounds), halfMargin);
 }
 
 template <Number R>
@@ -116,6 +139,7 @@ void Caches<R>::bind(std::uint32_t body) {
         const bool centered = collider.position == state_.massProperties[body].center && collider.rotation == Quat<R>{};
         const bool oneWay = collider.oneWay != Vec3<R>{};
         colliders[at] = {{collider.kind, collider.extent}, {}, collider.next, centered, oneWay};
+        cache.bounces |= collider.restitution > 0;
         if (collider.shapeKey == 0) return;
         if (at >= shapeKeys_.size()) shapeKeys_.resize(at + 1);
         shapes.retain(shapeKeys_[at] = collider.shapeKey);
@@ -124,10 +148,11 @@ void Caches<R>::bind(std::uint32_t body) {
     });
     updatePose(body);
     if (!cache.present) return;
+    const Path path = updatePath(body);
     state_.forEachCollider(body, [&](std::uint32_t at) {
         const ColliderRecord<R>& collider = state_.colliders[at];
         const bool watched = record.has(BodyRecord<R>::ContactEvents) || collider.messages != none;
-        broadPhase.add(at, {.tight = tightBox(at),
+        broadPhase.add(at, {.tight = tightBox(at, path),
                             .body = body,
                             .serial = collider.serial,
                             .isStatic = record.motion == Motion::Static,
@@ -162,17 +187,19 @@ void Caches<R>::bodyMoved(std::uint32_t body) {
 
 template <Number R>
 void Caches<R>::awakeBodiesMoved() {
+    tickRate_ = state_.globals().tickRate;
     for (const std::uint32_t body : awake) markStale(body);
 }
 
 template <Number R>
 void Caches<R>::place(std::uint32_t body, std::uint32_t worker) {
     updatePose(body);
+    const Path path = updatePath(body);
     const Vec3<R> ahead = timesPowerOfTwo(state_.bodyStates[body].velocity, leadExponent);
     std::array<std::int32_t, 3> lead{};
     for (int axis = 0; axis < 3; ++axis) lead[axis] = solver::toGrid(clamp(ahead[axis], -longestLead, longestLead));
     for (std::uint32_t at = bodies[body].firstCollider; at != none; at = colliders[at].next)
-        broadPhase.place(at, tightBox(at), lead, worker);
+        broadPhase.place(at, tightBox(at, path), lead, worker);
 }
 
 template <Number R>
@@ -234,6 +261,7 @@ void Caches<R>::stateReplaced(std::vector<BodyId>& appeared, std::vector<BodyId>
     state_.bodyStates.forEachReplaced([this](std::uint32_t body) {
         if (body < bodies.size()) bodyMoved(body);
     });
+    if (tickRate_ != state_.globals().tickRate) awakeBodiesMoved();
     if (state_.zones.anyReplaced()) zonesChanged();
     shapes.prune();
 

@@ -24,7 +24,14 @@ struct alignas(64) BodyCache {
     /// Whether it is alive and enabled.
     bool present = false;
     bool hasSurfaceVelocity = false;
+    /// Whether any of its colliders has restitution.
+    bool bounces = false;
+    /// Whether it is so fast that its proxies hold its whole path in the coming tick.
+    bool swept = false;
     std::uint32_t firstCollider = none;
+
+    /// Whether predictions follow its turning. For a body that merely tumbles they would cost more than they give.
+    bool strikesByTurning() const { return turnReach != 0 && (bounces || motion == Motion::Kinematic); }
 };
 
 template <Number R>
@@ -103,7 +110,13 @@ private:
     void markStale(std::uint32_t body);
     void updatePose(std::uint32_t body);
     void place(std::uint32_t body, std::uint32_t worker);
-    IntBox tightBox(std::uint32_t collider) const;
+    /// Where a body is heading in the coming tick. Both are zero unless it is swept.
+    struct Path {
+        Vec3<R> shift;
+        R sway;
+    };
+    Path updatePath(std::uint32_t body);
+    IntBox tightBox(std::uint32_t collider, const Path& path) const;
 
     const State<R>& state_;
     std::vector<Identity> identities_;
@@ -117,6 +130,8 @@ private:
     std::vector<Change> appeared_, vanished_;
     std::atomic<bool> needsPlacing_{false};
     bool awakeSorted_ = true;
+    /// For which the paths of the awake bodies were made.
+    int tickRate_ = 0;
 };
 
 }  // namespace samestep::core

@@ -76,9 +76,6 @@ void checkNewRow(const State<R>& state, const Table<Record>& table, const std::s
     checkRoom(state, table.size(), most, things);
 }
 
-/// rad/s. At slow tick rates a body may turn by two radians in a sub-step, and no more.
-constexpr int spinLimit(int tickRate) { return std::min(limits::spin, 8 * tickRate); }
-
 /// For a command that a character does not take. `remedy` ends the message.
 template <Number R>
 void refuseCharacter(const State<R>& state, BodyId id, const char* remedy) {

@@ -17,7 +17,7 @@ template <Number R>
 void wakeBody(BodySimulation<R>& sim, std::uint32_t body) {
     if (sim.state.bodies[body].motion == Motion::Static) return;
     solver::BodyState<R>& now = sim.state.bodyStates.write(body);
-    now.flags |= Awake;
+    now.flags = (now.flags | Awake) & ~std::uint32_t{Cradled};
     now.restTicks = 0;
     sim.caches.bodyMoved(body);
 }

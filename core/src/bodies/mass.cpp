@@ -1,5 +1,6 @@
 #include "core/src/bodies/mass.hpp"
 #include "core/src/bodies/checks.hpp"
+#include "solver/src/collision/convex.hpp"
 #include "solver/src/dynamics/inertia.hpp"
 
 namespace samestep::core {
@@ -71,7 +72,8 @@ void measure(solver::MassProperties<R>& massProperties, std::span<const Part<R>>
         massProperties.reach =
             max(massProperties.reach,
                 reachFrom(part.geometry, transposeTimes(part.pose.axes, massProperties.center - part.pose.position)));
-        massProperties.innerRadius = min(massProperties.innerRadius, max(innerRadiusOf(part.geometry), R(0.001)));
+        massProperties.innerRadius =
+            min(massProperties.innerRadius, max(innerRadiusOf(part.geometry), R(limits::smallestSize / 2)));
     }
     if (massProperties.reach > longestReach) {
         refuse("colliders", "they reach " + toString(massProperties.reach) +
@@ -81,6 +83,17 @@ void measure(solver::MassProperties<R>& massProperties, std::span<const Part<R>>
     const bool isBall = parts.size() == 1 && parts[0].geometry.kind == ShapeKind::Sphere &&
                         parts[0].pose.position == massProperties.center;
     massProperties.turnReach = isBall ? 0 : massProperties.reach;
+}
+
+/// How far the parts reach along each axis of `frame`.
+template <Number R>
+Vec3<R> extentsOf(std::span<const Part<R>> parts, const solver::Pose<R>& frame) {
+    Vec3<R> extents;
+    for (const Part<R>& part : parts) {
+        const solver::Bounds<R> bounds = boundsOf(part.geometry, solver::relativeTo(frame, part.pose));
+        extents = max(extents, max(-bounds.lower, bounds.upper));
+    }
+    return extents;
 }
 
 }  // namespace
@@ -122,10 +135,12 @@ MassResult<R> computeMass(const BodyRecord<R>& body, std::span<const ColliderRec
 
     const Axes locked = toAxes(body.lockRotation);
     massProperties.flags = body.lockTranslation & 7U;
-    R jointReach = 0;
-    for (const Vec3<R>& anchor : jointAnchors)
-        jointReach = max(jointReach, min(length(anchor - massProperties.center), 2 * limits::jointArm));
-    setInertia(massProperties, whole.inertiaPerMass, {locked.x, locked.y, locked.z}, jointReach);
+    solver::Levers<R> levers{[&](const Mat3<R>& axes) { return extentsOf<R>(parts, {massProperties.center, axes}); }};
+    for (const Vec3<R>& anchor : jointAnchors) {
+        const R arm = min(length(anchor - massProperties.center), 2 * limits::jointArm);
+        levers.jointReach = max(levers.jointReach.value_or(R{}), arm);
+    }
+    setInertia(massProperties, whole.inertiaPerMass, {locked.x, locked.y, locked.z}, levers);
     return result;
 }
 

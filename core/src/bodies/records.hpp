@@ -58,6 +58,8 @@ enum BodyStateFlag : std::uint32_t {
     /// It was set moving and has been slow ever since, so being slow is no reason to put it to sleep.
     Deliberate = 16,
     AtEdge = 32,
+    /// A soft body holds it at rest. The solver knows nothing of that, and takes it to be falling.
+    Cradled = 64,
 };
 
 /// What only commands change of a body.

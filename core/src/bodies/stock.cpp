@@ -40,6 +40,7 @@ const std::vector<CapabilityDef<R>>& stockCapabilities() {
         {"ropes", stretch, 0, values({ropeSubSteps}), {}, 1600},
         {"cloth", stretch, 0, values({clothSubSteps}), {}, 2000},
         {"liquids", stretch, 0, values({liquidSubSteps, maxParticles}), {}, 2100},
+        {"subSteps", field, 0, values({leastSubSteps, mostSubSteps}), {}, 0},
     };
     return all;
 }

@@ -22,10 +22,11 @@ enum class Stock : std::uint8_t {
     Ropes,
     Cloth,
     Liquids,
+    SubSteps,
 };
 
 constexpr std::uint32_t bitOf(Stock capability) { return std::uint32_t{1} << static_cast<int>(capability); }
-inline constexpr std::uint32_t onByDefault = bitOf(Stock::Gravity) | bitOf(Stock::Friction);
+inline constexpr std::uint32_t onByDefault = bitOf(Stock::Gravity) | bitOf(Stock::Friction) | bitOf(Stock::SubSteps);
 
 /// In the order of `Stock`.
 template <Number R>
@@ -67,6 +68,9 @@ inline constexpr StockValue shards{"breakage.shards", 8, 0, 64};
 inline constexpr StockValue fractureSeed{"breakage.seed", 0, 0, limits::force};
 inline constexpr StockValue maxPieces{"breakage.maxPieces", 1024, 0, limits::bodies};
 
+/// Of rigid bodies, in a tick.
+inline constexpr StockValue leastSubSteps{"subSteps.min", 4, 4, 512};
+inline constexpr StockValue mostSubSteps{"subSteps.max", 512, 4, 512};
 /// In a sixtieth of a second.
 inline constexpr StockValue ropeSubSteps{"ropes.subSteps", 16, 1, 64};
 inline constexpr StockValue clothSubSteps{"cloth.subSteps", 8, 1, 64};

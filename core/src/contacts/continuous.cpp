@@ -1,6 +1,7 @@
 #include "core/src/contacts/continuous.hpp"
 
 #include "core/src/bodies/lifetime.hpp"
+#include "core/src/bodies/travel.hpp"
 #include "core/src/bodies/values.hpp"
 #include "core/src/bodies/walk.hpp"
 #include "core/src/contacts/encounters.hpp"
@@ -16,12 +17,6 @@ namespace {
 using solver::squared;
 
 constexpr std::uint32_t sweepsPerPiece = 8, pacesPerPiece = 256;
-
-/// The travel in a tick, in metres, up to which contacts alone keep a body out of others.
-template <Number R>
-R safeTravel(const solver::MassProperties<R>& massProperties) {
-    return half(max(massProperties.innerRadius, solver::contactMargin<R>));
-}
 
 template <Number R>
 Vec3<R> shiftOf(const Simulation<R>& sim, std::uint32_t body) {
@@ -253,6 +248,23 @@ void Continuous<R>::findMovingImpacts(const Simulation<R>& sim) {
     pathColliders_.clear();
 }
 
+// Predictions miss what a blow within the tick has sent off. With `ccd` on either side, `findMovingImpacts` has the
+// pair.
+template <Number R>
+void Continuous<R>::findKinematicImpacts(const Simulation<R>& sim) {
+    const BroadPhase& proxies = sim.caches.broadPhase;
+    for (std::size_t i = 0, count = fastBodies_.size(); i < count; ++i) {
+        const std::uint32_t body = fastBodies_[i].body;
+        if (!fastBodies_[i].fast || sim.state.bodies[body].has(BodyRecord<R>::Ccd)) continue;
+        forEachPath(sim, body, shiftOf(sim, body), [&](std::uint32_t own, const IntBox& box) {
+            forEachColliderIn(proxies, proxies.movableTree(), box, [&](std::uint32_t other) {
+                if (proxies[other].isKinematic && !proxies[other].ccd && !isCharacter(sim.state, proxies[other].body))
+                    considerPair(sim, own, other);
+            });
+        });
+    }
+}
+
 // Two fast bodies both stop. Anything else goes on its way and takes the one that hit it along, so that a bullet does
 // not hold up a crate.
 template <Number R>
@@ -325,10 +337,9 @@ void Continuous<R>::stopFastBodies(Simulation<R>& sim) {
         }
     });
     holdBackJoined(sim);
-    if (counts.ccd > 0) {
-        findMovingImpacts(sim);
-        resolveMovingImpacts(sim);
-    }
+    if (counts.ccd > 0) findMovingImpacts(sim);
+    if (counts.kinematic > 0) findKinematicImpacts(sim);
+    resolveMovingImpacts(sim);
     for (const FastBody& fastBody : fastBodies_) {
         if (fastBody.carrier != none)
             moveBack(sim, carried(sim, fastBody));
@@ -338,9 +349,9 @@ void Continuous<R>::stopFastBodies(Simulation<R>& sim) {
     }
     fastBodies_.clear();
 
-    if (counts.ccd == 0 || counts.triggers == 0) return;
+    if (counts.triggers == 0) return;
     for (const std::uint32_t body : sim.caches.awake) {
-        if (sim.state.bodies[body].has(BodyRecord<R>::Ccd) && Travel<R>(sim, body).isFast()) findPassing(sim, body);
+        if (Travel<R>(sim, body).isFast()) findPassing(sim, body);
     }
 }
 

@@ -1,5 +1,5 @@
-// Continuous collision. A body that has gone too far into something is put back to where it first met it, with its
-// velocity, and the next tick's contact takes the blow.
+// Continuous collision, for what prediction.hpp could not foresee. A body that has gone too far into something is put
+// back to where it first met it, with its velocity, and the next tick's contact takes the blow.
 #pragma once
 
 #include "core/src/contacts/impact.hpp"
@@ -42,6 +42,7 @@ private:
     static void sweepAgainstStatics(const Simulation<R>& sim, FastBody& fastBody);
     void holdBackJoined(const Simulation<R>& sim);
     void findMovingImpacts(const Simulation<R>& sim);
+    void findKinematicImpacts(const Simulation<R>& sim);
     void considerPair(const Simulation<R>& sim, std::uint32_t a, std::uint32_t b);
     std::optional<TimeOfImpact<R>> impactOf(const Simulation<R>& sim, const MovingImpact& moving) const;
     void resolveMovingImpacts(const Simulation<R>& sim);

@@ -161,14 +161,16 @@ private:
 template <Number R>
 class ImpactSearch {
 public:
-    ImpactSearch(const SweptCollider<R>& a, const SweptCollider<R>& b, R latest, ImpactFilter filter)
+    ImpactSearch(const SweptCollider<R>& a, const SweptCollider<R>& b, R latest, ImpactFilter filter,
+                 std::optional<R> touchDepth = std::nullopt)
         : a_(a),
           b_(b),
           approach_(a.collider.geometry, a.collider.pose, a.sweep, b),
           convex_(a.collider.geometry, &approach_.start()),
-          depth_(half(convex_.innerRadius())),
+          depth_(touchDepth.value_or(half(convex_.innerRadius()))),
           latest_(latest),
-          filter_(filter) {}
+          filter_(filter),
+          predicts_(touchDepth.has_value()) {}
 
     std::optional<TimeOfImpact<R>> run() {
         const Geometry<R>& target = b_.collider.geometry;
@@ -201,7 +203,7 @@ private:
         });
     }
 
-    R headOnLimit() const { return min(depth_, R(headOnDepth)); }
+    R headOnLimit() const { return predicts_ ? depth_ : min(depth_, R(headOnDepth)); }
 
     bool isSolid(const Gap<R>& gap) const {
         const Vec3<R> normal = approach_.toWorld(gap);
@@ -216,6 +218,7 @@ private:
 
     void meet(const Convex<R>* piece, const Vec3<R>& guess) {
         const Gap<R> start = approach_.gapAt(0, piece, guess);
+        if (predicts_) return predictTouch(piece, start);
         if (start.separation > R(heldGap)) return meetFromAfar(piece, start);
         if (filter_ == ImpactFilter::HeadOn) return;
         if ((a_.oneWay != Vec3<R>{} || b_.oneWay != Vec3<R>{}) &&
@@ -224,6 +227,15 @@ private:
         // The solver has this pair, so it is stopped only if that is failing: under a crushing blow, or in a tumble.
         if (start.separation < -half(depth_)) return keepCoreOut(piece, start.normal);
         offer(approach_.advance(start, piece, -depth_, timesPowerOfTwo(depth_, -2), latest_), false);
+    }
+
+    void predictTouch(const Convex<R>* piece, const Gap<R>& start) {
+        const R tolerance = timesPowerOfTwo(depth_, -2);
+        const bool onMesh = isSurface(b_.collider.geometry.kind);
+        if (start.separation <= (onMesh ? tolerance - depth_ : R{})) return;
+        const std::optional<Gap<R>> touch = approach_.advance(start, piece, onMesh ? -depth_ : R{}, tolerance, latest_);
+        if (touch && isSolid(*touch) && (onMesh || approach_.advance(*touch, piece, -depth_, tolerance)))
+            offer(touch, false);
     }
 
     /// A body that only skims a surface, as at a seam or in a bend, is left to go on.
@@ -255,6 +267,7 @@ private:
     R depth_;
     R latest_;
     ImpactFilter filter_;
+    bool predicts_;
     std::optional<TimeOfImpact<R>> found_;
 };
 
@@ -264,6 +277,11 @@ template <Number R>
 std::optional<TimeOfImpact<R>> findImpact(const SweptCollider<R>& a, const SweptCollider<R>& b, R latest,
                                           ImpactFilter filter) {
     return ImpactSearch<R>(a, b, latest, filter).run();
+}
+
+template <Number R>
+std::optional<TimeOfImpact<R>> findTouch(const SweptCollider<R>& a, const SweptCollider<R>& b, R depth) {
+    return ImpactSearch<R>(a, b, 1, ImpactFilter::All, depth).run();
 }
 
 template <Number R>
@@ -294,6 +312,7 @@ bool passesClear(const SweptCollider<R>& a, const SweptCollider<R>& b, const Vec
 #define SAMESTEP_INSTANTIATE(R)                                                                             \
     template std::optional<TimeOfImpact<R>> findImpact(const SweptCollider<R>&, const SweptCollider<R>&, R, \
                                                        ImpactFilter);                                       \
+    template std::optional<TimeOfImpact<R>> findTouch(const SweptCollider<R>&, const SweptCollider<R>&, R); \
     template bool passesClear(const SweptCollider<R>&, const SweptCollider<R>&, const Vec3<R>&);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)

@@ -61,6 +61,11 @@ template <Number R>
 std::optional<TimeOfImpact<R>> findImpact(const SweptCollider<R>& a, const SweptCollider<R>& b, R latest,
                                           ImpactFilter filter);
 
+/// When `a` first touches `b`, if it would go on to sink in by `depth`. On a mesh, when it has sunk that far into a
+/// triangle that it is not as deep in yet.
+template <Number R>
+std::optional<TimeOfImpact<R>> findTouch(const SweptCollider<R>& a, const SweptCollider<R>& b, R depth);
+
 /// Whether `a` never touches `b`, or of a mesh the triangles at `point`.
 template <Number R>
 bool passesClear(const SweptCollider<R>& a, const SweptCollider<R>& b, const Vec3<R>& point);

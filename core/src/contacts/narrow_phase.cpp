@@ -41,9 +41,10 @@ SAMESTEP_INLINE bool mayDrive(const BodyCache<R>& a, const BodyCache<R>& b) {
 
 template <Number R>
 SAMESTEP_INLINE ActiveManifold<R> activeOf(const solver::Manifold<R>& manifold, const solver::Impulses<R>& impulses,
-                                           int tickRate, ActiveManifold<R> active) {
+                                           ActiveManifold<R> active) {
     active.count = static_cast<std::uint8_t>(manifold.count);
-    active.blockExponent = static_cast<std::uint8_t>(blockExponentFor(manifold, impulses, tickRate));
+    active.separation = manifold.deepest + active.separationChange;
+    active.impulseExponent = static_cast<std::int8_t>(impulseExponentOf(impulses));
     return active;
 }
 
@@ -88,14 +89,18 @@ SAMESTEP_INLINE Vec3<R> shiftOf(const ContactRecord<R>& contact, const BodyCache
 // Keeping the manifolds of a pair that has barely moved is Box3D's contact recycling. Besides the time it saves, it
 // lets a stack come to rest, as its contact points stop moving.
 template <Number R>
-SAMESTEP_INLINE bool mayRecycle(const ContactRecord<R>& contact, const BodyCache<R>& a, const BodyCache<R>& b) {
+SAMESTEP_INLINE bool mayRecycle(const Simulation<R>& sim, const ContactRecord<R>& contact, std::uint32_t bodyA,
+                                std::uint32_t bodyB) {
+    const BodyCache<R>& a = sim.caches.bodies[bodyA];
+    const BodyCache<R>& b = sim.caches.bodies[bodyB];
     R moved = sumOf(abs(shiftOf(contact, a, b))) + turnedBy(a, contact.rotations.a);
     // The solver does not follow the turning of what is not dynamic.
     if (b.motion == Motion::Dynamic)
         moved += turnedBy(b, contact.rotations.b);
     else if (b.rotation != contact.rotations.b)
         return false;
-    return moved <= contact.allowance;
+    if (moved > contact.allowance) return false;
+    return (!a.swept && !b.swept) || !needsPrediction(sim, bodyA, bodyB, contact.allowance - moved);
 }
 
 template <Number R>
@@ -141,8 +146,8 @@ SAMESTEP_INLINE void NarrowPhase<R>::recycle(const Simulation<R>& sim, const Can
         const solver::Manifold<R>& manifold = sim.manifolds[slot];
         const Word<R> separationChange = toWord(dot(shift, fromWords(manifold.normal, 30)), 24);
         run.activeManifolds.emplace_back() = activeOf(
-            manifold, sim.impulses[slot], sim.state.globals().tickRate,
-            {candidatePair.slot, slot, candidatePair.bodyA, candidatePair.bodyB, separationChange, mayDrive(a, b)});
+            manifold, sim.impulses[slot],
+            {candidatePair.slot, slot, candidatePair.bodyA, candidatePair.bodyB, separationChange, 0, mayDrive(a, b)});
         slot = manifold.next;
     }
 }
@@ -184,22 +189,32 @@ void NarrowPhase<R>::collide(Simulation<R>& sim, const CandidatePair& candidateP
     const solver::ManifoldBody<R> sideB{b.motion == Motion::Dynamic ? &state.massProperties[bodyB] : nullptr,
                                         shapeA.pose.position - b.position};
     const R tolerance = recycleDistance(*sideA.massProperties, sideB.massProperties);
-    const bool lasting =
-        found.count == 0 || filterPatches(sim, pair, firstOld, tolerance, found, threadScratch.scratch);
+    bool lasting = found.count == 0 || filterPatches(sim, pair, firstOld, tolerance, found, threadScratch.scratch);
+    const bool predicts = (a.swept || b.swept) && needsPrediction(sim, bodyA, bodyB, found.count == 0 ? found.gap : 0);
+    const solver::Surface<R> surface =
+        found.count > 0 || predicts ? surfaceOf(sim, pair, bodyA, bodyB) : solver::Surface<R>{};
+    PredictedManifolds<R>& predicted = threadScratch.predicted;
+    predicted.clear();
+    if (predicts) predictContacts(sim, pair, surface, found, predicted, threadScratch.scratch);
+    lasting &= predicted.empty();
     const R allowance =
         found.count > 0 ? tolerance : max(found.gap - solver::contactMargin<R>, 0) + timesPowerOfTwo(tolerance, -2);
     const ContactRecord<R> contact{
         b.position - a.position, lasting ? allowance : R(-1), {a.rotation, b.rotation}, firstOld, found.hint};
 
-    const auto count = static_cast<std::uint32_t>(found.count),
+    const auto present = static_cast<std::uint32_t>(found.count),
+               count = present + static_cast<std::uint32_t>(predicted.size()),
                firstActive = static_cast<std::uint32_t>(run.activeManifolds.size());
     const std::span<NewManifold> made(threadScratch.manifolds.data(), count);
-    const solver::Surface<R> surface = count > 0 ? surfaceOf(sim, pair, bodyA, bodyB) : solver::Surface<R>{};
+
     for (std::uint32_t i = 0, taken = 0; i < count; ++i) {
-        makeManifold(found.patches[i], sideA, sideB, surface, made[i].manifold);
+        if (i < present)
+            makeManifold(found.patches[i], sideA, sideB, surface, made[i].manifold);
+        else
+            made[i].manifold = predicted[i - present];
         made[i].impulses = inherit(sim, firstOld, made[i].manifold, taken);
-        run.activeManifolds.emplace_back() = activeOf(made[i].manifold, made[i].impulses, state.globals().tickRate,
-                                                      {slot, firstOld, bodyA, bodyB, 0, mayDrive(a, b)});
+        run.activeManifolds.emplace_back() =
+            activeOf(made[i].manifold, made[i].impulses, {slot, firstOld, bodyA, bodyB, 0, 0, mayDrive(a, b)});
     }
     if (rewrite(sim, slot, contact, made)) {
         run.rewritten.emplace_back() = {slot, firstOld};
@@ -288,7 +303,7 @@ void NarrowPhase<R>::examine(Simulation<R>& sim, std::span<Candidate> candidates
     run.dropped = listCandidatePairs(sim, candidates, candidatePairs);
     for (CandidatePair& each : candidatePairs) {
         each.recycled = each.slot != none && each.pair.a != none &&
-                        mayRecycle(sim.contacts[each.slot], caches.bodies[each.bodyA], caches.bodies[each.bodyB]);
+                        mayRecycle(sim, sim.contacts[each.slot], each.bodyA, each.bodyB);
     }
     for (std::size_t i = 0; i < candidatePairs.size() + ahead; ++i) {
         if (i < candidatePairs.size()) prefetchRecords(sim, candidatePairs[i]);

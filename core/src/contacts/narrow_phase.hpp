@@ -3,7 +3,7 @@
 
 #include "core/src/bodies/broad_phase.hpp"
 #include "core/src/bodies/state.hpp"
-#include "core/src/contacts/records.hpp"
+#include "core/src/contacts/prediction.hpp"
 #include "solver/src/collision/collide.hpp"
 
 namespace samestep::core {
@@ -16,10 +16,11 @@ template <Number R>
 struct ActiveManifold {
     std::uint32_t pair, manifold, bodyA, bodyB;
     /// As in `solver::ActiveContact`.
-    Word<R> separationChange;
+    Word<R> separationChange, separation;
     /// Whether either body is a conveyor or is kinematic.
     bool mayDrive;
-    std::uint8_t count, blockExponent;
+    std::uint8_t count;
+    std::int8_t impulseExponent;
 };
 
 /// Threads examine runs of candidates. A pair that keeps its slots, as most do, they write at once. What needs slots or
@@ -61,6 +62,7 @@ private:
         std::vector<CandidatePair> candidatePairs;
         solver::Collision<R> collision;
         std::array<NewManifold, solver::maxPatches> manifolds;
+        PredictedManifolds<R> predicted;
         std::vector<std::uint32_t> scratch;
     };
     struct alignas(64) Run {

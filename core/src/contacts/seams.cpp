@@ -25,16 +25,16 @@ constexpr double upright = 0x1p-15;
 /// The cosines of 0.8 and 2.5 degrees.
 constexpr double coplanar = 0.9999, aligned = 0.999;
 
-/// A patch of `mover` on `ground`.
+/// A patch of `mover`, as it is `placed`, on `ground`.
 template <Number R>
 class Seam {
 public:
-    Seam(const Simulation<R>& sim, std::uint32_t mover, std::uint32_t ground, Patch<R>& patch,
-         std::vector<std::uint32_t>& scratch)
+    Seam(const Simulation<R>& sim, std::uint32_t mover, const ColliderCache<R>& placed, std::uint32_t ground,
+         Patch<R>& patch, std::vector<std::uint32_t>& scratch)
         : sim_(sim),
           moverSlot_(mover),
           groundSlot_(ground),
-          mover_(sim.caches.colliders[mover]),
+          mover_(placed),
           ground_(sim.caches.colliders[ground]),
           convex_(mover_.geometry, &mover_.pose),
           patch_(patch),
@@ -238,11 +238,12 @@ bool mayHaveSeams(const Caches<R>& caches, std::uint32_t collider) {
 
 /// At a corner, the first face that a patch is turned to may be hidden as well.
 template <Number R>
-Smoothing smoothOn(const Simulation<R>& sim, std::uint32_t mover, std::uint32_t ground, Patch<R>& patch,
-                   std::vector<std::uint32_t>& scratch) {
+Smoothing smoothOn(const Simulation<R>& sim, std::uint32_t mover, const ColliderCache<R>& placed, std::uint32_t ground,
+                   Patch<R>& patch, std::vector<std::uint32_t>& scratch) {
     Smoothing result;
     for (int round = 0; round < 2 && patch.count > 0; ++round) {
-        const Smoothing more = Seam<R>(sim, mover, ground, patch, scratch).smooth(round == 0 ? R(flush) : R(nearby));
+        const Smoothing more =
+            Seam<R>(sim, mover, placed, ground, patch, scratch).smooth(round == 0 ? R(flush) : R(nearby));
         if (!more.changed) break;
         result = {true, result.fleeting || more.fleeting};
     }
@@ -256,19 +257,29 @@ Smoothing smoothSeams(const Simulation<R>& sim, const PairRecord& pair, Patch<R>
                       std::vector<std::uint32_t>& scratch) {
     const Caches<R>& caches = sim.caches;
     if (mayHaveSeams(caches, pair.b)) {
-        const Smoothing result = smoothOn(sim, pair.a, pair.b, patch, scratch);
+        const Smoothing result = smoothOn(sim, pair.a, caches.colliders[pair.a], pair.b, patch, scratch);
         if (result.changed) return result;
     }
     if (!mayHaveSeams(caches, pair.a) || !isBoundedConvex(caches.colliders[pair.b].geometry.kind)) return {};
     const Vec3<R> offset = caches.colliders[pair.b].pose.position - caches.colliders[pair.a].pose.position;
     Patch<R> turned = patch;
     turnRound(turned, offset);
-    const Smoothing result = smoothOn(sim, pair.b, pair.a, turned, scratch);
+    const Smoothing result = smoothOn(sim, pair.b, caches.colliders[pair.b], pair.a, turned, scratch);
     if (result.changed) turnRound(patch = turned, -offset);
     return result;
 }
 
-template Smoothing smoothSeams(const Simulation<Fixed>&, const PairRecord&, Patch<Fixed>&, std::vector<std::uint32_t>&);
-template Smoothing smoothSeams(const Simulation<Float>&, const PairRecord&, Patch<Float>&, std::vector<std::uint32_t>&);
+template <Number R>
+void smoothSeamsAhead(const Simulation<R>& sim, const PairRecord& pair, const ColliderCache<R>& placed, Patch<R>& patch,
+                      std::vector<std::uint32_t>& scratch) {
+    if (mayHaveSeams(sim.caches, pair.b)) smoothOn(sim, pair.a, placed, pair.b, patch, scratch);
+}
+
+#define SAMESTEP_INSTANTIATE(R)                                                                                      \
+    template Smoothing smoothSeams(const Simulation<R>&, const PairRecord&, Patch<R>&, std::vector<std::uint32_t>&); \
+    template void smoothSeamsAhead(const Simulation<R>&, const PairRecord&, const ColliderCache<R>&, Patch<R>&,      \
+                                   std::vector<std::uint32_t>&);
+SAMESTEP_INSTANTIATE(Fixed)
+SAMESTEP_INSTANTIATE(Float)
 
 }  // namespace samestep::core

@@ -6,6 +6,7 @@
 #include "core/src/contacts/meeting.hpp"
 #include "core/src/contacts/narrow_phase.hpp"
 #include "solver/src/dynamics/solver.hpp"
+#include "solver/src/dynamics/sub_steps.hpp"
 
 namespace samestep::core {
 
@@ -53,6 +54,7 @@ struct Simulation final : BodySimulation<R> {
     std::vector<Meeting<R>> meetings;
     solver::Islands islands;
     std::vector<std::uint8_t> islandFlags;
+    solver::SubStepChooser<R> subStepChooser;
     solver::Solver<R> solver;
     NarrowPhase<R> narrowPhase;
     Continuous<R> continuous;

@@ -1,4 +1,5 @@
 #include "core/src/bodies/checks.hpp"
+#include "core/src/bodies/values.hpp"
 #include "core/src/contacts/feature.hpp"
 #include "core/src/contacts/stages.hpp"
 #include "solver/src/dynamics/tension.hpp"
@@ -76,8 +77,24 @@ void listContacts(Simulation<R>& sim) {
                       sim.caches.solverIndices[active.bodyB],
                       drive,
                       active.separationChange,
+                      active.separation,
                       active.count,
-                      active.blockExponent};
+                      active.impulseExponent};
+    }
+}
+
+/// The floors and the cap of the `subSteps` capability, each rounded to a power of two that keeps to it.
+template <Number R>
+void boundSubSteps(Simulation<R>& sim) {
+    solver::Problem<R>& problem = sim.problem;
+    problem.floors.clear();
+    if (!mayScale(sim.state, Stock::SubSteps)) return;
+    problem.settings.highestLevel =
+        static_cast<int>(std::bit_width(countAt(sim, stock::mostSubSteps) / solver::fewestSubSteps)) - 1;
+    for (std::uint32_t i = 0; i < sim.solvedBodies.size(); ++i) {
+        const std::uint32_t least = countAt(sim, stock::leastSubSteps, valueContextOf(sim.state, sim.solvedBodies[i]));
+        const auto level = static_cast<int>(std::bit_width((least - 1) / solver::fewestSubSteps));
+        if (level > 0) problem.floors.push_back({i, level});
     }
 }
 
@@ -88,15 +105,18 @@ void solveIslands(Simulation<R>& sim) {
     {
         const PhaseScope phase(sim.profiler, Phase::Islands);
         const Globals<R>& globals = sim.state.globals();
-        sim.problem.settings = {globals.tickRate, globals.gravity, limits::speed, spinLimit(globals.tickRate)};
+        sim.problem.settings = {globals.tickRate, globals.gravity, limits::speed, limits::spin};
         sim.problem.drives.clear();
         sim.problem.joints.clear();
         sim.problem.fixedEnds.clear();
         listBodies(sim);
         listContacts(sim);
         for (Feature<R>* feature : sim.features) feature->addConstraints();
-        addGeometricStiffness(sim.problem);
+        boundSubSteps(sim);
         sim.islands.find(sim.problem);
+        sim.subStepChooser.choose(sim.problem, sim.islands);
+        sim.islands.makeGroups(sim.problem);
+        addGeometricStiffness(sim.problem, sim.islands);
     }
     const PhaseScope phase(sim.profiler, Phase::Solver);
     sim.solver.solve(sim.problem, sim.islands, *sim.kernels, sim.workers);

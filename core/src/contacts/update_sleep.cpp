@@ -20,8 +20,8 @@ bool isDriven(const solver::Problem<R>& problem, const solver::ActiveJoint<R>& j
         const solver::BodyState<R>& fixedEnd = problem.fixedEnds[joint.fixedEnd].bodyState;
         if (fixedEnd.velocity != Vec3<R>{} || fixedEnd.angularVelocity != Vec3<R>{}) return true;
     }
-    for (std::uint32_t row = joint.spec->firstRow; row != none; row = problem.jointRows[row].next) {
-        if (problem.jointRows[row].velocity != 0) return true;
+    for (std::uint32_t row = joint.spec->firstRow; row != none; row = joint.rows[row].next) {
+        if (joint.rows[row].velocity != 0) return true;
     }
     return false;
 }
@@ -29,6 +29,10 @@ bool isDriven(const solver::Problem<R>& problem, const solver::ActiveJoint<R>& j
 template <Number R>
 void countRest(Simulation<R>& sim, std::uint32_t body, bool supported) {
     solver::BodyState<R>& now = sim.state.bodyStates.write(body);
+    if ((now.flags & Cradled) != 0) {
+        ++now.restTicks;
+        return;
+    }
     // Pushing out of an overlap moves a body but leaves it no velocity.
     const R travel = maxComponent(abs(now.position - sim.caches.bodies[body].position)) * sim.state.globals().tickRate;
     const R speed = max(maxComponent(abs(now.velocity)), travel) +
@@ -59,8 +63,13 @@ void putIslandsToSleep(Simulation<R>& sim) {
         if (sim.state.bodyStates[sim.solvedBodies[i]].restTicks < ticksToSleep) island |= Restless;
     }
     for (std::uint32_t i = 0; i < sim.solvedBodies.size(); ++i) {
-        if ((flags[sim.islands.islandOf(i)] & Restless) != 0) continue;
         solver::BodyState<R>& now = sim.state.bodyStates.write(sim.solvedBodies[i]);
+        if ((flags[sim.islands.islandOf(i)] & Restless) != 0) {
+            now.flags &= ~std::uint32_t{Cradled};
+            continue;
+        }
+        // No soft body will take back the fall of this last tick.
+        if ((now.flags & Cradled) != 0) now.position = sim.caches.bodies[sim.solvedBodies[i]].position;
         now = {now.position, now.rotation, {}, {}, 0, now.flags & ~std::uint32_t{Awake | Deliberate}};
     }
 }

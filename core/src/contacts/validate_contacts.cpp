@@ -41,7 +41,8 @@ void checkPairs(const Simulation<R>& sim, const Validation<R>& validation) {
                     sim.manifolds, manifold, "count");
             require(between(sim.manifolds[manifold].twistExponent, -32, 16), sim.manifolds, manifold, "twistExponent");
             const solver::Impulses<R>& impulses = sim.impulses[manifold];
-            require(between(impulses.blockExponent, 0, std::same_as<R, Fixed> ? solver::maxBlockExponent : 0),
+            require(between(impulses.blockExponent, 0,
+                            std::same_as<R, Fixed> ? solver::maxStoredExponent : solver::maxLevel),
                     sim.impulses, manifold, "drop");
             constexpr Word<R> largest = 1 << 30;
             for (const Word<R> word : impulses.normal)

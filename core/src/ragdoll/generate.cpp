@@ -4,6 +4,9 @@
 namespace samestep {
 namespace {
 
+/// Metres.
+constexpr double thinnestLimb = 0.04;
+
 template <Number R>
 R defaultLimbRadius(const std::vector<Transform<R>>& bind) {
     Vec3<R> lower = bind[0].position, upper = lower;
@@ -11,7 +14,7 @@ R defaultLimbRadius(const std::vector<Transform<R>>& bind) {
         lower = min(lower, bone.position);
         upper = max(upper, bone.position);
     }
-    return clamp(maxComponent(upper - lower) / 25, R(4 * limits::smallestSize), limits::movingSize / 4);
+    return clamp(maxComponent(upper - lower) / 25, R(thinnestLimb), limits::movingSize / 4);
 }
 
 /// It reaches from the origin to `end`, caps included, so that it just meets the next limb.
@@ -44,7 +47,7 @@ RagdollDef<R> generateRagdoll(std::vector<Bone<R>> skeleton, const RagdollRecipe
     const std::vector<std::uint32_t> order = core::checkSkeleton(skeleton);
     const R radius =
         recipe.radius.value_or(defaultLimbRadius(core::toModelFrame(skeleton, order, core::bindPoseOf(skeleton))));
-    core::checkRange("radius", radius, R(4 * limits::smallestSize), limits::movingSize / 4, " m");
+    core::checkRange("radius", radius, R(thinnestLimb), limits::movingSize / 4, " m");
     core::checkRange("mass", recipe.mass, R(limits::smallestMass), limits::mass, " kg");
     const std::vector<bool> leftOut = bonesLeftOut(skeleton, recipe.without);
 

@@ -167,17 +167,23 @@ void World<R>::removeSpring(SpringId spring) {
 }
 template <Number R>
 SpringId World<R>::findSpring(std::string_view name) const {
-    return findByName<SpringId>(readFeature<Springs<R>>(*host_).records, host_->sim.state.texts, name);
+    const Springs<R>& all = readFeature<Springs<R>>(*host_);
+    const std::uint32_t slot = all.find(name);
+    return slot != none ? SpringId{all.records[slot].serial, 1} : SpringId{};
 }
 template <Number R>
 std::vector<SpringId> World<R>::springs() const {
-    return handlesOf<SpringId>(readFeature<Springs<R>>(*host_).records);
+    std::vector<SpringId> handles;
+    for (const SpringRecord<R>& record : readFeature<Springs<R>>(*host_).records.all())
+        if (record.body != none) handles.push_back({record.serial, 1});
+    std::sort(handles.begin(), handles.end());
+    return handles;
 }
 template <Number R>
 SpringDef<R> World<R>::springDefinition(SpringId spring) const {
     const State<R>& state = host_->reading().state;
-    const auto& records = readFeature<Springs<R>>(*host_).records;
-    const SpringRecord<R>& record = records[checkRow(records, spring, "spring")];
+    const Springs<R>& all = readFeature<Springs<R>>(*host_);
+    const SpringRecord<R>& record = all.records[checkSpring(all, spring)];
     return {state.texts.read(record.name),
             state.idOf(record.body),
             state.partyOfBody(record.connectedBody).body,

@@ -60,6 +60,7 @@ void SettingCommands<R>::setTickRate(Simulation<R>& sim, std::int32_t tickRate) 
         shorten(impulses.angular);
     }
     state.writeGlobals().tickRate = tickRate;
+    sim.caches.awakeBodiesMoved();
 }
 
 template <Number R>

@@ -139,14 +139,14 @@ HWY_INLINE Rotation<P> turnBy(const Lane3<P, 30>& halfTurn) {
     return {halfTurn * (Fine::of(1) + Fine(sinc * square)), Fine::of(1) + Fine(cosine * square)};
 }
 
-/// By columns, with entries within ±1.
-template <class P>
+/// By columns.
+template <class P, int F = 30>
 struct Matrix {
-    Lane3<P, 30> x, y, z;
+    Lane3<P, F> x, y, z;
 };
 
-template <class P, int F>
-HWY_INLINE Wide3<P, 30 + F> operator*(const Matrix<P>& m, const Lane3<P, F>& v) {
+template <class P, int F, int G>
+HWY_INLINE Wide3<P, G + F> operator*(const Matrix<P, G>& m, const Lane3<P, F>& v) {
     return m.x * v.x + m.y * v.y + m.z * v.z;
 }
 template <class P, int F>

@@ -43,9 +43,9 @@ public:
         spinLimit_ = spinChange.template last<24>();
         blockExponent_ = velocityChange.whole(3);
         flags_ = inverseRadii.whole(3);
-        inverseRadii_ = inverseRadii.template vector<30>();
+        inverseRadii_ = inverseRadii.template vector<26>();
         toRadians_ = Lane<P, 6>::powerOfTwo(min(blockExponent_ - radii.whole(3), 24));
-        travel_ = Speed3<P>::zero();
+        travel_ = Wide3<P, 54>::zero();
 
         anisotropic_ = hasFlag(flags_, MassProperties<R>::Anisotropic);
         anyAnisotropic_ = any(anisotropic_);
@@ -61,7 +61,9 @@ public:
             velocityChange_.rim = alongAxes(extraSpin, k);
 
         free_ = accelerated({velocity.template vector<24>(), alongAxes(spin.template vector<24>(), k)});
-        storeMotion(velocities(group, batch), free_);
+        const VelocityRecords<P> records = velocities(group, batch);
+        storeMotion(records, free_);
+        records.store(MovedMotion, velocityChange_.linear);
         storeFrames(group, batch);
     }
 
@@ -72,6 +74,14 @@ public:
         const Motion<P> motion = loadMotion(records), warmStart = motion - free_;
         free_ = accelerated({saturated<speedBits>(motion.linear), saturated<speedBits>(motion.rim)});
         storeMotion(records, free_ + warmStart);
+    }
+
+    /// An impact is not to be repeated as a warm start, so what happens between these two counts as free motion.
+    void beginImpacts(const Group<R>& group, std::uint32_t batch) {
+        beforeImpacts_ = loadMotion(velocities(group, batch));
+    }
+    void endImpacts(const Group<R>& group, std::uint32_t batch) {
+        free_ = free_ + (loadMotion(velocities(group, batch)) - beforeImpacts_);
     }
 
     void move(const Group<R>& group, std::uint32_t batch) {
@@ -87,7 +97,7 @@ public:
         output.store(offsetof(Words, velocity), flushedToZero(motion.linear));
         output.store(offsetof(Words, spin), flushedToZero(alongAxes(saturated<speedBits>(motion.rim), inverseRadii_)));
         output.store(offsetof(Words, rotation), flushedToZero(rotation_.v), flushedToZero(rotation_.w).bits());
-        output.store(offsetof(Words, velocityChange), flushedToZero(travel_), blockExponent_);
+        output.store(offsetof(Words, velocityChange), flushedToZero(Speed3<P>(travel_)), blockExponent_);
         for (std::uint32_t i = 0, place = batch * P::width; i < P::width && place < group.bodies.size(); ++i, ++place) {
             storeBody(words[i], *group.context, group.problem->bodies[group.bodies[place]]);
         }
@@ -99,7 +109,7 @@ private:
         const Motion<P> raw = loadMotion(records),
                         motion{saturated<speedBits>(raw.linear), saturated<speedBits>(raw.rim)};
         storeMotion(records, motion, MovedMotion);
-        travel_ += motion.linear;
+        travel_ += motion.linear * Fine<P>::ofWord(group.context->part * fewestSubSteps);
 
         const Lane<P, 36> halfStep = Lane<P, 36>::ofWord(group.context->halfStep);
         const Fine3<P> plainTurn = halfTurn(motion.rim, {inverseRadii_.x, inverseRadii_.x, inverseRadii_.x}, halfStep);
@@ -136,27 +146,29 @@ private:
     /// `v` with its principal components multiplied by `factors`.
     template <int F>
     Speed3<P> alongAxes(const Speed3<P>& v, const Lane3<P, F>& factors) const {
-        const Speed3<P> plain = v * factors.x;
+        const Speed3<P> plain = saturatedTo<29, 24>(v * factors.x);
         if (!anyAnisotropic_) return plain;
-        const Speed3<P> local = scaled(Speed3<P>(transposeTimes(axes_, v)), factors);
+        const Speed3<P> local = saturatedTo<29, 24>(scaled(Speed3<P>(transposeTimes(axes_, v)), factors));
         return select(anisotropic_, Speed3<P>(axes_ * local), plain);
     }
 
     /// Half the turn of one sub-step, in radians.
-    HWY_INLINE Fine3<P> halfTurn(const Speed3<P>& rim, const Fine3<P>& inverseRadii, Lane<P, 36> halfStep) const {
-        const Lane3<P, 22> angularVelocity = within(Speed3<P>(scaled(rim, inverseRadii)), spinLimit_) * toRadians_;
+    HWY_INLINE Fine3<P> halfTurn(const Speed3<P>& rim, const Lane3<P, 26>& inverseRadii, Lane<P, 36> halfStep) const {
+        const Lane3<P, 20> angularVelocity =
+            within(saturatedTo<30, 24>(scaled(rim, inverseRadii)), spinLimit_) * toRadians_;
         return angularVelocity * halfStep;
     }
 
     void storeFrames(const Group<R>& group, std::uint32_t batch) const {
-        Fine3<P> diagonal{inverseRadii_.x, inverseRadii_.x, inverseRadii_.x}, offDiagonal = Fine3<P>::zero();
+        using Entries = Lane3<P, 26>;
+        Entries diagonal{inverseRadii_.x, inverseRadii_.x, inverseRadii_.x}, offDiagonal = Entries::zero();
         if (anyAnisotropic_) {
             const Matrix<P>& a = axes_;
-            const Matrix<P> b{a.x * inverseRadii_.x, a.y * inverseRadii_.y, a.z * inverseRadii_.z};
-            const Fine3<P> on = scaled(a.x, b.x) + scaled(a.y, b.y) + scaled(a.z, b.z);
-            const Fine3<P> off{a.x.y * b.x.z + a.y.y * b.y.z + a.z.y * b.z.z,
-                               a.x.z * b.x.x + a.y.z * b.y.x + a.z.z * b.z.x,
-                               a.x.x * b.x.y + a.y.x * b.y.y + a.z.x * b.z.y};
+            const Matrix<P, 26> b{a.x * inverseRadii_.x, a.y * inverseRadii_.y, a.z * inverseRadii_.z};
+            const Entries on = scaled(a.x, b.x) + scaled(a.y, b.y) + scaled(a.z, b.z);
+            const Entries off{a.x.y * b.x.z + a.y.y * b.y.z + a.z.y * b.z.z,
+                              a.x.z * b.x.x + a.y.z * b.y.x + a.z.z * b.z.x,
+                              a.x.x * b.x.y + a.y.x * b.y.y + a.z.x * b.z.y};
             diagonal = select(anisotropic_, on, diagonal);
             offDiagonal = onlyIf(anisotropic_, off);
         }
@@ -171,20 +183,21 @@ private:
     Motion<P> free_;
     Motion<P> velocityChange_;
     Fine<P> linearDampingFactor_, angularDampingFactor_;
-    /// The sum of the sub-steps' velocities.
-    Speed3<P> travel_;
+    /// Over a quarter tick.
+    Wide3<P, 54> travel_;
     Rotation<P> rotation_;
-    Fine3<P> inverseRadii_;
+    Lane3<P, 26> inverseRadii_;
     Speed<P> spinLimit_;
     /// From an angular velocity times L, with the island's block exponent, to radians per second.
     Lane<P, 6> toRadians_;
     Whole<P> blockExponent_, flags_;
     Mask<P> anisotropic_;
     bool anyAnisotropic_;
-    // The rest is set only if some lane is anisotropic.
+    // The rest is set only if some lane is anisotropic, or the group has impacts.
     Rotation<P> principal_;
     Matrix<P> axes_;
     Fine3<P> gyroscopic_;
+    Motion<P> beforeImpacts_;
 };
 
 }  // namespace samestep::solver::HWY_NAMESPACE

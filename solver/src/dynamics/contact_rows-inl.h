@@ -44,7 +44,7 @@ struct SlideRows {
     Ratio3<P> tangents[2];
     DiscRows<P> disc;
     /// The load, over the tick.
-    Speed<P> mean;
+    Wide<P, 54> mean;
     Whole<P> blockExponent;
 };
 
@@ -55,14 +55,24 @@ struct TwistRow {
     Speed<P> impulse;
 };
 
+/// What decides whether a point has an impact, and how it leaves.
+template <class P>
+struct ImpactTerms {
+    Ratio<P> restitution;
+    /// What free fall adds to the approach in a sub-step, and what turns a sub-step's approach into that of the
+    /// instant.
+    Speed<P> fall, lead;
+    /// The slowest approach that bounces, and the slowest that is absorbed.
+    Speed<P> bounceSpeed, absorbSpeed;
+};
+
 /// What few manifolds have a use for.
 template <class P>
 struct RareRows {
     Whole<P> flagsA, flagsB;
     Motion<P> drive;
     DiscRows<P> roll;
-    /// The speed at which each point should leave.
-    Speed<P> rebounds[4];
+    ImpactTerms<P> impact;
 };
 
 /// The motions that a manifold's rows read, and the changes that they add up before anything is rounded.

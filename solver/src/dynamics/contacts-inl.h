@@ -15,8 +15,10 @@ namespace samestep::solver::HWY_NAMESPACE {
 
 /// m/s. Overlap is pushed out no faster, so that it does not throw bodies apart.
 inline constexpr double pushSpeed = 3;
-/// m/s. A slower impact does not bounce, so that bouncing ends.
-inline constexpr double bounceSpeed = 1;
+/// An impact bounces if it is faster than this many m/s, plus what presses the two together adds in this many seconds.
+inline constexpr double bounceSpeed = 0.02, bounceTime = 0.05;
+/// m/s. Where an island absorbs blows, what approaches faster than this is stopped as an impact.
+inline constexpr double absorbSpeed = 0.1;
 /// m/s. A point whose impulse changes by more has taken a blow.
 inline constexpr double blowSpeed = 0.2;
 inline constexpr int mostPasses = 8;
@@ -42,8 +44,7 @@ public:
         two_ = group.contacts[batch * P::width]->b != none;
         findParts(group, batch);
         two_ ? prepareRows<true>(group, batch) : prepareRows<false>(group, batch);
-        if (bounces_ && !group.anyBounce->load(std::memory_order_relaxed))
-            group.anyBounce->store(true, std::memory_order_relaxed);
+        if (hasImpacts_) reportImpact(group);
     }
     /// For the first sub-step. See BodyBatch::accelerate for the others.
     void warmStart(const Group<R>& group, std::uint32_t batch) {
@@ -58,10 +59,20 @@ public:
     /// After the move: takes away the speed that the pushing added, and applies friction.
     void relax(const Group<R>& group, std::uint32_t batch) {
         prefetchNextBodies(group, batch);
-        two_ ? solveRigid<true>() : solveRigid<false>();
+        const Fine<P> part = Fine<P>::ofWord(group.context->part);
+        two_ ? solveRigid<true>(part) : solveRigid<false>(part);
     }
-    void bounce(const Group<R>& /*group*/, std::uint32_t /*batch*/) {
-        if (bounces_) two_ ? restitute<true>() : restitute<false>();
+    /// After a move. The impacts before the first sub-step need none of this.
+    void beginImpacts(const Group<R>& /*group*/, std::uint32_t /*batch*/) {
+        if (!hasImpacts_) return;
+        two_ ? followMove<true>() : followMove<false>();
+        rare_->impact.lead = rare_->impact.fall * Fine<P>::of(0.5);
+    }
+
+    /// Resolves the impacts that the next move would bring, from the velocities as they are now.
+    void impact(const Group<R>& group, std::uint32_t /*batch*/) {
+        if (hasImpacts_ && (two_ ? solveImpact<true>(*group.context) : solveImpact<false>(*group.context)))
+            reportImpact(group);
     }
 
     void store(const Group<R>& group, std::uint32_t batch) const {
@@ -80,9 +91,10 @@ public:
         if (rolls_)
             angular += slide_->tangents[0] * rare_->roll.impulses[0] + slide_->tangents[1] * rare_->roll.impulses[1];
         records.store(offsetof(Impulses<R>, normal), normal);
-        records.store(offsetof(Impulses<R>, friction), flushedToZero(friction), slide_->blockExponent);
+        records.store(offsetof(Impulses<R>, friction), flushedToZero(friction),
+                      storedExponent(slide_->blockExponent, *group.context));
         records.store(offsetof(Impulses<R>, angular), flushedToZero(Speed3<P>(angular)),
-                      flushedToZero(slide_->mean).bits());
+                      flushedToZero(Speed<P>(slide_->mean)).bits());
     }
 
 private:
@@ -93,6 +105,10 @@ private:
         FrameRecords<P> framesA, framesB;
         Word<R> separationChange[P::width];
     };
+
+    static HWY_INLINE void reportImpact(const Group<R>& group) {
+        if (!group.anyImpact->load(std::memory_order_relaxed)) group.anyImpact->store(true, std::memory_order_relaxed);
+    }
 
     HWY_INLINE void findParts(const Group<R>& group, std::uint32_t batch) {
         const std::uint32_t batches = group.contactBatchCount;
@@ -119,7 +135,7 @@ private:
         static const Record spareManifold{};
         static const Impulses<R> spareImpulses{};
         static const PairRotations<R> spareRotations{};
-        const ActiveContact<R> spare{&spareManifold, nullptr, &spareRotations, none, none, none, 0, 0, 0};
+        const ActiveContact<R> spare{&spareManifold, nullptr, &spareRotations, none, none, none, 0, 0, 0, 0};
         Sources sources;
         driven_ = false;
         for (int i = 0; i < P::width; ++i) {
@@ -155,16 +171,17 @@ private:
         }
         pushSpeed_ = metresPerSecond(pushSpeed, slide_->blockExponent);
         blowSpeed_ = metresPerSecond(blowSpeed, slide_->blockExponent);
-        slide_->mean = Speed<P>::zero();
+        slide_->mean = Wide<P, 54>::zero();
         if (driven_) rare_->drive = loadDrives<P>(group, group.contacts + batch * P::width);
 
         const PairMass<P, Two> mass{frameA, frameB, share_, Fine<P>::of(1) - share_, locked_};
         const Quads<P> storedFriction = sources.impulses.load(offsetof(Impulses<R>, friction));
-        const Lane<P, 15> rescale = Lane<P, 15>::powerOfTwo(storedFriction.whole(3) - slide_->blockExponent);
+        const Lane<P, 15> rescale = rescaling(storedFriction.whole(3), slide_->blockExponent, *group.context);
         const Quads<P> surface = sources.manifolds.load(offsetof(Record, friction));
         preparePoints(sources, mass, rescale, perMetre(slide_->blockExponent, *group.context));
         prepareFriction(sources, mass, surface, storedFriction.template vector<24>() * rescale, rescale);
-        prepareSpeeds<Two>(surface);
+        chooseFriction<Two>(surface);
+        prepareImpacts<Two>(surface.template lane<24>(2), *group.context);
     }
 
     /// What a body's turn since the manifold was made adds to a point's travel along the normal, for each unit of arm.
@@ -193,7 +210,7 @@ private:
             const Ratio3<P> armA = first.template vector<24>(), armB = second.template vector<24>();
             Point& point = points_[i];
             const Ratio<P> turned = Two ? dot(turnB, armB) - dot(turnA, armA) : Wide<P, 54>::zero() - dot(turnA, armA);
-            point.separation = (first.template last<24>() + separationChange + turned) * toSpeed;
+            point.separation = saturatedTo<30, 24>((first.template last<24>() + separationChange + turned) * toSpeed);
             point.lever = second.template last<24>();
             point.impulse = stored.template lane<24>(i) * rescale;
             point.jacobian = mass.jacobianOfForce(armA, armB, normal_);
@@ -251,23 +268,28 @@ private:
         prepareDisc(rare_->roll, mass, Lane<P, 17>::zero(), 16, onlyIf(isPositive(rolling), storedAngular));
     }
 
-    /// Restitution and static friction depend on how the bodies move as the tick begins.
+    /// Static friction holds only what does not slip as the tick begins.
     template <bool Two>
-    HWY_INLINE void prepareSpeeds(const Quads<P>& surface) {
-        const Ratio<P> sliding = surface.template lane<24>(0), holding = surface.template lane<24>(1),
-                       restitution = surface.template lane<24>(2);
+    HWY_INLINE void chooseFriction(const Quads<P>& surface) {
+        const Ratio<P> sliding = surface.template lane<24>(0), holding = surface.template lane<24>(1);
         slide_->disc.coefficient = sliding;
-        bounces_ = any(isPositive(restitution));
-        if (!bounces_ && !any((sliding < holding) | (holding < sliding))) return;
+        if (!any((sliding < holding) | (holding < sliding))) return;
         const Pair<P, Two> pair = read<Two>(loadMotion(a_), loadB<Two>(CurrentMotion));
         const Speed<P> slip = abs(Speed<P>(pair.relativeVelocity(slide_->tangents[0], slide_->disc.jacobian[0]))) +
                               abs(Speed<P>(pair.relativeVelocity(slide_->tangents[1], slide_->disc.jacobian[1])));
         slide_->disc.coefficient = select(slip > metresPerSecond(slipSpeed, slide_->blockExponent), sliding, holding);
-        const Speed<P> threshold = metresPerSecond(bounceSpeed, slide_->blockExponent);
-        for (int i = 0; i < count_; ++i) {
-            const Speed<P> approach = -Speed<P>(pair.relativeVelocity(normal_, points_[i].jacobian));
-            rare_->rebounds[i] = onlyIf(approach > threshold, Speed<P>(approach * restitution));
-        }
+    }
+
+    template <bool Two>
+    HWY_INLINE void prepareImpacts(Ratio<P> restitution, const StepContext<R>& context) {
+        hasImpacts_ = context.effort.absorbsBlows || any(isPositive(restitution));
+        if (!hasImpacts_) return;
+        const Speed3<P> gainA = a_.load(MovedMotion).template vector<24>();
+        const Speed<P> fall = dot(normal_, Two ? gainA - b_.load(MovedMotion).template vector<24>() : gainA);
+        // The velocities have the first sub-step's gain already, so they are half of one ahead.
+        rare_->impact = {restitution, fall, fall * Fine<P>::of(-0.5),
+                         metresPerSecond(bounceSpeed, slide_->blockExponent),
+                         metresPerSecond(absorbSpeed, slide_->blockExponent)};
     }
 
     template <bool Two>
@@ -391,17 +413,29 @@ private:
     }
 
     template <bool Two>
-    void solveRigid() {
+    HWY_INLINE void followMove() {
         const Pair<P, Two> moved = read<Two>(loadMotion(a_, MovedMotion), loadB<Two>(MovedMotion));
         const Wide<P, 48> travel = dot(normal_, moved.linear);
-        for (int i = 0; i < count_; ++i)
-            points_[i].separation += saturatedTo<speedBits, 24>(moved.relativeVelocity(travel, points_[i].jacobian));
+        for (int i = 0; i < count_; ++i) {
+            Point& point = points_[i];
+            point.separation = saturated<30>(
+                point.separation + saturatedTo<speedBits, 24>(moved.relativeVelocity(travel, point.jacobian)));
+        }
+    }
 
-        Motion<P> a = loadMotion(a_), b = loadB<Two>(CurrentMotion);
-        solvePoints<Two, false>(a, b, {});
+    HWY_INLINE Speed<P> normalLoad() const {
         Speed<P> load = points_[0].impulse;
         for (int i = 1; i < count_; ++i) load += points_[i].impulse;
-        slide_->mean += load * Fine<P>::of(1. / subSteps);
+        return load;
+    }
+
+    template <bool Two>
+    void solveRigid(Fine<P> part) {
+        if (!hasImpacts_) followMove<Two>();
+        Motion<P> a = loadMotion(a_), b = loadB<Two>(CurrentMotion);
+        solvePoints<Two, false>(a, b, {});
+        const Speed<P> load = normalLoad();
+        slide_->mean = slide_->mean + load * part;
         solveFriction<Two>(load, a, b);
         if (rolls_) solveRolling<Two>(load, a, b);
         write<Two>(a, b);
@@ -450,31 +484,66 @@ private:
         applyRolling<Two>(x, y, a, b);
     }
 
-    /// The impulses of a bounce are not kept: the next tick should not start from them.
+    /// Fills in the speed at which each point should leave, and which points have an impact. Returns the lanes that do.
     template <bool Two>
-    void restitute() {
-        Speed<P> impulses[4], changes[4];
-        Mask<P> bouncing[4], anyPoint = isPositive(Speed<P>::zero());
+    HWY_INLINE Mask<P> findImpacts(const Pair<P, Two>& pair, const StepContext<R>& context, Speed<P>* targets,
+                                   Mask<P>* struck) const {
+        const ImpactTerms<P>& terms = rare_->impact;
+        const Speed<P> zero = Speed<P>::zero(), pressure = max(max(terms.fall, zero), normalLoad());
+        const auto subSteps = Lane<P, 18>::ofWord(toWord(R(bounceTime) * context.subStepRate, 18));
+        const Speed<P> threshold = terms.bounceSpeed + saturatedTo<29, 24>(pressure * subSteps);
+        const Wide<P, 48> linear = dot(normal_, pair.linear);
+        Mask<P> anyPoint = isPositive(zero);
         for (int i = 0; i < count_; ++i) {
-            impulses[i] = Speed<P>::zero();
-            bouncing[i] = isPositive(rare_->rebounds[i]) & isPositive(slide_->mean) &
-                          !(points_[i].separation > rare_->rebounds[i] + pushSpeed_);
-            anyPoint = anyPoint | bouncing[i];
+            const Speed<P> approach = -saturatedTo<29, 24>(pair.relativeVelocity(linear, points_[i].jacobian));
+            const Speed<P> gap = max(points_[i].separation, zero);
+            const Mask<P> bounces = isPositive(terms.restitution) & (approach > max(threshold, gap));
+            // Newton's law holds between two sub-steps, while each moves the bodies at its mean velocity.
+            targets[i] =
+                select(bounces, max(Speed<P>((approach + terms.lead) * terms.restitution) + terms.lead, zero), -gap);
+            struck[i] = isPositive(points_[i].mass) &
+                        (context.effort.absorbsBlows ? bounces | (approach - gap > terms.absorbSpeed) : bounces);
+            anyPoint = anyPoint | struck[i];
         }
-        if (!any(anyPoint)) return;
+        return anyPoint;
+    }
+
+    /// Its impulses are not kept as a warm start. Returns whether any lane had an impact.
+    template <bool Two>
+    bool solveImpact(const StepContext<R>& context) {
         Motion<P> a = loadMotion(a_), b = loadB<Two>(CurrentMotion);
+        Speed<P> targets[4], impulses[4], changes[4];
+        Mask<P> struck[4];
+        Mask<P> open = findImpacts<Two>(read<Two>(a, b), context, targets, struck);
+        if (!any(open)) return false;
+        for (Speed<P>& impulse : impulses) impulse = Speed<P>::zero();
         // A box that lands flat would leave spinning after one round.
-        for (int round = 0; round < 4; ++round) {
+        for (int round = 0; round < mostPasses && any(open); ++round) {
             const Pair<P, Two> pair = read<Two>(a, b);
+            Speed<P> largest = Speed<P>::zero();
             for (int i = 0; i < count_; ++i) {
-                const Speed<P> velocity =
-                    saturatedTo<29, 24>(pair.relativeVelocity(normal_, points_[i].jacobian)) - rare_->rebounds[i];
-                changes[i] = accumulate(impulses[i], onlyIf(bouncing[i], impulses[i] - excess(i, velocity, changes)));
+                const Speed<P> velocity = saturatedTo<29, 24>(pair.relativeVelocity(normal_, points_[i].jacobian)) -
+                                          saturated<29>(targets[i]);
+                changes[i] =
+                    accumulate(impulses[i], impulses[i] - onlyIf(struck[i] & open, excess(i, velocity, changes)));
+                if (i > 0) largest = max(largest, abs(changes[i]));
             }
             applyNormal<Two>(changes, a, b);
+            open = largest > Speed<P>(rare_->impact.bounceSpeed * Fine<P>::of(0.25));
         }
-        for (int i = 0; i < count_; ++i) slide_->mean += impulses[i] * Fine<P>::of(1. / subSteps);
+        Speed<P> blow = impulses[0];
+        for (int i = 1; i < count_; ++i) blow += impulses[i];
+        slide_->mean = slide_->mean + blow * Fine<P>::ofWord(context.part);
+
+        const Pair<P, Two> pair = read<Two>(a, b);
+        Disc disc = slide_->disc;
+        disc.impulses[0] = disc.impulses[1] = Speed<P>::zero();
+        Speed<P> x = saturatedTo<30, 24>(pair.relativeVelocity(slide_->tangents[0], disc.jacobian[0])),
+                 y = saturatedTo<30, 24>(pair.relativeVelocity(slide_->tangents[1], disc.jacobian[1]));
+        solveDisc(disc, blow, x, y);
+        applyFriction<Two>(x, y, Speed<P>::zero(), a, b);
         write<Two>(a, b);
+        return true;
     }
 
     VelocityRecords<P> a_, b_;
@@ -484,7 +553,7 @@ private:
     RareRows<P>* rare_;
     /// The most points in any lane, and whether any lane has a use for each optional part.
     int count_;
-    bool two_, driven_, locked_, twists_, rolls_, bounces_;
+    bool two_, driven_, locked_, twists_, rolls_, hasImpacts_;
     Ratio3<P> normal_;
     Fine<P> share_;
     Speed<P> pushSpeed_, blowSpeed_;

@@ -29,10 +29,11 @@ template <Number R>
 int blockExponentFor(const ActiveBody<R>& body, const StepContext<R>& context) {
     if constexpr (std::same_as<R, Float>) return 0;
     const R speed = maxComponent(abs(body.bodyState->velocity)) +
-                    timesPowerOfTwo(maxComponent(abs(velocityChangeOf(body, context))), 2);
+                    maxComponent(abs(velocityChangeOf(body, context))) * context.subSteps;
     R spin = maxComponent(abs(body.bodyState->angularVelocity));
-    if (body.load != nullptr) spin += maxComponent(abs(spinChangeOf(*body.load, context))) * subSteps;
-    return blockExponentFor(max(speed, timesPowerOfTwo(spin, body.massProperties->radiusExponent)));
+    if (body.load != nullptr) spin += maxComponent(abs(spinChangeOf(*body.load, context))) * context.subSteps;
+    const R fastest = max(speed, timesPowerOfTwo(min(spin, 4096), body.massProperties->radiusExponent));
+    return blockExponentFor(timesPowerOfTwo(fastest, context.roomForTravel()));
 }
 
 template <Number R>
@@ -57,7 +58,8 @@ void loadBody(const ActiveBody<R>& body, int blockExponent, const StepContext<R>
     words.spinChange = body.load != nullptr
                            ? toWords(timesPowerOfTwo(spinChangeOf(*body.load, context), exponent), bits)
                            : Triple<R>{};
-    words.spinLimit = toWord(timesPowerOfTwo(context.settings.spinLimit, exponent), bits);
+    // Two radians in a sub-step are the most that can be integrated.
+    words.spinLimit = toWord(timesPowerOfTwo(min(context.settings.spinLimit, 2 * context.subStepRate), exponent), bits);
 }
 
 template <Number R>
@@ -69,8 +71,8 @@ void storeBody(const BodyWords<R>& words, const StepContext<R>& context, const A
     bodyState.angularVelocity =
         limited(timesPowerOfTwo(fromWords(words.spin, bits), -body.massProperties->lengthExponent), settings.spinLimit);
     bodyState.rotation = fromWords(words.rotation);
-    bodyState.position +=
-        limited(fromWords(words.velocityChange, bits), settings.speedLimit * subSteps) * context.subStep;
+    bodyState.position += limited(fromWords(words.velocityChange, bits), settings.speedLimit * fewestSubSteps) *
+                          timesPowerOfTwo(context.subStep, context.effort.level);
 }
 
 template <Number R>

@@ -4,7 +4,7 @@
 // Its energy is then m (v² + u²) / 2, and a row uses one vector both to read u and to change it.
 #pragma once
 
-#include "solver/src/dynamics/problem.hpp"
+#include "solver/src/dynamics/islands.hpp"
 #include "solver/src/dynamics/softness.hpp"
 
 #include <atomic>
@@ -15,7 +15,7 @@ namespace samestep::solver {
 template <Number R>
 struct alignas(64) Velocities {
     Quad<R> linear{}, rim{};
-    /// Those with which the last sub-step moved the body.
+    /// Those with which the last sub-step moved the body. Before the first: what a sub-step adds to them.
     Quad<R> movedLinear{}, movedRim{};
 };
 
@@ -23,7 +23,7 @@ struct alignas(64) Velocities {
 template <Number R>
 struct Frame {
     Quad<R> rotation{};
-    /// The symmetric matrix L K⁻¹, along the world's axes: xx, yy, zz, and then yz, zx, xy. 30 bits.
+    /// The symmetric matrix L K⁻¹, along the world's axes: xx, yy, zz, and then yz, zx, xy. 26 bits.
     Triple<R> diagonal{};
     std::uint32_t flags = 0;
     Triple<R> offDiagonal{};
@@ -40,7 +40,7 @@ struct BodyWords {
     Triple<R> spin{};
     Word<R> angularDampingFactor = 0;
     Quad<R> rotation = toWords(Quat<R>{});
-    /// In: the velocity gained in each sub-step. Out: the sum of the sub-steps' velocities.
+    /// In: the velocity gained in each sub-step. Out: the tick's travel, over a quarter tick.
     Triple<R> velocityChange{};
     std::int32_t blockExponent = 0;
     Triple<R> spinChange{};
@@ -53,15 +53,23 @@ struct DriveWords {
     Quad<R> linear{}, rim{};
 };
 
-/// What follows from the settings.
+/// What follows from the settings and the effort.
 template <Number R>
 struct StepContext {
     Settings<R> settings;
-    int subStepRate;
+    Effort effort;
+    int subSteps, subStepRate;
     R subStep;
     /// Half of that, with 36 bits.
     Word<R> halfStep;
+    /// 1 / `subSteps`, with 30 bits.
+    Word<R> part;
+    /// Metres, and twice the radians. A lock pulls no harder for a greater error.
+    R largestError;
     Softness<R> contact, staticContact, joint;
+
+    /// Separations add up a speed over the sub-steps. Past sixteen of those it needs this many more bits.
+    int roomForTravel() const { return std::max(effort.level - 2, 0); }
 };
 
 struct JointPattern;
@@ -98,8 +106,8 @@ struct Group {
     void* jointRows;
     /// Whether the batches are too many to stay in the cache from one stage to the next.
     bool outgrowsCache;
-    /// Set by the first batch that is prepared with any restitution.
-    std::atomic<bool>* anyBounce;
+    /// Set by a batch that may have impacts when it is prepared, and later by one that has just had one.
+    std::atomic<bool>* anyImpact;
 };
 
 /// The block exponent that a body needs for its own motion.
@@ -107,6 +115,15 @@ template <Number R>
 int blockExponentFor(const ActiveBody<R>& body, const StepContext<R>& context);
 template <Number R>
 int blockExponentFor(const Drive<R>& drive, const MassProperties<R>& massProperties);
+
+/// The one that a contact needs for its impulses, and for its overlap as a distance per sub-step.
+template <Number R>
+SAMESTEP_INLINE int blockExponentFor(const ActiveContact<R>& contact, const StepContext<R>& context) {
+    // Separations grow by little, so three bits of room will do for them.
+    const R separation = max(-fromWord(contact.separation, 24), contactMargin<R>) + contactMargin<R>;
+    return std::max(blockExponentFor(timesPowerOfTwo(separation * context.subStepRate, -3)),
+                    contact.impulseExponent - context.effort.level);
+}
 
 template <Number R>
 void loadBody(const ActiveBody<R>& body, int blockExponent, const StepContext<R>& context, BodyWords<R>& words);

@@ -3,9 +3,11 @@
 namespace samestep::solver {
 namespace {
 
-/// A radius of gyration stays within this factor of the body's reach, and half of it of a joint's arm. That bounds
-/// the numbers in a row.
+/// A radius of gyration stays within this factor of the longest lever about its axis, and so does L of the body's
+/// reach. That bounds the numbers in a row.
 constexpr int radiusRange = 50;
+/// The most that L / k can be.
+constexpr int greatestSlenderness = 16;
 /// 64 m.
 constexpr int largestLengthExponent = 6;
 
@@ -56,7 +58,7 @@ void setRadii(MassProperties<R>& massProperties, Vec3<R> k, const std::array<boo
 
     for (int i = 0; i < 3; ++i) {
         massProperties.radii[i] = locked[i] ? 0 : toWord(k[i], 24);
-        massProperties.inverseRadii[i] = locked[i] ? 0 : toWord(1 / fromWord(massProperties.radii[i], 24), 30);
+        massProperties.inverseRadii[i] = locked[i] ? 0 : toWord(1 / fromWord(massProperties.radii[i], 24), 26);
     }
     const bool anyLocked = locked[0] || locked[1] || locked[2];
     massProperties.gyroscopic = toWords(anyLocked ? Vec3<R>{} : gyroscopicOf(k), 30);
@@ -69,19 +71,27 @@ void setRadii(MassProperties<R>& massProperties, Vec3<R> k, const std::array<boo
 
 template <Number R>
 void setInertia(MassProperties<R>& massProperties, const Mat3<R>& inertiaPerMass, const std::array<bool, 3>& locked,
-                Same<R> jointReach) {
+                const Levers<R>& levers) {
     // A lock bears whatever torque it takes, so its axis drops out of the matrix.
     Mat3<R> matrix = inertiaPerMass;
     for (int i = 0; i < 3; ++i) {
         for (int j = 0; j < 3; ++j) matrix[i][j] = i != j && (locked[i] || locked[j]) ? 0 : matrix[i][j];
     }
-    massProperties.principal = toWords(toQuat(diagonalize(matrix)));
-
+    const Mat3<R> axes = diagonalize(matrix);
+    massProperties.principal = toWords(toQuat(axes));
+    const R leastLength = max(massProperties.reach, levers.jointReach.value_or(R{}) * 2) / radiusRange;
+    const R most = max(min(massProperties.reach * radiusRange, 127), leastLength);
     Vec3<R> k;
-    const R least = max(massProperties.reach, jointReach * 2) / radiusRange,
-            most = min(massProperties.reach * radiusRange, 127);
-    for (int i = 0; i < 3; ++i) k[i] = clamp(sqrt(matrix[i][i]) / 100, least, max(most, least));
-    massProperties.lengthExponent = std::min(floorLog2(minComponent(k)), largestLengthExponent);
+    for (int i = 0; i < 3; ++i) {
+        k[i] = min(sqrt(matrix[i][i]) / 100, most);
+        if (k[i] >= leastLength) continue;
+        // A joint may pull in any direction, but a contact only on the surface.
+        Vec3<R> across = levers.extentsAlong(axes);
+        across[i] = 0;
+        const R least = max(length(across) / radiusRange, leastLength / greatestSlenderness);
+        k[i] = max(k[i], levers.jointReach ? leastLength : min(least, leastLength));
+    }
+    massProperties.lengthExponent = std::min(floorLog2(max(minComponent(k), leastLength)), largestLengthExponent);
     // A recycled manifold multiplies a turn by L, which must stay small.
     if (massProperties.turnReach > 0)
         massProperties.turnReach =
@@ -114,10 +124,10 @@ Vec3<R> rimVelocity(const MassProperties<R>& massProperties, const Quat<R>& rota
     return timesPowerOfTwo(rotate(axes, local), massProperties.lengthExponent);
 }
 
-#define SAMESTEP_INSTANTIATE(R)                                                                  \
-    template void setInertia(MassProperties<R>&, const Mat3<R>&, const std::array<bool, 3>&, R); \
-    template void raiseRadii(MassProperties<R>&, R);                                             \
-    template Vec3<R> spinFrom(const MassProperties<R>&, const Quat<R>&, const Vec3<R>&);         \
+#define SAMESTEP_INSTANTIATE(R)                                                                                 \
+    template void setInertia(MassProperties<R>&, const Mat3<R>&, const std::array<bool, 3>&, const Levers<R>&); \
+    template void raiseRadii(MassProperties<R>&, R);                                                            \
+    template Vec3<R> spinFrom(const MassProperties<R>&, const Quat<R>&, const Vec3<R>&);                        \
     template Vec3<R> rimVelocity(const MassProperties<R>&, const Quat<R>&, const Vec3<R>&);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)

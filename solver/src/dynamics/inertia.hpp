@@ -3,16 +3,42 @@
 
 #include "solver/src/dynamics/records.hpp"
 
+#include <functional>
+#include <optional>
+
 namespace samestep::solver {
 
 /// Inertia per mass is in square centimetres, which keeps its bits for small shapes.
 inline constexpr int squareCentimetresPerSquareMetre = 10'000;
 
+/// What loads a body, and so bounds how easily it may turn.
+template <Number R>
+struct Levers {
+    /// Gives how far its surface reaches from the centre of mass along each of three axes.
+    std::function<Vec3<R>(const Mat3<R>& axes)> extentsAlong;
+    /// How far from there its farthest joint is anchored, if it has any.
+    std::optional<R> jointReach;
+};
+
 /// Fills in the rotational part of `massProperties`, whose `reach` must be set. `locked` is about the body's own axes.
-/// `jointReach` is how far from the centre of mass its farthest joint is anchored.
+
 template <Number R>
 void setInertia(MassProperties<R>& massProperties, const Mat3<R>& inertiaPerMass, const std::array<bool, 3>& locked,
-                Same<R> jointReach = 0);
+                const Levers<R>& levers);
+
+/// Whether it turns about some axis more easily than its L would say: a pole about its own, for one.
+template <Number R>
+SAMESTEP_INLINE bool isSlender(const MassProperties<R>& massProperties) {
+    const Triple<R>& inverse = massProperties.inverseRadii;
+    return std::max({inverse[0], inverse[1], inverse[2]}) > toWord(R(1), 26);
+}
+
+/// No radius of gyration is below two to this power.
+template <Number R>
+SAMESTEP_INLINE int leastRadiusExponentOf(const MassProperties<R>& massProperties) {
+    if (!isSlender(massProperties)) return massProperties.lengthExponent;
+    return massProperties.lengthExponent - 1 - floorLog2(maxComponent(fromWords(massProperties.inverseRadii, 26)));
+}
 
 /// Makes each radius of gyration at least `least` metres, as far as its word allows.
 template <Number R>

@@ -36,7 +36,7 @@ inline void Islands::join(std::uint32_t a, std::uint32_t b) {
     parents_[a] = parents_[b] = parents_[rootA] = parents_[rootB] = std::min(rootA, rootB);
 }
 
-void Islands::makeGroups() {
+void Islands::numberIslands() {
     islandOfBody_.resize(parents_.size());
     islandWeights_.clear();
     for (std::uint32_t body = 0; body < parents_.size(); ++body) {
@@ -48,12 +48,26 @@ void Islands::makeGroups() {
         islandWeights_[islandOfBody_[body]] += weights_[body];
     }
 
+    efforts.assign(count(), {});
+}
+
+void Islands::assignGroups() {
     groupOfIsland_.clear();
     groupWeights_.clear();
-    for (const std::uint32_t weight : islandWeights_) {
-        if (groupWeights_.empty() || groupWeights_.back() >= groupWeight) groupWeights_.push_back(0);
-        groupWeights_.back() += weight;
-        groupOfIsland_.push_back(groupCount() - 1);
+    groupEfforts_.clear();
+    std::array<std::array<std::uint32_t, 2>, maxLevel + 1> openGroups;
+    openGroups.fill({none, none});
+    for (std::uint32_t island = 0; island < count(); ++island) {
+        const Effort effort = efforts[island];
+        std::uint32_t& group = openGroups[effort.level][effort.absorbsBlows ? 1 : 0];
+        // Groups that take longer are smaller, so that threads can share them evenly.
+        if (group == none || groupWeights_[group] >= groupWeight >> std::min<int>(effort.level, 3)) {
+            group = groupCount();
+            groupWeights_.push_back(0);
+            groupEfforts_.push_back(effort);
+        }
+        groupWeights_[group] += islandWeights_[island];
+        groupOfIsland_.push_back(group);
     }
     groupOfBody_.resize(parents_.size());
     for (std::size_t body = 0; body < parents_.size(); ++body) groupOfBody_[body] = groupOfIsland_[islandOfBody_[body]];
@@ -67,8 +81,14 @@ void Islands::find(const Problem<R>& problem) {
     weights_.assign(bodyCount, 1);
     for (const ActiveContact<R>& contact : problem.contacts) join(contact.a, contact.b);
     for (const ActiveJoint<R>& joint : problem.joints) join(std::min(joint.a, joint.b), std::max(joint.a, joint.b));
-    makeGroups();
-    bodies_.fill(bodyCount, groupCount(), [&](std::uint32_t body) { return groupOfBody_[body]; });
+    numberIslands();
+}
+
+template <Number R>
+void Islands::makeGroups(const Problem<R>& problem) {
+    assignGroups();
+    bodies_.fill(static_cast<std::uint32_t>(problem.bodies.size()), groupCount(),
+                 [&](std::uint32_t body) { return groupOfBody_[body]; });
     contacts_.fill(static_cast<std::uint32_t>(problem.contacts.size()), groupCount(),
                    [&](std::uint32_t i) { return groupOfBody_[problem.contacts[i].a]; });
     joints_.fill(static_cast<std::uint32_t>(problem.joints.size()), groupCount(),
@@ -77,5 +97,7 @@ void Islands::find(const Problem<R>& problem) {
 
 template void Islands::find(const Problem<Fixed>&);
 template void Islands::find(const Problem<Float>&);
+template void Islands::makeGroups(const Problem<Fixed>&);
+template void Islands::makeGroups(const Problem<Float>&);
 
 }  // namespace samestep::solver

@@ -45,29 +45,47 @@ private:
     std::vector<Used> used_;
 };
 
+/// The work that an island gets in a tick.
+struct Effort {
+    std::uint8_t level = 0;
+    /// Whether blows without restitution are also resolved as impacts.
+    bool absorbsBlows = false;
+};
+
 class Islands {
 public:
     template <Number R>
     void find(const Problem<R>& problem);
 
-    std::uint32_t count() const { return static_cast<std::uint32_t>(groupOfIsland_.size()); }
+    /// Comes after `efforts` have been chosen.
+    template <Number R>
+    void makeGroups(const Problem<R>& problem);
+
+    std::uint32_t count() const { return static_cast<std::uint32_t>(islandWeights_.size()); }
+    /// Bodies and constraints, counted together.
+    std::uint32_t weightOfIsland(std::uint32_t island) const { return islandWeights_[island]; }
     std::uint32_t islandOf(std::uint32_t body) const { return islandOfBody_[body]; }
 
-    /// Small islands are solved together, to fill the lanes. That changes no result.
+    /// Small islands of one effort are solved together, to fill the lanes. That changes no result.
     std::uint32_t groupCount() const { return static_cast<std::uint32_t>(groupWeights_.size()); }
-    /// Bodies and constraints, counted together.
+    Effort effortOf(std::uint32_t group) const { return groupEfforts_[group]; }
     std::uint32_t weightOf(std::uint32_t group) const { return groupWeights_[group]; }
     std::span<const std::uint32_t> bodiesOf(std::uint32_t group) const { return bodies_[group]; }
     std::span<const std::uint32_t> contactsOf(std::uint32_t group) const { return contacts_[group]; }
     std::span<const std::uint32_t> jointsOf(std::uint32_t group) const { return joints_[group]; }
 
+    /// By island.
+    std::vector<Effort> efforts;
+
 private:
     std::uint32_t rootOf(std::uint32_t body);
     void join(std::uint32_t a, std::uint32_t b);
-    void makeGroups();
+    void numberIslands();
+    void assignGroups();
 
     std::vector<std::uint32_t> parents_, weights_, islandOfBody_, islandWeights_, groupOfIsland_, groupOfBody_,
         groupWeights_;
+    std::vector<Effort> groupEfforts_;
     Buckets bodies_, contacts_, joints_;
 };
 

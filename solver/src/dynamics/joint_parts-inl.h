@@ -28,16 +28,6 @@ struct MassEntry {
     Lane<P, 20> factor;
 };
 
-/// What the rows of a point joint do without.
-template <class P>
-struct RowTerms {
-    Ratio3<P> direction;
-    Ratio<P> lower, upper;
-    Fine<P> bias, impulseScale;
-    Lane<P, 12> compliance;
-    Speed<P> cap, velocity;
-};
-
 /// A `ScaleWords`.
 template <class P>
 struct Scale {
@@ -50,6 +40,20 @@ struct Scale {
     HWY_INLINE Lane3<P, 24> operator()(const Lane3<P, 24>& v) const {
         return {(*this)(v.x), (*this)(v.y), (*this)(v.z)};
     }
+};
+
+/// What the rows of a point joint do without.
+template <class P>
+struct RowTerms {
+    Ratio3<P> direction;
+    Ratio<P> lower, upper;
+    /// As in `JointWords::Row`.
+    Fine<P> firmness, compliance;
+    Scale<P> pull;
+    /// What a solve keeps of a spring's impulse, and the mass with which it answers.
+    Fine<P> impulseScale;
+    Lane<P, 20> softMass;
+    Speed<P> cap, velocity;
 };
 
 /// How an error in a length, or in an angle, becomes a speed.
@@ -128,7 +132,7 @@ struct JointSide {
     HWY_INLINE LaneFrame<P> frameNow() const {
         LaneFrame<P> now(arm->frames);
         if (!anchored) return now;
-        const Fine<P> one = Fine<P>::of(1), zero = Fine<P>::zero();
+        const Lane<P, 26> one = Lane<P, 26>::of(1), zero = Lane<P, 26>::zero();
         now.rotation = rest->rotation;
         now.inverseRadii = {{one, zero, zero}, {zero, one, zero}, {zero, zero, one}};
         return now;
@@ -142,16 +146,17 @@ struct JointPlacement {
     Ratio3<P> offset;
     Scale<P> speedToLength;
     /// Over the tick.
-    Speed3<P> linearMean;
+    Wide3<P, 54> linearMean;
     SideArm<P> arms[2];
-    Whole<P> blockExponent;
+    Whole<P> blockExponent, unitExponent;
 };
 
 /// What a point joint does without.
 template <class P>
 struct JointTurning {
     ErrorScale<P> pull;
-    Speed3<P> torque, angularMean;
+    Speed3<P> torque;
+    Wide3<P, 54> angularMean;
     Ratio<P> angle;
     Rotation<P> target;
     SideRest<P> rests[2];

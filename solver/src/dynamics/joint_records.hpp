@@ -36,6 +36,15 @@ constexpr bool isAngular(Measure measure) { return measure >= Measure::Twist; }
 /// In the order in which rows are solved: a limit has the last word. A servo is a spring that is a motor.
 enum class Behaviour : std::uint8_t { Lock, Friction, Motor, Servo, Spring, SoftLimit, Limit };
 
+constexpr bool isSprung(Behaviour behaviour) {
+    return behaviour >= Behaviour::Servo && behaviour <= Behaviour::SoftLimit;
+}
+
+/// How much an angular error shows, beside that of a hinge's axis: a weld should not bend at all.
+constexpr double angleWeightOf(Measure measure, Behaviour behaviour) {
+    return behaviour == Behaviour::Limit ? 0.5 : measure == Measure::Misalignment ? 5 : 1;
+}
+
 enum class SpringUnits : std::uint8_t { Acceleration, Force };
 
 /// A row with values of its own. Locks at zero need none and are bits in the joint.
@@ -93,10 +102,13 @@ struct JointImpulses {
     std::int32_t radiusExponent = 0;
     /// About the hinge axis, with all its turns.
     R angle;
+    /// How far the locks and limits have given way: in metres, and in radians weighted by `angleWeightOf`. 24 bits.
+    Word<R> linearError = 0, angularError = 0;
 
     constexpr void describe(auto& field) const {
         field("rows", rows)("linear", linear)("drop", blockExponent)("angular", angular)(
             "radiusExponent", radiusExponent)("value", angle);
+        field("linearError", linearError)("angularError", angularError);
     }
 };
 

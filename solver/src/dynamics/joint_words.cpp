@@ -73,7 +73,7 @@ int lengthExponentOf(const Side<R>& side, int unitExponent, int radiusExponent) 
 template <Number R>
 SAMESTEP_INLINE int unitExponentOf(const std::array<Side<R>, 2>& sides, const StepContext<R>& context) {
     const R travel =
-        timesPowerOfTwo(sizeOf(sides[1].bodyState->velocity - sides[0].bodyState->velocity) * context.subStep, 2);
+        sizeOf(sides[1].bodyState->velocity - sides[0].bodyState->velocity) * context.subStep * context.subSteps;
     const R longest = max(sizeOf(sides[1].center - sides[0].center) + travel,
                           max(sizeOf(sides[0].anchor), sizeOf(sides[1].anchor)) * 2);
     return std::clamp(floorLog2(longest) + 1 - unitBits, leastUnitExponent, mostUnitExponent);
@@ -82,24 +82,13 @@ SAMESTEP_INLINE int unitExponentOf(const std::array<Side<R>, 2>& sides, const St
 /// `factor` times two to the power of `exponent`.
 template <Number R>
 SAMESTEP_INLINE ScaleWords<R> scaleOf(R factor, int exponent) {
-    const int whole = std::clamp(floorLog2(factor) + 1 + exponent, 0, 20);
+    const int whole = factor > 0 ? std::clamp(floorLog2(factor) + 1 + exponent, 0, 20) : 0;
     return {toWord(min(timesPowerOfTwo(factor, exponent - whole), 1), 30), toWord(timesPowerOfTwo(R(1), whole), 10)};
 }
 
 template <Number R>
 R wholeTurnsIn(R angle) {
     return wholeTurn<R> * R(floorToInt(angle * R(0.15915494309189533577) + R(0.5)));
-}
-
-/// A spring's h k / (h k + c), and the h (h k + c) that decides how much it yields.
-template <Number R>
-std::pair<R, R> springTerms(const JointRow<R>& row, const StepContext<R>& context) {
-    const R pull = row.stiffness / context.subStepRate, sum = pull + row.damping;
-    return {sum > 0 ? pull / sum : 0, sum / context.subStepRate};
-}
-
-constexpr bool isSprung(Behaviour behaviour) {
-    return behaviour >= Behaviour::Servo && behaviour <= Behaviour::SoftLimit;
 }
 
 template <Number R>
@@ -114,6 +103,29 @@ R scaledUpTo(R value, int exponent, Same<R> most) {
                                                                       : min(timesPowerOfTwo(value, exponent), most);
 }
 
+/// See `JointWords::Row`. Split this way, a weak spring at a short sub-step keeps its bits.
+template <Number R>
+struct SpringTerms {
+    R firmness, compliance;
+    /// h k / (h k + c): how much of its work is the spring's, and not the damper's.
+    R bias;
+    /// Per second.
+    R pull;
+};
+
+/// `radiusExponent` is zero for a linear row.
+template <Number R>
+SpringTerms<R> springTerms(const JointRow<R>& row, R mass, int radiusExponent, const StepContext<R>& context) {
+    constexpr R most = 1'000'000'000;
+    const R stiffness = row.stiffness / context.subStepRate, sum = stiffness + row.damping;
+    if (sum <= 0) return {0, 1, 0, 0};
+    const R perSecond =
+        row.units == SpringUnits::Force ? scaledUpTo(min(sum / mass, most), -2 * radiusExponent, most) : sum;
+    const R bias = stiffness / sum, rate = context.subStepRate;
+    if (perSecond <= rate) return {perSecond / rate, 1, bias, bias * perSecond};
+    return {1, rate / perSecond, bias, bias * rate};
+}
+
 template <Number R>
 typename JointWords<R>::Row wordsOf(const JointRow<R>& row, R origin, int exponent, R mass,
                                     const StepContext<R>& context, int blockExponent) {
@@ -124,23 +136,15 @@ typename JointWords<R>::Row wordsOf(const JointRow<R>& row, R origin, int expone
     };
     const R most = std::same_as<R, Fixed> ? timesPowerOfTwo(R(16), blockExponent) : R(1 << 20);
     const R cap = row.maxForce < 0 ? most : scaledUpTo(row.maxForce / context.subStepRate / mass, -radius, most);
-    typename JointWords<R>::Row words{
-        bound(row.lower),
-        bound(row.upper),
-        0,
-        0,
-        0,
-        toWord(cap, 24 - blockExponent),
-        toWord(clamp(timesPowerOfTwo(row.velocity, radius), -most, most), 24 - blockExponent),
-        0};
-    if (!isSprung(row.behaviour)) return words;
-    const auto [bias, firmness] = springTerms(row, context);
-    words.bias = toWord(bias, 30);
-    words.impulseScale = toWord(firmness / (1 + firmness), 30);
-    if (row.units == SpringUnits::Force && firmness > 0) {
-        words.compliance = toWord(max(scaledUpTo(mass / firmness, 2 * radius, 250'000), R(0x1p-12)), 12);
-    }
-    return words;
+    const SpringTerms<R> spring = isSprung(row.behaviour) ? springTerms(row, mass, radius, context) : SpringTerms<R>{};
+    const R velocity = clamp(timesPowerOfTwo(row.velocity, radius), -most, most) * (1 - spring.bias);
+    return {bound(row.lower),
+            bound(row.upper),
+            toWord(spring.firmness, 30),
+            toWord(spring.compliance, 30),
+            scaleOf(spring.pull, exponent - blockExponent),
+            toWord(cap, 24 - blockExponent),
+            toWord(velocity, 24 - blockExponent)};
 }
 
 template <Number R>
@@ -165,7 +169,7 @@ SAMESTEP_INLINE void loadSide(const Side<R>& side, const Quad<R>& frame, int uni
 }  // namespace
 
 template <Number R>
-JointPattern patternOf(const ActiveJoint<R>& joint, const Problem<R>& problem) {
+JointPattern patternOf(const ActiveJoint<R>& joint) {
     const JointSpec<R>& spec = *joint.spec;
     JointPattern pattern{.hingeAxis = static_cast<std::int8_t>(spec.hingeAxis()),
                          .anchoredA = joint.a == none,
@@ -186,9 +190,9 @@ JointPattern patternOf(const ActiveJoint<R>& joint, const Problem<R>& problem) {
             lock(spec.lockedLinear == 7 ? Measure::Offset : Measure::Travel, axis);
     }
     pattern.locks = pattern.plainLocks = pattern.count;
-    for (std::uint32_t at = spec.firstRow; at != none; at = problem.jointRows[at].next) {
-        const JointRow<R>& row = problem.jointRows[at];
-        pattern.rows[pattern.count++] = {row.measure, row.axis, row.behaviour};
+    for (std::uint32_t at = spec.firstRow; at != none; at = joint.rows[at].next) {
+        const JointRow<R>& row = joint.rows[at];
+        pattern.rows[pattern.count++] = {row.measure, row.axis, row.behaviour, row.units};
         if (row.behaviour == Behaviour::Lock) pattern.locks = pattern.count;
     }
     return pattern;
@@ -208,7 +212,7 @@ int planJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const Step
         const std::array<Side<R>, 2> sides = sidesOf(joint, problem);
         std::int32_t bits = 0;
         for (std::uint32_t i = 0; i < joint.spec->rowCount; ++i) bits |= std::abs(impulses.rows[i]);
-        R speed = fromWord(bits, 24 - impulses.blockExponent);
+        R speed = perQuarterTick(bits, impulses.blockExponent - context.effort.level);
         const R span = sizeOf(sides[1].center - sides[0].center) + sizeOf(sides[0].anchor) + sizeOf(sides[1].anchor);
         for (const Side<R>& side : sides) {
             const int exponent = side.massProperties != nullptr
@@ -220,8 +224,8 @@ int planJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const Step
                 speed = max(speed, sizeOf(side.bodyState->velocity) +
                                        timesPowerOfTwo(sizeOf(side.bodyState->angularVelocity), exponent));
         }
-        for (std::uint32_t at = joint.spec->firstRow; at != none; at = problem.jointRows[at].next) {
-            const JointRow<R>& row = problem.jointRows[at];
+        for (std::uint32_t at = joint.spec->firstRow; at != none; at = joint.rows[at].next) {
+            const JointRow<R>& row = joint.rows[at];
             R wanted = abs(row.velocity);
             if (isSprung(row.behaviour)) {
                 // A bound on the stretch will do. A spring's pull does not grow within the tick, so it needs less room.
@@ -229,7 +233,9 @@ int planJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const Step
                                   ? abs(row.lower - (winds(*joint.spec, row) ? impulses.angle : 0))
                                   : max(row.lower, 0) + max(-row.upper, 0);
                 const R stretch = min(aim + (isAngular(row.measure) ? pi<R> : span * 2), 100'000);
-                wanted += stretch * springTerms(row, context).first * (context.subStepRate / 4);
+                const R mass = reducedMass(sides[0].massProperties, sides[1].massProperties);
+                wanted += stretch * timesPowerOfTwo(
+                                        springTerms(row, mass, isAngular(row.measure) ? radius : 0, context).pull, -2);
             }
             speed = max(speed, scaledUpTo(wanted, isAngular(row.measure) ? radius : 0, 1 << 20));
         }
@@ -238,8 +244,8 @@ int planJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const Step
 }
 
 template <Number R>
-void loadJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const StepContext<R>& context, int blockExponent,
-               JointWords<R>& words) {
+int loadJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const StepContext<R>& context, int blockExponent,
+              JointWords<R>& words) {
     const JointSpec<R>& spec = *joint.spec;
     const std::array<Side<R>, 2> sides = sidesOf(joint, problem);
     const MassProperties<R>* a = sides[0].massProperties;
@@ -252,19 +258,20 @@ void loadJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const Ste
     words.lengthToSpeed = scaleOf(R(context.subStepRate), unit - blockExponent);
     words.angleToSpeed = scaleOf(R(context.subStepRate), radius - blockExponent);
     words.speedToLength = scaleOf(context.subStep, blockExponent - unit);
-    words.largestError = toWord(timesPowerOfTwo(R(1), -unit), 24);
+    words.largestError = toWord(timesPowerOfTwo(context.largestError, -unit), 24);
     const R turns = spec.hingeAxis() >= 0 ? wholeTurnsIn(joint.impulses->angle) : 0;
     words.angle = toWord(joint.impulses->angle - turns, 24);
     words.target = spec.target;
-    if (spec.firstRow == none) return;
+    if (spec.firstRow == none) return unit;
 
     const R mass = reducedMass(a, b);
     auto next = words.rows.begin();
-    for (std::uint32_t at = spec.firstRow; at != none; at = problem.jointRows[at].next) {
-        const JointRow<R>& row = problem.jointRows[at];
+    for (std::uint32_t at = spec.firstRow; at != none; at = joint.rows[at].next) {
+        const JointRow<R>& row = joint.rows[at];
         *next++ = wordsOf(row, winds(spec, row) ? turns : 0, isAngular(row.measure) ? radius : unit, mass, context,
                           blockExponent);
     }
+    return unit;
 }
 
 template <Number R>
@@ -273,10 +280,10 @@ void storeAngle(const ActiveJoint<R>& joint, Word<R> angle) {
     joint.impulses->angle = clamp(wholeTurnsIn(joint.impulses->angle) + fromWord(angle, 24), -most, most);
 }
 
-#define SAMESTEP_INSTANTIATE(R)                                                                                    \
-    template JointPattern patternOf(const ActiveJoint<R>&, const Problem<R>&);                                     \
-    template int planJoint(const ActiveJoint<R>&, const Problem<R>&, const StepContext<R>&, int&);                 \
-    template void loadJoint(const ActiveJoint<R>&, const Problem<R>&, const StepContext<R>&, int, JointWords<R>&); \
+#define SAMESTEP_INSTANTIATE(R)                                                                                   \
+    template JointPattern patternOf(const ActiveJoint<R>&);                                                       \
+    template int planJoint(const ActiveJoint<R>&, const Problem<R>&, const StepContext<R>&, int&);                \
+    template int loadJoint(const ActiveJoint<R>&, const Problem<R>&, const StepContext<R>&, int, JointWords<R>&); \
     template void storeAngle(const ActiveJoint<R>&, Word<R>);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)

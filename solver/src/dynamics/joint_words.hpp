@@ -13,6 +13,7 @@ struct JointPattern {
         Measure measure = Measure::Offset;
         std::uint8_t axis = 0;
         Behaviour behaviour = Behaviour::Lock;
+        SpringUnits units = SpringUnits::Acceleration;
     };
 
     std::array<Row, maxJointRows> rows;
@@ -49,13 +50,12 @@ struct JointWords {
     };
     struct Row {
         Word<R> lower, upper;
-        /// As in `Softness`.
-        Word<R> bias, impulseScale;
-        /// For a spring that is given by force, `impulseScale` is 1 / (1 + compliance * mass). 12 bits.
-        Word<R> compliance;
+        /// A spring's h (h k + c) / m is `firmness` / `compliance`, of which the greater is one. 30 bits.
+        Word<R> firmness, compliance;
+        /// From its stretch to the speed that it asks for, times `firmness`.
+        ScaleWords<R> pull;
         /// Speeds.
         Word<R> cap, velocity;
-        Word<R> unused;
     };
 
     Side a, b;
@@ -74,7 +74,7 @@ struct JointWords {
 };
 
 template <Number R>
-JointPattern patternOf(const ActiveJoint<R>& joint, const Problem<R>& problem);
+JointPattern patternOf(const ActiveJoint<R>& joint);
 
 /// A quick test that is true only of joints with the same pattern.
 template <Number R>
@@ -90,9 +90,10 @@ template <Number R>
 int planJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const StepContext<R>& context,
               int& leverExponent);
 
+/// Returns the exponent of the joint's unit.
 template <Number R>
-void loadJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const StepContext<R>& context, int blockExponent,
-               JointWords<R>& words);
+int loadJoint(const ActiveJoint<R>& joint, const Problem<R>& problem, const StepContext<R>& context, int blockExponent,
+              JointWords<R>& words);
 /// `angle` is what has become of `JointWords::angle`.
 template <Number R>
 void storeAngle(const ActiveJoint<R>& joint, Word<R> angle);

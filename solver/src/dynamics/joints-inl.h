@@ -17,9 +17,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace samestep::solver::HWY_NAMESPACE {
 
-/// Radians. A lock pulls no harder for a greater error.
-inline constexpr double largestAngleError = 0.5;
-
 template <class P>
 class JointBatch {
     using R = typename P::R;
@@ -46,23 +43,25 @@ public:
         Words words[P::width];
         Sources sources;
         Records<P, const JointImpulses<R>> stored;
-        std::int32_t blockExponents[P::width];
+        std::int32_t blockExponents[P::width], unitExponents[P::width]{};
         for (int i = 0; i < P::width; ++i) {
             // A spare lane does what the first does, down to writing the same results to the same places.
             const ActiveJoint<R>& joint = *joints[joints[i] != nullptr ? i : 0];
             blockExponents[i] = group.blockExponents[group.placeOfBody[joint.a != none ? joint.a : joint.b]];
-            if (joints[i] != nullptr) loadJoint(joint, *group.problem, *group.context, blockExponents[i], words[i]);
+            if (joints[i] != nullptr)
+                unitExponents[i] = loadJoint(joint, *group.problem, *group.context, blockExponents[i], words[i]);
             sources.each[i] = &words[joints[i] != nullptr ? i : 0];
             stored.each[i] = joint.impulses;
             a_.point(i, group, joint.a);
             b_.point(i, group, joint.b);
         }
         placement_->blockExponent = {P::Ops::load(blockExponents)};
+        placement_->unitExponent = {P::Ops::load(unitExponents)};
         a_.load(sources, offsetof(Words, a), turns_);
         b_.load(sources, offsetof(Words, b), turns_);
-        loadValues(sources);
-        loadImpulses(stored);
-        placement_->linearMean = Speed3<P>::zero();
+        loadValues(sources, *group.context);
+        loadImpulses(stored, *group.context);
+        placement_->linearMean = Wide3<P, 54>::zero();
         built_ = false;
         ball_ ? buildRows<true>() : buildRows<false>();
     }
@@ -75,7 +74,7 @@ public:
     }
     /// This stage takes the batches backwards.
     void relax(const Group<R>& group, std::uint32_t /*batch*/) {
-        ball_ ? solveRigid<true>(group.context->joint) : solveRigid<false>(group.context->joint);
+        ball_ ? solveRigid<true>(*group.context) : solveRigid<false>(*group.context);
     }
 
     void store(const Group<R>& group, std::uint32_t batch) const {
@@ -92,10 +91,11 @@ public:
                         .raw;
             records.store(first * sizeof(Word<R>), quads);
         }
-        records.store(offsetof(JointImpulses<R>, linear), flushedToZero(placement_->linearMean),
-                      placement_->blockExponent);
+        records.store(offsetof(JointImpulses<R>, linear), flushedToZero(Speed3<P>(placement_->linearMean)),
+                      storedExponent(placement_->blockExponent, *group.context));
         records.store(offsetof(JointImpulses<R>, angular),
-                      ball_ ? Speed3<P>::zero() : flushedToZero(turning_->angularMean), radiusExponent);
+                      ball_ ? Speed3<P>::zero() : flushedToZero(Speed3<P>(turning_->angularMean)), radiusExponent);
+        storeErrors(joints);
         if (pattern_->hingeAxis < 0) return;
         Word<R> angles[P::width];
         P::Ops::store(flushedToZero(turning_->angle).raw, angles);
@@ -103,6 +103,34 @@ public:
     }
 
 private:
+    /// For the next tick's choice of sub-steps.
+    HWY_INLINE void storeErrors(const ActiveJoint<R>* const* joints) const {
+        Ratio<P> linear = Ratio<P>::zero(), angular = linear;
+        for (int i = 0; i < pattern_->count; ++i) {
+            const auto [measure, axis, behaviour, units] = pattern_->rows[i];
+            if (behaviour != Behaviour::Lock && behaviour != Behaviour::Limit) continue;
+            const Ratio<P> value = rows_[i].value;
+            const Ratio<P> error =
+                onlyIf(isPositive(rows_[i].mass), i < pattern_->plainLocks ? abs(value)
+                                                  : behaviour == Behaviour::Lock
+                                                      ? abs(value - terms_[i].lower)
+                                                      : max(terms_[i].lower - value, value - terms_[i].upper));
+            if (isAngular(measure))
+                angular = max(angular,
+                              Ratio<P>(min(error, Ratio<P>::of(1)) * Ratio<P>::of(angleWeightOf(measure, behaviour))));
+            else
+                linear = max(linear, error);
+        }
+        const Ratio<P> metres = saturatedTo<speedBits, 24>(linear * Lane<P, 15>::powerOfTwo(placement_->unitExponent));
+        Word<R> linears[P::width], angulars[P::width];
+        P::Ops::store(flushedToZero(metres).raw, linears);
+        P::Ops::store(flushedToZero(angular).raw, angulars);
+        for (int i = 0; i < P::width && joints[i] != nullptr; ++i) {
+            joints[i]->impulses->linearError = linears[i];
+            joints[i]->impulses->angularError = angulars[i];
+        }
+    }
+
     // With `Ball`, the pattern is known to be a plain point joint between dynamic bodies. It is the same code, but the
     // compiler can then unroll it and drop the zeros.
     template <bool Ball>
@@ -177,20 +205,20 @@ private:
     }
 
     template <bool Ball>
-    void solveRigid(const Softness<R>& softness) {
+    void solveRigid(const StepContext<R>& context) {
         placement_->offset = saturated<29>(placement_->offset + placement_->speedToLength(b_.advance() - a_.advance()));
         buildRows<Ball>();
         project<Ball>();
         const Motion<P> a = a_.read(), b = b_.read();
         Speed<P> changes[maxJointRows];
-        solveRows<Ball, false>(a, b, softness, changes);
+        solveRows<Ball, false>(a, b, context.joint, changes);
         apply<Ball>(changes, a, b);
-        const Fine<P> part = Fine<P>::of(1. / subSteps);
+        const Fine<P> part = Fine<P>::ofWord(context.part);
         placement_->linearMean += force_ * part;
         if (!Ball) turning_->angularMean += turning_->torque * part;
     }
 
-    HWY_INLINE void loadValues(const Sources& sources) {
+    HWY_INLINE void loadValues(const Sources& sources, const StepContext<R>& context) {
         const Quads<P> head = sources.load(offsetof(Words, offset));
         const Quads<P> scales = sources.load(offsetof(Words, lengthToSpeed)),
                        rest = sources.load(offsetof(Words, speedToLength));
@@ -201,9 +229,10 @@ private:
         length_.largestError = rest.template lane<24>(2);
         locked_ = any(hasLockedTranslation(a_.rest->flags) | hasLockedTranslation(b_.rest->flags));
         if (ball_) return;
-        turning_->pull = {{scales.template lane<30>(2), scales.template lane<10>(3)}, Ratio<P>::of(largestAngleError)};
+        turning_->pull = {{scales.template lane<30>(2), scales.template lane<10>(3)},
+                          Ratio<P>::ofWord(toWord(half(context.largestError), 24))};
         turning_->angle = rest.template lane<24>(3);
-        turning_->angularMean = Speed3<P>::zero();
+        turning_->angularMean = Wide3<P, 54>::zero();
         for (int i = 0; i < pattern_->count; ++i) {
             if (pattern_->rows[i].measure == Measure::PoseError)
                 turning_->target = sources.load(offsetof(Words, target)).rotation();
@@ -213,17 +242,17 @@ private:
             Terms& terms = terms_[i];
             terms.lower = first.template lane<24>(0);
             terms.upper = first.template lane<24>(1);
-            terms.bias = first.template lane<30>(2);
-            terms.impulseScale = first.template lane<30>(3);
-            terms.compliance = second.template lane<12>(0);
-            terms.cap = second.template lane<24>(1);
-            terms.velocity = second.template lane<24>(2);
+            terms.firmness = first.template lane<30>(2);
+            terms.compliance = first.template lane<30>(3);
+            terms.pull = {second.template lane<30>(0), second.template lane<10>(1)};
+            terms.cap = second.template lane<24>(2);
+            terms.velocity = second.template lane<24>(3);
         }
     }
 
-    HWY_INLINE void loadImpulses(const Records<P, const JointImpulses<R>>& stored) {
-        const Lane<P, 15> rescale = Lane<P, 15>::powerOfTwo(stored.load(offsetof(JointImpulses<R>, linear)).whole(3) -
-                                                            placement_->blockExponent);
+    HWY_INLINE void loadImpulses(const Records<P, const JointImpulses<R>>& stored, const StepContext<R>& context) {
+        const Lane<P, 15> rescale =
+            rescaling(stored.load(offsetof(JointImpulses<R>, linear)).whole(3), placement_->blockExponent, context);
         for (int first = 0; first < pattern_->count; first += 4) {
             const Quads<P> quads = stored.load(first * sizeof(Word<R>));
             for (int i = 0; i < 4 && first + i < pattern_->count; ++i)
@@ -288,7 +317,7 @@ private:
     }
 
     /// inverseRadii * (arm x axis), for an axis of the world.
-    static HWY_INLINE Ratio3<P> jacobianAlong(const Matrix<P>& inverseRadii, const Ratio3<P>& arm, int axis) {
+    static HWY_INLINE Ratio3<P> jacobianAlong(const Matrix<P, 26>& inverseRadii, const Ratio3<P>& arm, int axis) {
         if (axis == 0) return inverseRadii.y * arm.z - inverseRadii.z * arm.y;
         if (axis == 1) return inverseRadii.z * arm.x - inverseRadii.x * arm.z;
         return inverseRadii.x * arm.y - inverseRadii.y * arm.x;
@@ -324,12 +353,17 @@ private:
             const Entry least = Entry::of(1. / 1024) + Entry(whole * Fine<P>::of(0x1p-15));
             row.mass = onlyIf(left > least, divide<20>(Entry::of(1), max(left, least)));
         }
+        if (!Ball && isSprung(pattern_->rows[i].behaviour)) soften(i);
+    }
+
+    /// A spring that is given by force yields the more, the greater the mass on it.
+    HWY_INLINE void soften(int i) {
+        using Mass = Lane<P, 20>;
         Terms& terms = terms_[i];
-        if (i < lockCount<Ball>() || !any(isPositive(terms.compliance))) return;
-        const Lane<P, 11> one = Lane<P, 11>::of(1);
-        terms.impulseScale =
-            select(isPositive(terms.compliance),
-                   divide<30>(one, one + saturatedTo<29, 11>(terms.compliance * row.mass)), terms.impulseScale);
+        const Mass loaded = pattern_->rows[i].units == SpringUnits::Force ? rows_[i].mass : Mass::of(1);
+        const Mass sum = Mass(terms.firmness * Mass::of(1) + terms.compliance * loaded) + tiny<P, 20>();
+        terms.impulseScale = divide<30>(terms.firmness, sum);
+        terms.softMass = divide<20>(rows_[i].mass, sum);
     }
 
     template <bool Ball>
@@ -414,19 +448,27 @@ private:
         apply<Ball>(impulses, freeA, freeB);
     }
 
+    /// A spring's new impulse. `pull` is the speed that it asks for, times its firmness.
+    HWY_INLINE Speed<P> spring(int i, Speed<P> impulse, Speed<P> velocity, Speed<P> pull) const {
+        const Terms& terms = terms_[i];
+        return Speed<P>(impulse * terms.impulseScale) -
+               saturatedTo<speedBits + 1, 24>(terms.softMass * (Speed<P>(velocity * terms.firmness) + pull));
+    }
+
     /// The impulse that holds row `i` at `gap` from one of its bounds; both, and `velocity`, count away from that
     /// bound.
     template <bool Biased>
     HWY_INLINE Speed<P> limit(int i, Speed<P> impulse, Speed<P> velocity, Ratio<P> gap, Fine<P> bias,
                               Fine<P> impulseScale) const {
         const ErrorScale<P>& kind = errorScaleOf(pattern_->rows[i].measure);
-        const bool soft = pattern_->rows[i].behaviour == Behaviour::SoftLimit;
         const Mask<P> apart = isPositive(gap);
-        const Ratio<P> pull = Biased ? Ratio<P>((soft ? gap : max(gap, -kind.largestError)) * bias) : Ratio<P>::zero();
+        if (Biased && pattern_->rows[i].behaviour == Behaviour::SoftLimit) {
+            const Speed<P> pull = select(apart, Speed<P>(kind.toSpeed(gap) * terms_[i].firmness), terms_[i].pull(gap));
+            return max(spring(i, impulse, velocity, pull), Speed<P>::zero());
+        }
+        const Ratio<P> pull = Biased ? Ratio<P>(max(gap, -kind.largestError) * bias) : Ratio<P>::zero();
         const Speed<P> rigid = impulse - toImpulse(i, velocity + kind.toSpeed(select(apart, gap, pull)));
-        if (!Biased) return max(rigid, Speed<P>::zero());
-        return max(soft ? Speed<P>(rigid * impulseScale) : select(apart, rigid, Speed<P>(rigid * impulseScale)),
-                   Speed<P>::zero());
+        return max(Biased ? select(apart, rigid, Speed<P>(rigid * impulseScale)) : rigid, Speed<P>::zero());
     }
 
     /// The new impulse of a row that is not a lock.
@@ -439,18 +481,9 @@ private:
             return within(row.impulse - toImpulse(i, velocity - terms.velocity), terms.cap);
         // A real spring's push is not to be relaxed away.
         if (!Biased && behaviour != Behaviour::Limit) return row.impulse;
-        if (behaviour <= Behaviour::Spring) {
-            const Speed<P> pull =
-                errorScaleOf(pattern_->rows[i].measure).toSpeed((row.value - terms.lower) * terms.bias);
-            const Speed<P> aim = terms.velocity * (Fine<P>::of(1) - terms.bias);
-            return within(
-                Speed<P>(row.impulse * terms.impulseScale) - toImpulse(i, (velocity + pull - aim) * terms.impulseScale),
-                terms.cap);
-        }
-        if (behaviour == Behaviour::SoftLimit) {
-            bias = terms.bias;
-            impulseScale = terms.impulseScale;
-        }
+        if (behaviour <= Behaviour::Spring)
+            return within(spring(i, row.impulse, velocity - terms.velocity, terms.pull(row.value - terms.lower)),
+                          terms.cap);
         return limit<Biased>(i, row.impulse, velocity, row.value - terms.lower, bias, impulseScale) -
                limit<Biased>(i, -row.impulse, -velocity, terms.upper - row.value, bias, impulseScale);
     }

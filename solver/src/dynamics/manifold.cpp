@@ -57,7 +57,9 @@ void setTwist(const Patch<R>& patch, const Vec3<R>& center, const ManifoldBody<R
     }
     const int exponentA = a.massProperties->lengthExponent,
               exponentB = b.massProperties != nullptr ? b.massProperties->lengthExponent : exponentA;
-    const int least = std::min(exponentA, exponentB);
+    const int least =
+        std::min(leastRadiusExponentOf(*a.massProperties),
+                 leastRadiusExponentOf(b.massProperties != nullptr ? *b.massProperties : *a.massProperties));
     const int exponent = std::clamp(floorLog2(longest), least - 6, least + 5);
     manifold.twistExponent = exponent;
     manifold.twistA = toWord(timesPowerOfTwo(R(1), exponent - exponentA), 24);

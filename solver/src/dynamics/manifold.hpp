@@ -8,6 +8,9 @@
 
 namespace samestep::solver {
 
+/// Metres: two bodies at the speed limit and the slowest tick rate.
+inline constexpr int farthestPrediction = 100;
+
 /// The combined materials of a pair.
 template <Number R>
 struct Surface {
@@ -33,24 +36,30 @@ template <Number R>
 void makeManifold(const Patch<R>& patch, const ManifoldBody<R>& a, const ManifoldBody<R>& b, const Surface<R>& surface,
                   Manifold<R>& manifold);
 
+/// Makes a manifold that was found where the bodies will meet into one for where they are now. `closing(i)` is how far
+/// point `i` goes along the normal until then.
+template <Number R, class Closing>
+void moveBackInTime(Manifold<R>& manifold, const Closing& closing) {
+    manifold.deepest = toWord(R(farthestPrediction), 24);
+    for (int i = 0; i < manifold.count; ++i) {
+        Word<R>& separation = manifold.points[i].separation;
+        separation = toWord(clamp(fromWord(separation, 24) + closing(i), 0, farthestPrediction), 24);
+        manifold.deepest = std::min(manifold.deepest, separation);
+    }
+}
+
 /// The impulses of `before`, each moved to the nearest point of `after`.
 template <Number R>
 Impulses<R> carryOver(const Manifold<R>& before, const Impulses<R>& impulses, const Manifold<R>& after);
 
-/// The block exponent that a manifold needs for its impulses, and for its overlap as a distance per sub-step.
+/// The block exponent that these need at level zero. Floats need none.
 template <Number R>
-SAMESTEP_INLINE int blockExponentFor(const Manifold<R>& manifold, const Impulses<R>& impulses, int tickRate) {
+SAMESTEP_INLINE int impulseExponentOf(const Impulses<R>& impulses) {
     if constexpr (std::same_as<R, Fixed>) {
         std::int32_t bits = impulses.normal[3];
         for (int i = 0; i < 3; ++i)
             bits |= impulses.normal[i] | std::abs(impulses.friction[i]) | std::abs(impulses.angular[i]);
-        // Separations grow by little, so three bits of room will do for them.
-        const std::int64_t separation =
-            std::max(-std::int64_t{manifold.deepest}, std::int64_t{toWord(contactMargin<R>, 24)}) +
-            toWord(contactMargin<R>, 24);
-        const auto largest = static_cast<std::uint64_t>(std::int64_t{bits} << impulses.blockExponent |
-                                                        separation * (subSteps * tickRate) >> 3);
-        return std::clamp(39 - std::countl_zero(largest), 0, maxBlockExponent);
+        return std::max(39 - std::countl_zero(static_cast<std::uint64_t>(bits) << impulses.blockExponent), 0);
     } else {
         return 0;
     }
@@ -59,7 +68,7 @@ SAMESTEP_INLINE int blockExponentFor(const Manifold<R>& manifold, const Impulses
 /// The impulse along the normal over the whole last tick, in N·s. Saturates.
 template <Number R>
 R normalImpulse(const Manifold<R>& manifold, const Impulses<R>& impulses, R massA) {
-    const R speed = fromWord(impulses.mean, 24 - impulses.blockExponent) * subSteps;
+    const R speed = min(perQuarterTick(impulses.mean, impulses.blockExponent), 500'000'000) * fewestSubSteps;
     return wideProduct(speed, massA * fromWord(manifold.share, 30)) / R(1);
 }
 

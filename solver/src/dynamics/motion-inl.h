@@ -75,13 +75,13 @@ HWY_INLINE void storeMotion(const VelocityRecords<P>& records, const Motion<P>& 
 template <class P>
 struct LaneFrame {
     Rotation<P> rotation;
-    Matrix<P> inverseRadii;
+    Matrix<P, 26> inverseRadii;
     Whole<P> flags, blockExponent;
 
     HWY_INLINE explicit LaneFrame(const FrameRecords<P>& records) {
         using Record = Frame<typename P::R>;
         const Quads<P> on = records.load(offsetof(Record, diagonal)), off = records.load(offsetof(Record, offDiagonal));
-        const Fine3<P> d = on.template vector<30>(), o = off.template vector<30>();
+        const Lane3<P, 26> d = on.template vector<26>(), o = off.template vector<26>();
         rotation = records.load(offsetof(Record, rotation)).rotation();
         inverseRadii = {{d.x, o.z, o.y}, {o.z, d.y, o.x}, {o.y, o.x, d.z}};
         flags = on.whole(3);
@@ -94,6 +94,19 @@ template <class P>
 HWY_INLINE Lane<P, 18> perMetre(Whole<P> blockExponent, const StepContext<typename P::R>& context) {
     return Lane<P, 18>::ofWord(toWord(typename P::R(context.subStepRate), 18)) *
            Lane<P, 15>::powerOfTwo(-blockExponent);
+}
+
+/// The exponent with which impulses of this sub-step are stored.
+template <class P>
+HWY_INLINE Whole<P> storedExponent(Whole<P> blockExponent, const StepContext<typename P::R>& context) {
+    return blockExponent + Whole<P>::of(context.effort.level);
+}
+
+/// Turns stored impulses into those of this sub-step. What would be too small to matter becomes zero.
+template <class P>
+HWY_INLINE Lane<P, 15> rescaling(Whole<P> stored, Whole<P> blockExponent, const StepContext<typename P::R>& context) {
+    const Whole<P> change = min(stored - storedExponent(blockExponent, context), 15);
+    return onlyIf(change > -16, Lane<P, 15>::powerOfTwo(-min(-change, 15)));
 }
 
 template <class P>

@@ -9,8 +9,11 @@
 
 namespace samestep::solver {
 
-/// Three were too few for tall stacks and long chains.
-inline constexpr int subSteps = 4;
+/// An island at level n takes this many sub-steps in a tick, times two to the power of n.
+inline constexpr int fewestSubSteps = 4;
+inline constexpr int maxLevel = 7;
+/// Sub-steps in a second. It has to fit a word with 18 fraction bits.
+inline constexpr int maxSubStepRate = 8000;
 
 /// Pairs this close, in metres, get contact points, so that the solver stops them before they overlap.
 template <Number R>
@@ -18,6 +21,9 @@ inline constexpr R contactMargin = R(0.02);
 
 /// A speed in lanes has 24 fraction bits less its island's block exponent, which is at most this.
 inline constexpr int maxBlockExponent = 15;
+
+/// A stored impulse also has its island's level in its exponent.
+inline constexpr int maxStoredExponent = maxBlockExponent + maxLevel;
 
 /// The block exponent that leaves `speed` six bits of room to grow within the tick. Floats need none.
 template <Number R>
@@ -32,8 +38,10 @@ template <Number R>
 struct Settings {
     int tickRate = 60;
     Vec3<R> gravity;
-    /// m/s, and rad/s: at most two radians in a sub-step.
+    /// m/s and rad/s.
     R speedLimit, spinLimit;
+    /// The game's cap on every island.
+    int highestLevel = maxLevel;
 };
 
 template <Number R>
@@ -62,10 +70,12 @@ struct ActiveContact {
     std::uint32_t drive;
     /// How far the centres have moved apart along the normal since the manifold was made. Metres, 24 bits.
     Word<R> separationChange;
+    /// The manifold's least separation as the tick begins.
+    Word<R> separation;
     /// The manifold's, so that sorting need not fetch it.
     std::uint8_t count;
-    /// See `blockExponentFor(const Manifold&, ...)`.
-    std::uint8_t blockExponent;
+    /// See `impulseExponentOf`.
+    std::int8_t impulseExponent;
 };
 
 /// The end of a joint that is on the world, or on a body that is not dynamic.
@@ -79,9 +89,17 @@ struct FixedEnd {
 template <Number R>
 struct ActiveJoint {
     const JointSpec<R>* spec;
+    /// What the links of its rows lead into.
+    const JointRow<R>* rows;
     JointImpulses<R>* impulses;
     /// Places in `Problem::bodies`. One may be `none`, and then has a place in `Problem::fixedEnds`.
     std::uint32_t a, b, fixedEnd;
+};
+
+/// A level below which the game does not want a body's island to go.
+struct LevelFloor {
+    std::uint32_t body;
+    int level;
 };
 
 /// The order of the constraints decides the result; that of the bodies does not.
@@ -93,8 +111,7 @@ struct Problem {
     std::vector<Drive<R>> drives;
     std::vector<ActiveJoint<R>> joints;
     std::vector<FixedEnd<R>> fixedEnds;
-    /// What the joints' links lead into.
-    std::span<const JointRow<R>> jointRows;
+    std::vector<LevelFloor> floors;
     /// The memory of `addGeometricStiffness`.
     std::vector<MassProperties<R>> stiffened;
     std::vector<R> pulls;

@@ -15,7 +15,7 @@ struct BodyState {
     Vec3<R> position;
     Quat<R> rotation;
     Vec3<R> velocity, angularVelocity;
-    /// The solver leaves these two to its caller.
+    /// The solver leaves these two to its caller, but for the upper half of `flags`; see sub_steps.cpp.
     std::uint32_t restTicks = 0, flags = 0;
 
     constexpr void describe(auto& field) const {
@@ -46,12 +46,12 @@ struct MassProperties {
 
     /// From the principal axes to the body's. 30 bits.
     Quad<R> principal{};
-    /// L / k about each principal axis, or zero if it is locked. 30 bits.
+    /// L / k about each principal axis, or zero if it is locked. At most 16, with 26 bits.
     Triple<R> inverseRadii{};
     std::uint32_t flags = 0;
     /// k / L, or zero if locked. 24 bits.
     Triple<R> radii{};
-    /// L is two to this power: the largest not above the least radius.
+    /// L is two to this power: the largest not above the least radius, unless the body is slender.
     std::int32_t lengthExponent = 0;
     /// The coefficients of Euler's equations; see bodies-inl.h. 30 bits.
     Triple<R> gyroscopic{};
@@ -125,7 +125,7 @@ struct Manifold {
 };
 
 /// What a manifold did in the last sub-step, to start the next tick from. Each is the impulse on B times
-/// 1/mA + 1/mB, which makes it a speed, with 24 - `blockExponent` bits.
+/// 1/mA + 1/mB, which makes it a speed. Read them with `perQuarterTick`.
 template <Number R>
 struct Impulses {
     Quad<R> normal{};
@@ -140,6 +140,12 @@ struct Impulses {
         field("normal", normal)("friction", friction)("drop", blockExponent)("angular", angular)("mean", mean);
     }
 };
+
+/// A stored impulse as the speed that it adds in a quarter of a tick, however many sub-steps that had.
+template <class W>
+SAMESTEP_INLINE auto perQuarterTick(W word, int blockExponent) {
+    return timesPowerOfTwo(fromWord(word, 24), blockExponent);
+}
 
 /// The rotations of a manifold's bodies when it was made. 30 bits.
 template <Number R>

@@ -1,6 +1,7 @@
 #include "solver/src/dynamics/solver.hpp"
 
 #include "solver/src/dynamics/joint_words.hpp"
+#include "support/assert.hpp"
 
 #include <utility>
 
@@ -15,22 +16,30 @@ constexpr std::uint32_t splitWeight = 2000;
 constexpr std::uint32_t cachedWeight = 2500;
 
 template <Number R>
-StepContext<R> contextFor(const Settings<R>& settings) {
-    // Contacts are springs of 30 Hz, or as near as a slow tick rate allows, and twice that against what cannot yield.
-    // Joints are as stiff as that, but less damped, so that they close quickly.
-    constexpr int frequency = 30, damping = 10, jointDamping = 2;
-    const int rate = settings.tickRate * subSteps;
-    const R cycles = min(R(frequency) / rate, R(0.125));
-    // 36 fraction bits, of which Fixed has only 32.
-    const Word<R> halfStep = std::same_as<R, Fixed> ? toWord(R(8) / rate, 32) : toWord(R(0.5) / rate, 0);
-    return {settings,
-            rate,
-            R(1) / rate,
-            halfStep,
-            softness(cycles, damping),
-            softness(cycles + cycles, damping),
-            softness(cycles + cycles, jointDamping)};
+StepContext<R> contextFor(const Settings<R>& settings, Effort effort) {
+    // Contacts are springs at an eighth of the sub-step rate, and at twice that against what cannot yield. Joints are
+    // as stiff as that, but less damped, so that they close quickly.
+    constexpr R cycles = R(0.125);
+    constexpr int damping = 10, jointDamping = 2;
+    const int subSteps = fewestSubSteps << effort.level, rate = settings.tickRate * subSteps;
+    SAMESTEP_ASSERT(rate <= maxSubStepRate);
+    return {.settings = settings,
+            .effort = effort,
+            .subSteps = subSteps,
+            .subStepRate = rate,
+            .subStep = R(1) / rate,
+            // 36 fraction bits, of which Fixed has only 32.
+            .halfStep = std::same_as<R, Fixed> ? toWord(R(8) / rate, 32) : toWord(R(0.5) / rate, 0),
+            .part = toWord(R(1) / subSteps, 30),
+            // So a joint closes no faster at a higher rate.
+            .largestError = min(R(240) / rate, 1),
+            .contact = softness(cycles, damping),
+            .staticContact = softness(cycles + cycles, damping),
+            .joint = softness(cycles + cycles, jointDamping)};
 }
+
+/// Over all contacts, at one time. What they leave is left to the next sub-step.
+constexpr int mostImpactPasses(Effort effort) { return effort.absorbsBlows ? 128 : 16; }
 
 /// Memory for batches, whose types only the kernels know.
 class BatchMemory {
@@ -82,7 +91,7 @@ public:
         const Problem<R>& problem;
         const Islands& islands;
         const Kernels<R>& kernels;
-        const StepContext<R>& context;
+        StepContext<R> context;
         std::uint32_t* placeOfBody;
         IslandExponents* exponentsOfIsland;
     };
@@ -110,20 +119,36 @@ public:
         const auto& joints = task.kernels.joints;
         const std::uint32_t bodyBatches = group.spareBody / task.kernels.width;
 
+        const auto resolveImpacts = [&] {
+            run(bodies.beginImpacts, 0, bodyBatches);
+            for (int pass = 0; pass < mostImpactPasses(task.context.effort); ++pass) {
+                anyImpact_.store(false, std::memory_order_relaxed);
+                byColour(contacts.impact, contacts_);
+                if (!anyImpact_.load(std::memory_order_relaxed)) break;
+            }
+            run(bodies.endImpacts, 0, bodyBatches);
+        };
+
         run(bodies.load, 0, bodyBatches);
         run(joints.prepare, 0, joints_.count());
         run(contacts.prepare, 0, contacts_.count());
+        const bool hasImpacts = anyImpact_.load(std::memory_order_relaxed);
+        if (hasImpacts) resolveImpacts();
         byColour(joints.warmStart, joints_);
         byColour(contacts.warmStart, contacts_);
-        for (int subStep = 0; subStep < subSteps; ++subStep) {
+        for (int subStep = 0; subStep < task.context.subSteps; ++subStep) {
             if (subStep > 0) run(bodies.accelerate, 0, bodyBatches);
             byColour(joints.solve, joints_);
             byColour(contacts.solve, contacts_);
             run(bodies.move, 0, bodyBatches);
+            if (hasImpacts) {
+                run(contacts.beginImpacts, 0, contacts_.count());
+                resolveImpacts();
+            }
             byColourBackwards(joints.relax, joints_);
             byColour(contacts.relax, contacts_);
         }
-        if (anyBounce_.load(std::memory_order_relaxed)) byColour(contacts.bounce, contacts_);
+
         run(joints.store, 0, joints_.count());
         run(contacts.store, 0, contacts_.count());
         run(bodies.store, 0, bodyBatches);
@@ -146,7 +171,7 @@ private:
             colourContacts(task, index);
             rows = colourJoints(task, index);
         });
-        anyBounce_.store(false, std::memory_order_relaxed);
+        anyImpact_.store(false, std::memory_order_relaxed);
         return {&task.problem,
                 &task.context,
                 bodies,
@@ -168,7 +193,7 @@ private:
                 jointMemory_.reserve(joints_.count() * task.kernels.joints.batchBytes),
                 rowMemory_.reserve(joints_.count() * task.kernels.joints.rowBytes * rows),
                 task.islands.weightOf(index) > cachedWeight,
-                &anyBounce_};
+                &anyImpact_};
     }
 
     /// All speeds in an island have one scale: that which its largest needs.
@@ -196,10 +221,11 @@ private:
             }
             for (const std::uint32_t i : task.islands.contactsOf(index)) {
                 const ActiveContact<R>& contact = problem.contacts[i];
-                need(contact.a, contact.blockExponent);
+                need(contact.a, blockExponentFor(contact, task.context));
                 if (contact.drive != none)
                     need(contact.a,
-                         blockExponentFor(problem.drives[contact.drive], *problem.bodies[contact.a].massProperties));
+                         blockExponentFor(problem.drives[contact.drive], *problem.bodies[contact.a].massProperties) +
+                             task.context.roomForTravel());
             }
             for (std::size_t place = 0; place < bodies.size(); ++place) {
                 const IslandExponents blockExponent = task.exponentsOfIsland[task.islands.islandOf(bodies[place])];
@@ -230,7 +256,7 @@ private:
                 patternOfJoint_[i] = patternOfJoint_[i - 1];
                 continue;
             }
-            const JointPattern pattern = patternOf(joint, task.problem);
+            const JointPattern pattern = patternOf(joint);
             patternOfJoint_[i] =
                 static_cast<std::uint32_t>(std::find(patterns_.begin(), patterns_.end(), pattern) - patterns_.begin());
             if (patternOfJoint_[i] == patterns_.size()) patterns_.push_back(pattern);
@@ -294,7 +320,7 @@ private:
     std::vector<JointPattern> patterns_;
     std::vector<const JointPattern*> batchPatterns_;
     std::vector<std::uint32_t> patternOfJoint_;
-    std::atomic<bool> anyBounce_{false};
+    std::atomic<bool> anyImpact_{false};
     BatchMemory bodyMemory_, contactMemory_, pointMemory_, jointMemory_, rowMemory_;
 };
 
@@ -309,9 +335,14 @@ void Solver<R>::solve(const Problem<R>& problem, const Islands& islands, const K
     if (workspaces_.size() < workers.count) workspaces_ = std::vector<Workspace>(workers.count);
     placeOfBody_.resize(problem.bodies.size());
     exponentsOfIsland_.assign(islands.count(), {});
-    const StepContext<R> context = contextFor(problem.settings);
-    const typename Workspace::Task task{
-        problem, islands, kernels, context, placeOfBody_.data(), exponentsOfIsland_.data()};
+    const auto taskOf = [&](std::uint32_t group) {
+        return typename Workspace::Task{problem,
+                                        islands,
+                                        kernels,
+                                        contextFor(problem.settings, islands.effortOf(group)),
+                                        placeOfBody_.data(),
+                                        exponentsOfIsland_.data()};
+    };
 
     // A group that would keep the other workers waiting is split among them, colour by colour.
     const std::size_t fairShare =
@@ -320,10 +351,10 @@ void Solver<R>::solve(const Problem<R>& problem, const Islands& islands, const K
         return islands.weightOf(group) > std::max<std::size_t>(fairShare / 2, splitWeight);
     };
     for (std::uint32_t group = 0; group < islands.groupCount(); ++group) {
-        if (isLarge(group)) workspaces_[0].solve(task, group, workers);
+        if (isLarge(group)) workspaces_[0].solve(taskOf(group), group, workers);
     }
     workers.share(islands.groupCount(), [&](std::uint32_t group, std::uint32_t worker) {
-        if (!isLarge(group)) workspaces_[worker].solve(task, group, {});
+        if (!isLarge(group)) workspaces_[worker].solve(taskOf(group), group, {});
     });
 }
 

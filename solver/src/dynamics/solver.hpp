@@ -18,7 +18,7 @@ public:
     Solver(const Solver&) = delete;
     Solver& operator=(const Solver&) = delete;
 
-    /// `islands` must have been found for `problem`.
+    /// `islands` must have been grouped for `problem`.
     void solve(const Problem<R>& problem, const Islands& islands, const Kernels<R>& kernels, const Workers& workers);
 
 private:

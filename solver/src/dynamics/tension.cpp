@@ -6,15 +6,16 @@ namespace samestep::solver {
 
 // A pull F on an arm r turns a body back at a frequency w with w² = F r / (m k²), and w h must stay below one.
 template <Number R>
-void addGeometricStiffness(Problem<R>& problem) {
+void addGeometricStiffness(Problem<R>& problem, const Islands& islands) {
     problem.stiffened.clear();
     if (problem.joints.empty()) return;
-    // For each body, the sum of F h r / m.
+    // For each body, the sum of F h² r / m, over a quarter tick.
     std::vector<R>& pulls = problem.pulls;
     pulls.assign(problem.bodies.size(), 0);
     for (const ActiveJoint<R>& joint : problem.joints) {
-        const R impulse =
-            min(maxComponent(abs(fromWords(joint.impulses->linear, 24 - joint.impulses->blockExponent))), 10'000);
+        const int level = islands.efforts[islands.islandOf(std::min(joint.a, joint.b))].level;
+        const R largest = maxComponent(abs(fromWords(joint.impulses->linear, 24)));
+        const R impulse = min(timesPowerOfTwo(largest, joint.impulses->blockExponent - 2 * level), 10'000);
         const auto add = [&](std::uint32_t body, std::uint32_t other, const Vec3<R>& anchor) {
             if (body == none) return;
             const MassProperties<R>& own = *problem.bodies[body].massProperties;
@@ -28,7 +29,7 @@ void addGeometricStiffness(Problem<R>& problem) {
     }
 
     // The largest component may be little more than half of a length, hence twice.
-    const R twiceStep = R(2) / (problem.settings.tickRate * subSteps);
+    const R twiceStep = R(2) / (problem.settings.tickRate * fewestSubSteps);
     const auto isTaut = [&](std::size_t body) {
         const R length = timesPowerOfTwo(R(1), problem.bodies[body].massProperties->lengthExponent);
         return wideProduct(pulls[body], twiceStep) > wideProduct(length, length);
@@ -44,7 +45,7 @@ void addGeometricStiffness(Problem<R>& problem) {
     }
 }
 
-template void addGeometricStiffness(Problem<Fixed>&);
-template void addGeometricStiffness(Problem<Float>&);
+template void addGeometricStiffness(Problem<Fixed>&, const Islands&);
+template void addGeometricStiffness(Problem<Float>&, const Islands&);
 
 }  // namespace samestep::solver

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/src/dynamics/problem.hpp"
+#include "solver/src/dynamics/islands.hpp"
 
 namespace samestep::solver {
 
@@ -8,6 +8,6 @@ namespace samestep::solver {
 /// instead. This gives such bodies, for the tick, just enough inertia that they do not. It follows the geometric
 /// stiffness of Andrews, Teichmann and Kry (2017).
 template <Number R>
-void addGeometricStiffness(Problem<R>& problem);
+void addGeometricStiffness(Problem<R>& problem, const Islands& islands);
 
 }  // namespace samestep::solver

@@ -45,10 +45,10 @@ struct KernelsOf {
                 P::width,
                 {collectItems<typename P::Ops>, chooseChild<typename P::Ops>},
                 {sizeof(Bodies), onBodies<&Bodies::load>, onBodies<&Bodies::accelerate>, onBodies<&Bodies::move>,
-                 onBodies<&Bodies::store>},
+                 onBodies<&Bodies::beginImpacts>, onBodies<&Bodies::endImpacts>, onBodies<&Bodies::store>},
                 {Contacts::bytes(), sizeof(PointRow<P>), onContacts<&Contacts::prepare>,
                  onContacts<&Contacts::warmStart>, onContacts<&Contacts::solve>, onContacts<&Contacts::relax>,
-                 onContacts<&Contacts::bounce>, onContacts<&Contacts::store>},
+                 onContacts<&Contacts::beginImpacts>, onContacts<&Contacts::impact>, onContacts<&Contacts::store>},
                 {Joints::bytes(), Joints::rowBytes(), onJoints<&Joints::prepare>, onJoints<&Joints::warmStart>,
                  onJoints<&Joints::solve>, relaxJoints<P>, onJoints<&Joints::store>}};
     }

@@ -17,11 +17,11 @@ struct Kernels {
 
     struct {
         std::size_t batchBytes;
-        Stage load, accelerate, move, store;
+        Stage load, accelerate, move, beginImpacts, endImpacts, store;
     } bodies;
     struct {
         std::size_t batchBytes, pointBytes;
-        Stage prepare, warmStart, solve, relax, bounce, store;
+        Stage prepare, warmStart, solve, relax, beginImpacts, impact, store;
     } contacts;
     struct {
         std::size_t batchBytes, rowBytes;

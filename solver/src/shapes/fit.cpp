@@ -12,7 +12,8 @@ using namespace solver;
 template <Number R>
 using Points = std::span<const Vec3<R>>;
 
-constexpr double leastSize = 0.01;
+/// Metres: the least size of a shape, and the thickness that points get if they lie in a plane.
+constexpr double leastSize = 0.001, flatThickness = 0.01;
 
 template <Number R>
 void checkFittable(Points<R> points) {
@@ -29,7 +30,7 @@ Cooked<R> wrap(Points<R> points) {
     } catch (const Error&) {
         std::vector<Vec3<R>> thickened(points.begin(), points.end());
         for (int axis = 0; axis < 3; ++axis)
-            thickened.push_back(points[0] - alongAxis(axis, withSignOf(points[0][axis], R(leastSize))));
+            thickened.push_back(points[0] - alongAxis(axis, withSignOf(points[0][axis], R(flatThickness))));
         return cookHull<R>(findCorners<R>(thickened));
     }
 }

@@ -10,7 +10,7 @@ namespace {
 template <Number R>
 struct Describe {
     static void checkRadius(R radius) {
-        checkLength(radius, "radius", R(minShapeSize / 2), maxShapeSize / 2, "5 mm to 5 km");
+        checkLength(radius, "radius", R(minShapeSize / 2), maxShapeSize / 2, "0.5 mm to 5 km");
     }
 
     Geometry<R> operator()(const Sphere<R>& sphere) const {

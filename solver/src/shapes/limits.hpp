@@ -9,8 +9,8 @@
 
 namespace samestep::solver {
 
-/// In metres. The least is a hair under a centimetre, so that a centimetre that was rounded or scaled still passes.
-inline constexpr double minShapeSize = 0.00999;
+/// In metres. The least is a hair under a millimetre, so that a millimetre that was rounded or scaled still passes.
+inline constexpr double minShapeSize = 0.000999;
 inline constexpr int maxShapeSize = 10'000;
 
 template <Number R>
@@ -24,13 +24,13 @@ void checkLength(R length, const char* place, R least, int most, const char* ran
 
 template <Number R>
 void checkSize(R size, const char* place) {
-    checkLength(size, place, R(minShapeSize), maxShapeSize, "1 cm to 10 km");
+    checkLength(size, place, R(minShapeSize), maxShapeSize, "1 mm to 10 km");
 }
 
 /// Takes the size of a cooked shape's bounds.
 template <Number R>
 void checkSpan(const Vec3<R>& size, const char* place) {
-    checkLength(maxComponent(size), place, R(minShapeSize), maxShapeSize, "1 cm to 10 km across");
+    checkLength(maxComponent(size), place, R(minShapeSize), maxShapeSize, "1 mm to 10 km across");
 }
 
 template <Number R>

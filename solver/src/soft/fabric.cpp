@@ -23,6 +23,18 @@ void holdAttachment(ParticleSet<R>& particleSet, const Attachment<R>& attachment
     particleSet.push(attachment.anchor, -move);
 }
 
+/// Moves a stretch of rope along with its ends, and leaves its velocities as they are.
+template <Number R>
+void shiftRope(ParticleSet<R>& particleSet, std::uint32_t first, const Vec3<R>& byFirst, std::uint32_t last,
+               const Vec3<R>& byLast) {
+    const Vec3<R> change = (byLast - byFirst) / R(last - first);
+    Vec3<R> by = byFirst;
+    for (std::uint32_t i = first; i <= last; ++i, by += change) {
+        particleSet.positions[i] += by;
+        particleSet.previous[i] += by;
+    }
+}
+
 }  // namespace
 
 template <Number R>
@@ -108,7 +120,7 @@ void Fabric<R>::listTethers(const ParticleSet<R>& particleSet, const FabricSpec<
 }
 
 // Contacts or a teleport may have left a tied body out of reach. Corrected within one sub-step, that error would become
-// a huge velocity. So the fabric is let out to reach the body, and takes in a third of that in a tick.
+// a huge velocity. So the fabric is let out to reach the body, and then hauls it in without leaving it any speed.
 template <Number R>
 void Fabric<R>::letOut(ParticleSet<R>& particleSet, const FabricSpec<R>& spec,
                        std::span<const Attachment<R>> attachments) {
@@ -124,20 +136,28 @@ void Fabric<R>::letOut(ParticleSet<R>& particleSet, const FabricSpec<R>& spec,
         const Vec3<R> jumpA = particleSet.at(a.anchor) - particleSet.positions[a.particle],
                       jumpB = particleSet.at(b.anchor) - particleSet.positions[b.particle];
         if (std::max(squared(jumpA), squared(jumpB)) < squared(half(spec.across))) continue;
-        for (std::uint32_t i = a.particle; i <= b.particle; ++i) {
-            const Vec3<R> jump = jumpA + (jumpB - jumpA) * (R(i - a.particle) / R(b.particle - a.particle));
-            particleSet.positions[i] += jump;
-            particleSet.previous[i] += jump;
-        }
+        shiftRope(particleSet, a.particle, jumpA, b.particle, jumpB);
     }
 }
 
 template <Number R>
-R Fabric<R>::reelIn() {
+R Fabric<R>::reelIn(ParticleSet<R>& particleSet, std::span<const Attachment<R>> attachments) {
     R scale = 1;
     for (Tether& span : spans_) {
         if (span.slack == 0) continue;
-        span.slack = max(span.slack - span.reeling, 0);
+        const R taken = min(span.slack, span.reeling);
+        span.slack -= taken;
+        const Anchor<R>& a = attachments[span.from].anchor;
+        const Anchor<R>& b = attachments[span.attachment].anchor;
+        const Vec3<R> direction = unit(particleSet.at(b) - particleSet.at(a));
+        const R yieldA = particleSet.inverseMassAt(a, direction), yieldB = particleSet.inverseMassAt(b, direction);
+        const Vec3<R> haulA = yieldA > 0 ? direction * (taken * (yieldA / (yieldA + yieldB))) : Vec3<R>{};
+        const Vec3<R> haulB = yieldB > 0 ? haulA - direction * taken : Vec3<R>{};
+        particleSet.haul(a, haulA);
+        particleSet.haul(b, haulB);
+        if (isRope_)
+            shiftRope(particleSet, attachments[span.from].particle, haulA, attachments[span.attachment].particle,
+                      haulB);
         scale = max(scale, 1 + min(span.slack / span.length, 16));
     }
     return scale;
@@ -228,12 +248,13 @@ std::uint32_t Fabric<R>::tear(const ParticleSet<R>& particleSet, const FabricSpe
 template <Number R>
 std::uint32_t Fabric<R>::solve(ParticleSet<R>& particleSet, const FabricSpec<R>& spec, std::span<Particle<R>> particles,
                                std::span<const Attachment<R>> attachments) {
+    isRope_ = spec.rows == 1;
     listLinks(particleSet, spec, particles);
     listTethers(particleSet, spec, particles, attachments);
     letOut(particleSet, spec, attachments);
     while (particleSet.stepsLeft > 0) {
         particleSet.predict();
-        const R scale = reelIn();
+        const R scale = reelIn(particleSet, attachments);
         for (auto family = families_.rbegin(); family != families_.rend(); ++family)
             pullLinks(particleSet, *family, scale);
         pullTethers(particleSet, attachments, scale);

@@ -58,7 +58,7 @@ private:
                      std::span<const Particle<R>> particles, std::span<const Attachment<R>> attachments);
     void letOut(ParticleSet<R>& particleSet, const FabricSpec<R>& spec, std::span<const Attachment<R>> attachments);
     /// Returns by what factor all lengths are still let out.
-    R reelIn();
+    R reelIn(ParticleSet<R>& particleSet, std::span<const Attachment<R>> attachments);
     static void pullLinks(ParticleSet<R>& particleSet, Family& family, R scale);
     void pullTethers(ParticleSet<R>& particleSet, std::span<const Attachment<R>> attachments, R scale);
     std::uint32_t tear(const ParticleSet<R>& particleSet, const FabricSpec<R>& spec, std::span<Particle<R>> particles,
@@ -68,6 +68,7 @@ private:
     std::array<Family, 6> families_;
     std::vector<Tether> tethers_, spans_;
     std::vector<Vec3<R>> anchors_;
+    bool isRope_ = false;
 };
 
 }  // namespace samestep::solver

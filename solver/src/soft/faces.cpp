@@ -77,6 +77,20 @@ void facesOfSurface(const Cooked<R>& surface, const Vec3<R>& point, R reach, R b
     });
 }
 
+/// Of a point that lies on the triangle, or on its first edge if it has no area.
+template <Number R>
+std::array<R, 3> weightsOf(const Facet<R>& element, const Vec3<R>& point) {
+    const auto& [a, b, c] = element.corners;
+    // In units of the longest side, so that the products keep their bits on `Fixed`.
+    const R scale = 1 / max(maxComponent(max(abs(b - a), abs(c - a))), R(0.0001));
+    const Vec3<R> u = (b - a) * scale, v = (c - a) * scale, p = (point - a) * scale;
+    const R uu = dot(u, u), uv = dot(u, v), vv = dot(v, v), area = uu * vv - uv * uv;
+    const bool isFlat = area < R(0.0001);
+    const R second = clamp(isFlat ? dot(p, u) / max(uu, R(0.0001)) : (vv * dot(p, u) - uv * dot(p, v)) / area, 0, 1);
+    const R third = isFlat ? 0 : clamp((uu * dot(p, v) - uv * dot(p, u)) / area, 0, 1 - second);
+    return {1 - second - third, second, third};
+}
+
 }  // namespace
 
 template <Number R>
@@ -90,6 +104,37 @@ void findFaces(const Geometry<R>& geometry, const Pose<R>& pose, const Vec3<R>& 
     for (Face<R>& face : faces) face.normal = pose.axes * face.normal;
 }
 
+template <Number R>
+std::optional<ElementFace<R>> findElementFace(const Geometry<R>& geometry, const Pose<R>& pose,
+                                              const std::array<Vec3<R>, 3>& corners, R reach) {
+    Facet<R> element = relativeTo(pose, Facet<R>{corners, {}});
+    const auto& [a, b, c] = element.corners;
+    element.normal = unit(cross(unit(b - a), unit(c - a)), perpendicular(unit(b - a, {1, 0, 0})));
+    const Convex<R> own(element);
+    std::optional<Proximity<R>> nearest;
+    const auto tryPiece = [&](const Convex<R>& piece, const auto& accepts) {
+        const Proximity<R> found = proximityOf(piece, own, reach);
+        if (found.separation < (nearest ? nearest->separation : reach) && accepts(found)) nearest = found;
+    };
+    if (isBoundedConvex(geometry.kind)) {
+        tryPiece(Convex<R>(geometry), [](const Proximity<R>&) { return true; });
+    } else if (isSurface(geometry.kind)) {
+        anyFacetIn(*geometry.cooked, widened(boundsOf(element), reach), [&](const Facet<R>& facet) {
+            tryPiece(Convex<R>(facet), [&](const Proximity<R>& found) {
+                return dot(found.normal, facet.normal) > 0 &&
+                       !risesPast(*geometry.cooked, facet, found.onA, found.normal);
+            });
+            return false;
+        });
+    }
+    if (!nearest) return std::nullopt;
+    return ElementFace<R>{{pose.axes * nearest->normal, nearest->separation}, weightsOf(element, nearest->onB)};
+}
+
+template std::optional<ElementFace<Fixed>> findElementFace(const Geometry<Fixed>&, const Pose<Fixed>&,
+                                                           const std::array<Vec3<Fixed>, 3>&, Fixed);
+template std::optional<ElementFace<Float>> findElementFace(const Geometry<Float>&, const Pose<Float>&,
+                                                           const std::array<Vec3<Float>, 3>&, Float);
 template void findFaces(const Geometry<Fixed>&, const Pose<Fixed>&, const Vec3<Fixed>&, Fixed, Fixed, Faces<Fixed>&);
 template void findFaces(const Geometry<Float>&, const Pose<Float>&, const Vec3<Float>&, Float, Float, Faces<Float>&);
 

@@ -4,6 +4,8 @@
 #include "solver/src/shapes/geometry.hpp"
 #include "support/containers.hpp"
 
+#include <optional>
+
 namespace samestep::solver {
 
 template <Number R>
@@ -22,5 +24,18 @@ using Faces = static_vector<Face<R>, 3>;
 template <Number R>
 void findFaces(const Geometry<R>& geometry, const Pose<R>& pose, const Vec3<R>& point, R reach, R behind,
                Faces<R>& faces);
+
+/// Where a segment or a triangle comes nearest to a shape.
+template <Number R>
+struct ElementFace {
+    Face<R> face;
+    /// Of the corners, for the nearest point.
+    std::array<R, 3> weights;
+};
+
+/// A segment has its second corner twice. Gives nothing unless it is within `reach`.
+template <Number R>
+std::optional<ElementFace<R>> findElementFace(const Geometry<R>& geometry, const Pose<R>& pose,
+                                              const std::array<Vec3<R>, 3>& corners, R reach);
 
 }  // namespace samestep::solver

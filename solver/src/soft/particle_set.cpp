@@ -39,22 +39,38 @@ void ParticleSet<R>::push(const Anchor<R>& anchor, const Vec3<R>& by) {
 }
 
 template <Number R>
-void ParticleSet<R>::collide() {
-    for (const ParticleContact<R>& contact : contacts) {
-        const Anchor<R>& anchor = contact.anchor;
-        Vec3<R>& position = positions[contact.particle];
-        const R depth = contact.standoff - dot(position - at(anchor), contact.normal);
-        if (depth <= 0) continue;
+std::optional<Vec3<R>> ParticleSet<R>::resolve(const ParticleContact<R>& contact, const Vec3<R>& from,
+                                               const Vec3<R>& to) {
+    const Anchor<R>& anchor = contact.anchor;
+    const R depth = contact.standoff - dot(to - at(anchor), contact.normal);
+    if (depth <= 0) return std::nullopt;
+    Vec3<R> slip = to - from - anchor.displacement;
+    if (yields(anchor))
+        slip -= obstacles[anchor.obstacle].shiftPerStep + cross(obstacles[anchor.obstacle].turnPerStep, anchor.arm);
+    slip = (slip - contact.normal * dot(slip, contact.normal)) * contact.slipShare;
+    const R lift = depth * contact.share, most = lift * contact.friction;
+    if (squared(slip) > squared(most)) slip = unit(slip) * most;
+    const Vec3<R> move = contact.normal * lift - slip;
+    push(anchor, -move);
+    return move;
+}
 
-        Vec3<R> slip = position - previous[contact.particle] - anchor.displacement;
-        if (yields(anchor))
-            slip -= obstacles[anchor.obstacle].shiftPerStep + cross(obstacles[anchor.obstacle].turnPerStep, anchor.arm);
-        slip = (slip - contact.normal * dot(slip, contact.normal)) * contact.slipShare;
-        const R lift = depth * contact.share, most = lift * contact.friction;
-        if (squared(slip) > squared(most)) slip = unit(slip) * most;
-        const Vec3<R> move = contact.normal * lift - slip;
-        position += move;
-        push(anchor, -move);
+template <Number R>
+void ParticleSet<R>::collide() {
+    for (const ElementContact<R>& each : elementContacts) {
+        const auto& particles = each.particles;
+        const auto& weights = each.weights;
+        // From the first particle, since the weights' rounding would show far from the origin.
+        const auto pointOf = [&](const std::vector<Vec3<R>>& all) {
+            const Vec3<R>& first = all[particles[0]];
+            return first + (all[particles[1]] - first) * weights[1] + (all[particles[2]] - first) * weights[2];
+        };
+        const auto move = resolve(each.contact, pointOf(previous), pointOf(positions));
+        for (std::size_t i = 0; i < 3 && move; ++i) positions[particles[i]] += *move * weights[i];
+    }
+    for (const ParticleContact<R>& contact : contacts) {
+        Vec3<R>& position = positions[contact.particle];
+        if (const auto move = resolve(contact, previous[contact.particle], position)) position += *move;
     }
 }
 

@@ -10,6 +10,7 @@
 #include "solver/src/broad_phase/tree.hpp"
 #include "solver/src/shapes/arithmetic.hpp"
 
+#include <optional>
 #include <vector>
 
 namespace samestep::solver {
@@ -49,6 +50,16 @@ struct ParticleContact {
     R share = 1, slipShare = 1;
 };
 
+/// A contact between the particles: on a rope's segment or a cloth's triangle.
+template <Number R>
+struct ElementContact {
+    /// Its `particle` is not used, and its shares are for the weighted sum of the particles.
+    ParticleContact<R> contact;
+    std::array<std::uint32_t, 3> particles{};
+    /// They add up to one.
+    std::array<R, 3> weights{};
+};
+
 template <Number R>
 struct ParticleSet {
     /// Moves everything on by a sub-step, freely.
@@ -70,6 +81,13 @@ struct ParticleSet {
     /// As hard as would move a particle by `by`.
     void push(const Anchor<R>& anchor, const Vec3<R>& by);
 
+    /// Moves the anchor's body by `by`, as far as it may go that way, and leaves its velocity as it is.
+    void haul(const Anchor<R>& anchor, const Vec3<R>& by) {
+        for (int axis = 0; axis < 3 && yields(anchor); ++axis) {
+            if (obstacles[anchor.obstacle].inverseMass[axis] > 0) obstacles[anchor.obstacle].shift[axis] += by[axis];
+        }
+    }
+
     /// Sub-steps in the tick, after the present one, and in a second.
     int steps = 1, stepsLeft = 0;
     R rate;
@@ -79,7 +97,14 @@ struct ParticleSet {
 
     std::vector<Vec3<R>> positions, previous;
     std::vector<Obstacle<R>> obstacles;
+    /// A later contact has the last word on its particle.
     std::vector<ParticleContact<R>> contacts;
+    std::vector<ElementContact<R>> elementContacts;
+
+private:
+    /// How a point that has gone from `from` to `to` has to be pushed. It also pushes the obstacle.
+    SAMESTEP_INLINE std::optional<Vec3<R>> resolve(const ParticleContact<R>& contact, const Vec3<R>& from,
+                                                   const Vec3<R>& to);
 };
 
 }  // namespace samestep::solver

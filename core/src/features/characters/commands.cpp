@@ -17,7 +17,7 @@ constexpr double slopeSlack = 0.0005;
 
 template <Number R>
 CharacterRecord<R> recordOf(const CharacterDef<R>& def) {
-    checkRange("radius", def.radius, R(limits::smallestSize), characterLimits::height / 2, " m");
+    checkRange("radius", def.radius, R(leastCharacterRadius), characterLimits::height / 2, " m");
     const R diameter = 2 * def.radius - R(0x1p-30);
     checkRange("height", def.height, 0, characterLimits::height, " m");
     if (def.height < diameter)

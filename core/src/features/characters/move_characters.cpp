@@ -48,7 +48,7 @@ Vec3<R> carry(Characters<R>& characters, const CharacterRecord<R>& character) {
     Surroundings<R> around(sim, character.body, characters.scratch);
     Walker<R> walker(around, character);
     const Vec3<R> from = walker.feet;
-    const Vec3<R> travel = state.transformOf(character.ground) * character.anchor - from;
+    const Vec3<R> travel = around.unlocked(state.transformOf(character.ground) * character.anchor - from);
     walker.slide(limited(travel, R(limits::speed) / state.globals().tickRate), [&](std::uint32_t collider) {
         return around.bodyOf(collider) != character.ground && !isCharacter(state, around.bodyOf(collider));
     });
@@ -82,7 +82,8 @@ public:
 
         const bool wasGrounded = character_.has(CharacterRecord<R>::Grounded);
         const R riseBefore = character_.groundVelocity.y + character_.coasting.y;
-        const bool stillMoving = travel(walker, walker.feet - before);
+        const bool stillMoving = travel(walker, around, walker.feet - before);
+        walker.feet += around.unlocked(walker.feet - before) - (walker.feet - before);
         if (walker.footing) {
             if (!wasGrounded) character_.coasting = {};
             character_.coasting.y = 0;
@@ -145,7 +146,7 @@ private:
 
     /// In the tick in which it leaves its ground it still moves relative to that, so a jump is the same in a lift.
     /// Returns whether it was trying to go anywhere.
-    bool travel(Walker<R>& walker, const Vec3<R>& shoved) {
+    bool travel(Walker<R>& walker, const Surroundings<R>& around, const Vec3<R>& shoved) {
         Vec3<R>& coasting = character_.coasting;
         const bool onGround = walker.footing.has_value();
         Vec3<R> wish = character_.displacement + (character_.walk + coasting) / tickRate_;
@@ -154,13 +155,15 @@ private:
         wish -= away * clamp(dot(shoved, away), 0, dot(coasting, away) / tickRate_);
         if (onGround) wish += conveyed(walker.feet);
         const Vec3<R> gain = gravity_ / tickRate_, drop = half(gain) / tickRate_;
-        if (character_.displacement.y > 0 || wish.y + drop.y > 0) walker.footing.reset();
+        const bool keepsHeight = around.unlocked({0, 1, 0}).y == 0;
+        if (keepsHeight || character_.displacement.y > 0 || wish.y + drop.y > 0) walker.footing.reset();
         const bool flies = !walker.footing;
         if (flies) {
             wish += drop;
             coasting += gain;
         }
-        wish = limited(wish, limits::speed / tickRate_);
+        wish = limited(around.unlocked(wish), limits::speed / tickRate_);
+        coasting = around.unlocked(coasting);
 
         walker.walk(level(wish));
         coasting = limited(walker.walls.allowed(level(coasting)) + Vec3<R>{0, coasting.y, 0}, limits::speed);

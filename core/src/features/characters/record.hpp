@@ -5,6 +5,9 @@
 
 namespace samestep::core {
 
+/// Metres. It has to be well above the gap that a character keeps from everything.
+inline constexpr double leastCharacterRadius = 0.01;
+
 /// What a character has beyond its body, which holds its place, mass, capsule and velocity.
 /// The table is in order of creation.
 template <Number R>

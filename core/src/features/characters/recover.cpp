@@ -81,6 +81,7 @@ bool Walker<R>::escape() {
     R distance = half(around_.radius());
     for (int ring = 0; ring < escapeRings; ++ring, distance += distance / 3) {
         for (const Vec3<R>& direction : directions) {
+            if (around_.unlocked(direction) != direction) continue;
             const auto touching = around_.touching(feet + direction * distance);
             if (std::any_of(touching.begin(), touching.end(), isOverlap) ||
                 around_.cast(feet, direction, distance, isBarrier))
@@ -98,7 +99,7 @@ bool Walker<R>::recover() {
     const auto isStatic = [&](std::uint32_t collider) { return around_.motionOf(collider) == Motion::Static; };
     for (int round = 0; round < mostRounds; ++round) {
         const auto touching = around_.touching(feet);
-        const Vec3<R> move = wayOut(touching, round == 0);
+        const Vec3<R> move = around_.unlocked(wayOut(touching, round == 0));
         if (move == Vec3<R>{} &&
             std::none_of(touching.begin(), touching.end(), [&](const Nearby<R>& other) { return isStuckIn(other); }))
             return length(feet - start) > around_.radius();

@@ -24,7 +24,8 @@ Surroundings<R>::Surroundings(const Simulation<R>& sim, std::uint32_t body, Char
     : sim_(sim),
       own_(sim.state.colliders[sim.state.bodies[body].firstCollider]),
       scratch_(scratch),
-      capsule_{solver::ShapeKind::Capsule, own_.extent} {}
+      capsule_{solver::ShapeKind::Capsule, own_.extent},
+      locks_(sim.state.bodies[body].lockTranslation) {}
 
 template <Number R>
 template <class Visit>
@@ -39,7 +40,8 @@ void Surroundings<R>::forEachIn(const solver::Bounds<R>& bounds, const Visit& vi
         forEachColliderIn(proxies, gathered_, [&](std::uint32_t collider) {
             const Proxy& proxy = proxies[collider];
             if (proxy.body != own_.body && !proxy.isTrigger &&
-                filtersAgree(sim_.state, own_, sim_.state.colliders[collider]))
+                filtersAgree(sim_.state, own_, sim_.state.colliders[collider]) &&
+                !sim_.caches.connections.keepApart(own_.body, proxy.body))
                 colliders.push_back(collider);
         });
         std::sort(colliders.begin(), colliders.end(),
@@ -71,6 +73,7 @@ std::optional<SweepHit<R>> Surroundings<R>::sweep(const Probe<R>& probe, const V
         if (hit && (!best || hit->distance < best->distance) && isSolid(collider, hit->normal, hit->separation))
             best = SweepHit<R>{*hit, collider};
     });
+    if (best) best->normal = effective(best->normal);
     return best;
 }
 
@@ -106,7 +109,7 @@ std::span<const Nearby<R>> Surroundings<R>::touching(const Vec3<R>& feet) {
                 points.begin(), points.end(), [](const auto& a, const auto& b) { return a.separation < b.separation; });
             if (!isSolid(collider, -patch.normal, deepest.separation)) continue;
             const Vec3<R> point = probe.pose.position + deepest.position + patch.normal * deepest.separation;
-            scratch_.nearby.push_back({collider, point, -patch.normal, deepest.separation});
+            scratch_.nearby.push_back({collider, point, effective(-patch.normal), deepest.separation});
         }
     });
     return scratch_.nearby;

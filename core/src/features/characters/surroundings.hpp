@@ -24,6 +24,12 @@ public:
     /// What it touches or overlaps, by age. The list is good until the next call.
     std::span<const Nearby<R>> touching(const Vec3<R>& feet);
 
+    /// `v` without its components along the axes on which the character is locked.
+    Vec3<R> unlocked(Vec3<R> v) const {
+        for (int axis = 0; axis < 3; ++axis) v[axis] = (locks_ >> axis & 1) != 0 ? 0 : v[axis];
+        return v;
+    }
+
     R radius() const { return capsule_.extent.x; }
     std::uint32_t bodyOf(std::uint32_t collider) const { return sim_.caches.broadPhase[collider].body; }
     Motion motionOf(std::uint32_t collider) const { return sim_.caches.bodies[bodyOf(collider)].motion; }
@@ -33,12 +39,17 @@ private:
     std::optional<SweepHit<R>> sweep(const Probe<R>& probe, const Vec3<R>& direction, R distance, ColliderTest accepts);
     template <class Visit>
     void forEachIn(const solver::Bounds<R>& bounds, const Visit& visit);
+    /// A normal as it can act on the character, so that sliding keeps to the axes that are left.
+    Vec3<R> effective(const Vec3<R>& normal) const {
+        return locks_ == 0 ? normal : solver::unit(unlocked(normal), normal);
+    }
     bool isSolid(std::uint32_t collider, const Vec3<R>& normal, R separation) const;
 
     const Simulation<R>& sim_;
     const ColliderRecord<R>& own_;
     CharacterScratch<R>& scratch_;
     solver::Geometry<R> capsule_;
+    std::uint8_t locks_;
     /// What `scratch_.colliders` covers.
     IntBox gathered_;
 };

@@ -21,7 +21,7 @@ void validateCharacters(const Characters<R>& characters, Validation<R>& validati
         check(body.motion == Motion::Kinematic && body.firstCollider != none, "body");
         const ColliderRecord<R>& capsule = state.colliders[body.firstCollider];
         check(capsule.kind == solver::ShapeKind::Capsule && capsule.next == none && capsule.trigger == 0 &&
-                  capsule.extent.x >= R(limits::smallestSize),
+                  capsule.extent.x >= R(leastCharacterRadius),
               "capsule");
         check(between(character.height, 0, characterLimits::height) &&
                   between(character.crouchHeight, 0, character.height) &&

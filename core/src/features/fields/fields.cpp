@@ -27,6 +27,15 @@ void forEachSolid(const Simulation<R>& sim, std::uint32_t body, const Quat<R>& r
 }
 
 template <Number R>
+R frontalAreaOf(const Simulation<R>& sim, std::uint32_t body, const Vec3<R>& direction) {
+    R area = 0;
+    forEachSolid(sim, body, sim.state.bodyStates[body].rotation, [&](const auto& geometry, const auto& pose) {
+        area = min(area + frontalArea(geometry, transposeTimes(pose.axes, direction)), 1'000'000);
+    });
+    return area;
+}
+
+template <Number R>
 void dragThroughAir(Simulation<R>& sim, std::uint32_t body) {
     const State<R>& state = sim.state;
     const ValueContext<R> where = valueContextOf(state, body);
@@ -34,10 +43,7 @@ void dragThroughAir(Simulation<R>& sim, std::uint32_t body) {
     const R speed = length(flow);
     if (speed < R(1e-6)) return;
     const Vec3<R> direction = flow * (1 / speed);
-    R area = 0;
-    forEachSolid(sim, body, state.bodyStates[body].rotation, [&](const auto& geometry, const auto& pose) {
-        area = min(area + frontalArea(geometry, transposeTimes(pose.axes, direction)), 1'000'000);
-    });
+    const R area = frontalAreaOf(sim, body, direction);
     const R pressure = half(numberAt(sim, stock::airDensity, where) * numberAt(sim, stock::dragCoefficient, where));
     // Within a tick it can bring the body to the speed of the wind, and no further.
     const R rate = min(wideProduct(area, pressure * speed) / state.massProperties[body].mass, state.globals().tickRate);
@@ -73,6 +79,26 @@ Displacement<R> displacementOf(const Simulation<R>& sim, std::uint32_t body, con
     return water;
 }
 
+/// Per second. A body that is lighter than water has to move more of that than it has mass of its own: by pushing it
+/// aside, and at the surface by making waves. The more so the lighter it is.
+template <Number R>
+R lightBodyDrag(const Simulation<R>& sim, std::uint32_t body, const Displacement<R>& water, R density,
+                const Vec3<R>& up, const Vec3<R>& flow) {
+    constexpr R waveDampingRatio = R(0.3);
+    const State<R>& state = sim.state;
+    const R mass = state.massProperties[body].mass;
+    const R lightness =
+        1 - min(wideProduct(mass, water.share) / max(wideProduct(water.volume, density) / R(1), R(1e-6)), 1);
+    if (lightness <= 0) return 0;
+    // The mass of water that it meets in each metre, over its own.
+    const auto met = [&](const Vec3<R>& direction) {
+        return min(wideProduct(frontalAreaOf(sim, body, direction), density) / mass, 1'000'000);
+    };
+    const R speed = length(flow), pushing = speed > R(1e-6) ? half(met(flow * (1 / speed)) * speed) : 0;
+    const R bobbing = water.share < R(0.999) ? sqrt(wideProduct(met(up), length(state.globals().gravity))) : 0;
+    return (pushing + 2 * waveDampingRatio * bobbing) * lightness;
+}
+
 template <Number R>
 void buoy(Simulation<R>& sim, std::uint32_t body) {
     const State<R>& state = sim.state;
@@ -94,8 +120,9 @@ void buoy(Simulation<R>& sim, std::uint32_t body) {
 
     const R weights = min(wideProduct(water.volume, density) / massProperties.mass, greatestLift);
     const Vec3<R> lift = state.globals().gravity * -weights;
-    const auto rateOf = [&](const StockValue& drag) { return min(numberAt(sim, drag, where) * water.share, tickRate); };
     const Vec3<R> flow = vectorAt(sim, stock::current, where) - now.velocity;
+    const R perUnit = water.share + min(lightBodyDrag(sim, body, water, density, up, flow), 10'000);
+    const auto rateOf = [&](const StockValue& drag) { return min(numberAt(sim, drag, where) * perUnit, tickRate); };
     const Vec3<R> righting =
         solver::limited(spinFrom(massProperties, now.rotation, cross(water.center, lift)), 1'000'000);
     addAcceleration<R>(

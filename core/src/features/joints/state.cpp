@@ -45,13 +45,14 @@ std::array<Vec3<R>, 2> reactionOf(const Joints<R>& joints, std::uint32_t joint) 
     const R mass =
         solver::reducedMass(massPropertiesOf(joints.records[joint].a), massPropertiesOf(joints.records[joint].b));
     const solver::JointImpulses<R>& impulses = joints.impulses[joint];
-    const R rate = state.globals().tickRate * solver::subSteps, radius = timesPowerOfTwo(R(1), impulses.radiusExponent);
+    const R rate = state.globals().tickRate * solver::fewestSubSteps,
+            radius = timesPowerOfTwo(R(1), impulses.radiusExponent);
     std::array<Vec3<R>, 2> reaction;
     for (int axis = 0; axis < 3; ++axis) {
         reaction[0][axis] =
-            saturated(saturated(fromWord(impulses.linear[axis], 24 - impulses.blockExponent), rate), mass);
-        reaction[1][axis] =
-            saturated(saturated(fromWord(impulses.angular[axis], 24 - impulses.blockExponent), rate * radius), mass);
+            saturated(saturated(solver::perQuarterTick(impulses.linear[axis], impulses.blockExponent), rate), mass);
+        reaction[1][axis] = saturated(
+            saturated(solver::perQuarterTick(impulses.angular[axis], impulses.blockExponent), rate * radius), mass);
     }
     return reaction;
 }

@@ -1,20 +1,8 @@
 #include "core/src/bodies/lifetime.hpp"
+#include "core/src/contacts/constraints.hpp"
 #include "core/src/features/joints/joints.hpp"
 
 namespace samestep::core {
-
-namespace {
-
-template <Number R>
-solver::FixedEnd<R> fixedEndOf(const Simulation<R>& sim, std::uint32_t body, const Vec3<R>& anchor) {
-    if (body == none) return {{anchor}};
-    const solver::BodyState<R>& now = sim.state.bodyStates[body];
-    const Vec3<R> arm = anchor - sim.state.massProperties[body].center;
-    if (sim.caches.bodies[body].awakeIndex != none) return {now, arm};
-    return {{now.position + rotate(now.rotation, arm), now.rotation}};
-}
-
-}  // namespace
 
 template <Number R>
 void findActiveJoints(Joints<R>& joints) {
@@ -47,18 +35,9 @@ void findActiveJoints(Joints<R>& joints) {
 
 template <Number R>
 void listJoints(Joints<R>& joints) {
-    Simulation<R>& sim = joints.sim;
-    solver::Problem<R>& problem = sim.problem;
-
-    problem.jointRows = joints.rows.all();
-    const auto placeOf = [&](std::uint32_t body) { return body != none ? sim.caches.solverIndices[body] : none; };
     for (const std::uint32_t slot : joints.active) {
         const JointRecord<R>& joint = joints.records[slot];
-        const std::uint32_t a = placeOf(joint.a), b = placeOf(joint.b);
-        problem.joints.push_back(
-            {&joint.spec, &joints.impulses.write(slot), a, b, static_cast<std::uint32_t>(problem.fixedEnds.size())});
-        if (a == none) problem.fixedEnds.push_back(fixedEndOf(sim, joint.a, joint.spec.anchorA));
-        if (b == none) problem.fixedEnds.push_back(fixedEndOf(sim, joint.b, joint.spec.anchorB));
+        addToProblem(joints.sim, joint.spec, joints.rows.all().data(), joints.impulses.write(slot), joint.a, joint.b);
     }
 }
 

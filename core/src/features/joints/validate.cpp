@@ -1,3 +1,4 @@
+#include "core/src/contacts/constraints.hpp"
 #include "core/src/features/joints/joints.hpp"
 
 namespace samestep::core {
@@ -46,11 +47,7 @@ void validateJoints(const Joints<R>& joints, Validation<R>& validation) {
         const std::uint32_t count = claimJointRows(joints, spec.firstRow, rows) + std::popcount(spec.lockedLinear) +
                                     std::popcount(spec.lockedAngular);
         check(count == spec.rowCount && count <= solver::maxJointRows, "rowCount");
-        const solver::JointImpulses<R>& impulses = joints.impulses[slot];
-        check(between(impulses.blockExponent, 0, std::same_as<R, Fixed> ? solver::maxBlockExponent : 0) &&
-                  between(impulses.radiusExponent, -24, 16) && between(impulses.angle, -1'000'000'000, 1'000'000'000),
-              "impulse");
-        for (const Word<R> word : impulses.rows) check(between(word, -(1 << 30), 1 << 30), "impulse");
+        check(isSound(joints.impulses[slot]), "impulse");
     }
     rows.finish();
 }

@@ -7,6 +7,7 @@ namespace {
 
 template <Number R>
 SoftRecord<R>& wakeSoft(SoftBodies<R>& softBodies, std::uint32_t row) {
+    wakeCradled(softBodies, softBodies.records[row]);
     SoftRecord<R>& soft = softBodies.records.write(row);
     soft.asleep = 0;
     soft.restTicks = 0;
@@ -38,6 +39,57 @@ void eraseTie(SoftBodies<R>& softBodies, std::uint32_t row) {
     wakeSoft(softBodies, rowOf(softBodies.records, record.serial));
     if (record.body != none) wakeBody(softBodies.sim, record.body);
     eraseRows(softBodies.ties, row);
+}
+
+/// For a rope, the first and the last particle of the piece that has `particle`. Cloth counts as one piece.
+template <Number R>
+std::pair<std::uint32_t, std::uint32_t> pieceOf(const SoftBodies<R>& softBodies, const SoftRecord<R>& soft,
+                                                std::uint32_t particle) {
+    if (soft.kind != SoftKind::Rope) return {0, soft.count - 1};
+    std::uint32_t first = particle, last = particle;
+    while (first > 0 && softBodies.particles[soft.first + first - 1].across != 0) --first;
+    while (softBodies.particles[soft.first + last].across != 0) ++last;
+    return {first, last};
+}
+
+/// Each particle follows the ties of its piece in inverse proportion to its distance from them. So a piece jumps as a
+/// whole once all the bodies that hold it have.
+template <Number R>
+void moveWithTies(SoftBodies<R>& softBodies, SoftRecord<R>& soft, std::uint32_t body) {
+    constexpr Vec3<R> edge{limits::position, limits::position, limits::position};
+    const auto ties = tiesOf(softBodies, soft.serial);
+    const Transform<R> transform = softBodies.sim.state.transformOf(body);
+    std::vector<Vec3<R>> jumps;
+    for (const TieRecord<R>& each : ties)
+        jumps.push_back(each.body == body
+                            ? transform * each.anchor - softBodies.particles[soft.first + each.particle].position
+                            : Vec3<R>{});
+    const auto linksBetween = [&](std::int64_t a, std::int64_t b) {
+        return std::abs(a % soft.columns - b % soft.columns) + std::abs(a / soft.columns - b / soft.columns);
+    };
+    soft.lower = edge;
+    soft.upper = -edge;
+    auto piece = pieceOf(softBodies, soft, 0);
+    for (std::uint32_t i = 0; i < soft.count; ++i) {
+        if (i > piece.second) piece = pieceOf(softBodies, soft, i);
+        Vec3<R> jump;
+        R total = 0;
+        for (std::size_t tie = 0; tie < ties.size(); ++tie) {
+            if (ties[tie].particle < piece.first || ties[tie].particle > piece.second) continue;
+            const std::int64_t links = linksBetween(i, ties[tie].particle);
+            if (links == 0) {
+                jump = jumps[tie];
+                break;
+            }
+            const R weight = 1024 / R(links);
+            total += weight;
+            jump += (jumps[tie] - jump) * (weight / total);
+        }
+        Vec3<R>& position = softBodies.particles.write(soft.first + i).position;
+        position = min(max(position + jump, -edge), edge);
+        soft.lower = min(soft.lower, position);
+        soft.upper = max(soft.upper, position);
+    }
 }
 
 }  // namespace
@@ -150,6 +202,24 @@ void removeTiesOf(SoftBodies<R>& softBodies, std::uint32_t body) {
 }
 
 template <Number R>
+void wakeTied(SoftBodies<R>& softBodies, std::uint32_t body) {
+    std::uint32_t last = none;
+    for (const TieRecord<R>& each : softBodies.ties.all()) {
+        if (each.body == body && std::exchange(last, each.serial) != each.serial)
+            wakeSoft(softBodies, rowOf(softBodies.records, each.serial));
+    }
+}
+
+template <Number R>
+void moveTied(SoftBodies<R>& softBodies, std::uint32_t body) {
+    for (std::uint32_t row = 0; row < softBodies.records.size(); ++row) {
+        const auto ties = tiesOf(softBodies, softBodies.records[row].serial);
+        if (std::ranges::count(ties, body, &TieRecord<R>::body) > 0)
+            moveWithTies(softBodies, softBodies.records.write(row), body);
+    }
+}
+
+template <Number R>
 void EditSoftCommands<R>::cut(SoftBodies<R>& softBodies, SoftId id, const SoftLink& link) {
     const std::uint32_t first = std::min(link[0], link[1]), second = std::max(link[0], link[1]);
     const std::uint32_t row = checkParticle(softBodies, id, second), columns = softBodies.records[row].columns;
@@ -185,6 +255,8 @@ template struct EditSoftCommands<Float>;
     template TieRecord<R> makeTie(const State<R>&, const Tie&, const Vec3<R>&);                \
     template void spliceParticles(SoftBodies<R>&, std::uint32_t, std::uint32_t, std::uint32_t, \
                                   std::span<const solver::Particle<R>>);                       \
+    template void wakeTied(SoftBodies<R>&, std::uint32_t);                                     \
+    template void moveTied(SoftBodies<R>&, std::uint32_t);                                     \
     template void removeTiesOf(SoftBodies<R>&, std::uint32_t);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)

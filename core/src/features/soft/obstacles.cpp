@@ -1,12 +1,9 @@
 // Between a soft body's particles and the rigid bodies that they touch or are tied to.
-#include "core/src/bodies/lifetime.hpp"
-#include "core/src/bodies/pair_rules.hpp"
-#include "core/src/bodies/walk.hpp"
-#include "core/src/features/soft/soft.hpp"
+#include "core/src/features/soft/neighbours.hpp"
+#include "solver/src/collision/convex.hpp"
+#include "solver/src/collision/ray.hpp"
 #include "solver/src/dynamics/inertia.hpp"
 #include "solver/src/soft/faces.hpp"
-
-#include <samestep/random.hpp>
 
 namespace samestep::core {
 namespace {
@@ -15,18 +12,8 @@ using solver::limited;
 
 /// m/s at which a particle that is inside something comes out.
 constexpr int escapeSpeed = 2;
-
-template <Number R>
-bool meetsSoft(const State<R>& state, const SoftRecord<R>& soft, std::uint32_t collider) {
-    const ColliderRecord<R> own{.layers = soft.layers, .mask = soft.mask, .group = soft.group};
-    return state.colliders[collider].trigger == 0 && filtersAgree(state, own, state.colliders[collider]);
-}
-
-template <Number R>
-IntBox boxAround(const Vec3<R>& lower, const Vec3<R>& upper, R reach) {
-    return solver::toGrid(
-        solver::Bounds<R>{lower - Vec3<R>{reach, reach, reach}, upper + Vec3<R>{reach, reach, reach}});
-}
+/// The cosine of 14 degrees. Where all its corners face a shape within that, an element rests on them alone.
+constexpr double flatUnderElement = 0.97;
 
 template <Number R>
 class ObstacleFinder {
@@ -47,13 +34,21 @@ public:
         scratch_.attachments.clear();
         particleSet_.obstacles.clear();
         particleSet_.contacts.clear();
+        particleSet_.elementContacts.clear();
+        scratch_.contactColliders.clear();
+        scratch_.reaches.resize(soft_.count);
+        scratch_.firstContacts.resize(soft_.count + 1);
         for (const TieRecord<R>& each : ties_) {
+            if (each.body != none && !sim_.caches.bodies[each.body].present) continue;
             const Vec3<R> point = each.body == none ? each.anchor : state_.transformOf(each.body) * each.anchor;
             scratch_.attachments.push_back({each.particle, anchorOn(each.body, point)});
         }
         constexpr std::uint32_t runLength = 32;
         for (std::uint32_t first = 0; first < soft_.count; first += runLength)
             findContacts(first, std::min(first + runLength, soft_.count));
+        scratch_.firstContacts.back() = static_cast<std::uint32_t>(particleSet_.contacts.size());
+        for (std::uint32_t first = 0; first < soft_.count && soft_.kind != SoftKind::Liquid; first += runLength)
+            findElementContacts(first, std::min(first + runLength, soft_.count));
     }
 
 private:
@@ -93,70 +88,136 @@ private:
         return (displacement.x + displacement.y + displacement.z) * R(particleSet_.steps);
     }
 
-    bool isTiedClearOf(std::uint32_t body) const {
-        return std::any_of(ties_.begin(), ties_.end(),
-                           [&](const TieRecord<R>& each) { return each.body == body && each.collide == 0; });
-    }
-
-    void findContacts(std::uint32_t first, std::uint32_t end) {
+    /// Lists those that the particles from `first` up to `end` may meet. Static ones come last, so that nothing presses
+    /// a particle through the ground.
+    std::span<const std::uint32_t> collidersNear(std::uint32_t first, std::uint32_t end) {
         const BroadPhase& proxies = sim_.caches.broadPhase;
         Vec3<R> lower = particleSet_.positions[first], upper = lower;
-        R travel = 0;
+        R reach = 0;
         for (std::uint32_t i = first; i < end; ++i) {
             lower = min(lower, particleSet_.positions[i]);
             upper = max(upper, particleSet_.positions[i]);
-            travel = max(travel, travelOf(i));
+            reach = max(reach, scratch_.reaches[i]);
         }
         std::vector<std::uint32_t>& colliders = scratch_.colliders;
         colliders.clear();
-        forEachColliderIn(proxies, boxAround(lower, upper, margin_ + travel), [&](std::uint32_t collider) {
-            if (meetsSoft(state_, soft_, collider) && !isTiedClearOf(proxies[collider].body))
+        forEachColliderIn(proxies, boxAround(lower, upper, reach), [&](std::uint32_t collider) {
+            if (meetsSoft(state_, soft_, collider) && !isTiedClearOf(ties_, proxies[collider].body))
                 colliders.push_back(collider);
         });
-        if (colliders.empty()) return;
-        std::sort(colliders.begin(), colliders.end(),
-                  [&](std::uint32_t a, std::uint32_t b) { return proxies[a].serial < proxies[b].serial; });
+        std::ranges::sort(colliders, {},
+                          [&](std::uint32_t at) { return std::pair(proxies[at].isStatic, proxies[at].serial); });
+        return colliders;
+    }
+
+    void findContacts(std::uint32_t first, std::uint32_t end) {
+        for (std::uint32_t i = first; i < end; ++i) scratch_.reaches[i] = margin_ + travelOf(i);
+        const std::span<const std::uint32_t> colliders = collidersNear(first, end);
         for (std::uint32_t i = first; i < end; ++i) {
-            const R reach = margin_ + travelOf(i);
-            const IntBox box = boxAround(particleSet_.positions[i], particleSet_.positions[i], reach);
+            scratch_.firstContacts[i] = static_cast<std::uint32_t>(particleSet_.contacts.size());
+            if (colliders.empty()) continue;
+            const IntBox box = boxAround(particleSet_.positions[i], particleSet_.positions[i], scratch_.reaches[i]);
             for (const std::uint32_t collider : colliders)
-                if (overlap(proxies[collider].tight, box)) touch(i, collider, reach);
+                if (overlap(sim_.caches.broadPhase[collider].tight, box)) touch(i, collider);
         }
     }
 
-    void touch(std::uint32_t particle, std::uint32_t collider, R reach) {
-        const ColliderRecord<R>& record = state_.colliders[collider];
+    /// The body is at the end of the tick already, so a point near it is seen as if it had been carried along by this.
+    Vec3<R> carriedBy(std::uint32_t collider, const Vec3<R>& point) const {
+        return velocityOf(sim_.caches.broadPhase[collider].body, point) * (subStep_ * R(particleSet_.steps));
+    }
+
+    void touch(std::uint32_t particle, std::uint32_t collider) {
         const ColliderCache<R>& shape = sim_.caches.colliders[collider];
-        // The body is at the end of the tick already, so the particle is seen as if it had been carried along.
-        const Vec3<R> carried =
-            velocityOf(record.body, particleSet_.positions[particle]) * (subStep_ * R(particleSet_.steps));
+        const Vec3<R> carried = carriedBy(collider, particleSet_.positions[particle]);
         const Vec3<R> point = particleSet_.positions[particle] + carried;
         solver::Faces<R> faces;
-        findFaces(shape.geometry, shape.pose, point, reach + length(carried), margin_, faces);
+        findFaces(shape.geometry, shape.pose, point, scratch_.reaches[particle] + length(carried), margin_, faces);
         for (const solver::Face<R>& face : faces) {
-            if (record.oneWay != Vec3<R>{} &&
-                (face.distance < 0 || dot(shape.pose.axes * record.oneWay, face.normal) <= 0))
-                continue;
-            if (record.friction != colliderFriction_) {
-                colliderFriction_ = record.friction;
-                friction_ = sqrt(wideProduct(soft_.friction, record.friction));
-            }
-            solver::ParticleContact<R> contact{particle, anchorOn(record.body, point - face.normal * face.distance),
-                                               face.normal, friction_, soft_.radius};
-            if (const R overlap = soft_.radius - face.distance; overlap > 0) {
-                // The plane starts at the particle and comes up in the course of the tick.
-                const R displacement = min(overlap / R(particleSet_.steps), subStep_ * escapeSpeed);
-                contact.anchor.point -= face.normal * (overlap - displacement * R(particleSet_.steps));
-                contact.anchor.displacement += face.normal * displacement;
-            }
-            if (particleSet_.yields(contact.anchor)) {
-                const Vec3<R> tangent = perpendicular(face.normal);
-                contact.share = 1 / (1 + particleSet_.inverseMassAt(contact.anchor, face.normal));
-                contact.slipShare = 1 / (1 + particleSet_.inverseMassAt(contact.anchor, tangent) +
-                                         particleSet_.inverseMassAt(contact.anchor, cross(tangent, face.normal)));
-            }
-            particleSet_.contacts.push_back(contact);
+            if (isOpen(collider, face)) continue;
+            particleSet_.contacts.push_back(contactWith(collider, point, face, 1));
+            particleSet_.contacts.back().particle = particle;
+            scratch_.contactColliders.push_back(collider);
         }
+    }
+
+    /// The segments that start at the particles from `first` up to `end`, or the two triangles of each whole cell.
+    void findElementContacts(std::uint32_t first, std::uint32_t end) {
+        const std::uint32_t below = soft_.kind == SoftKind::Cloth ? soft_.columns : 0;
+        const std::span<const std::uint32_t> colliders = collidersNear(first, std::min(end + below + 1, soft_.count));
+        const std::vector<solver::Particle<R>>& links = scratch_.particles;
+        for (const std::uint32_t collider : colliders) {
+            if (sim_.caches.colliders[collider].geometry.kind == solver::ShapeKind::Plane) continue;
+            for (std::uint32_t i = first; i < end; ++i) {
+                if (links[i].across == 0) continue;
+                if (below == 0) {
+                    touchElement({i, i + 1, i + 1}, collider);
+                } else if (links[i].down != 0 && links[i + 1].down != 0 && links[i + below].across != 0) {
+                    touchElement({i, i + 1, i + below}, collider);
+                    touchElement({i + 1, i + below + 1, i + below}, collider);
+                }
+            }
+        }
+    }
+
+    /// Of the particle's first contact with that collider, or zero.
+    Vec3<R> normalAt(std::uint32_t particle, std::uint32_t collider) const {
+        for (std::uint32_t i = scratch_.firstContacts[particle]; i < scratch_.firstContacts[particle + 1]; ++i)
+            if (scratch_.contactColliders[i] == collider) return particleSet_.contacts[i].normal;
+        return {};
+    }
+
+    void touchElement(const std::array<std::uint32_t, 3>& particles, std::uint32_t collider) {
+        const auto [i, j, k] = particles;
+        const std::vector<Vec3<R>>& at = particleSet_.positions;
+        const R reach = max(scratch_.reaches[i], max(scratch_.reaches[j], scratch_.reaches[k]));
+        if (!overlap(sim_.caches.broadPhase[collider].tight,
+                     boxAround(min(at[i], min(at[j], at[k])), max(at[i], max(at[j], at[k])), reach)))
+            return;
+        const Vec3<R> normal = normalAt(i, collider);
+        if (min(dot(normal, normalAt(j, collider)), dot(normal, normalAt(k, collider))) > R(flatUnderElement)) return;
+        const ColliderCache<R>& shape = sim_.caches.colliders[collider];
+        const Vec3<R> carried = carriedBy(collider, at[i]);
+        const auto found = findElementFace<R>(
+            shape.geometry, shape.pose, {at[i] + carried, at[j] + carried, at[k] + carried}, reach + length(carried));
+        if (!found || isOpen(collider, found->face)) return;
+        const auto [u, v, w] = found->weights;
+        // At a corner, the particle has the contact.
+        if (max(u, max(v, w)) > R(0.99)) return;
+        const Vec3<R> point = at[i] + carried + (at[j] - at[i]) * v + (at[k] - at[i]) * w;
+        particleSet_.elementContacts.push_back(
+            {contactWith(collider, point, found->face, u * u + v * v + w * w), particles, found->weights});
+    }
+
+    bool isOpen(std::uint32_t collider, const solver::Face<R>& face) const {
+        const ColliderCache<R>& shape = sim_.caches.colliders[collider];
+        return shape.oneWay &&
+               (face.distance < 0 || dot(shape.pose.axes * state_.colliders[collider].oneWay, face.normal) <= 0);
+    }
+
+    /// `inverseMass` is that of the soft body at `point`.
+    solver::ParticleContact<R> contactWith(std::uint32_t collider, const Vec3<R>& point, const solver::Face<R>& face,
+                                           R inverseMass) {
+        const ColliderRecord<R>& record = state_.colliders[collider];
+        if (record.friction != colliderFriction_) {
+            colliderFriction_ = record.friction;
+            friction_ = sqrt(wideProduct(soft_.friction, record.friction));
+        }
+        solver::ParticleContact<R> contact{0, anchorOn(record.body, point - face.normal * face.distance), face.normal,
+                                           friction_, soft_.radius};
+        if (const R overlap = soft_.radius - face.distance; overlap > 0) {
+            // The plane starts at the particle and comes up in the course of the tick.
+            const R displacement = min(overlap / R(particleSet_.steps), subStep_ * escapeSpeed);
+            contact.anchor.point -= face.normal * (overlap - displacement * R(particleSet_.steps));
+            contact.anchor.displacement += face.normal * displacement;
+        }
+        if (particleSet_.yields(contact.anchor) || inverseMass != 1) {
+            const Vec3<R> tangent = perpendicular(face.normal);
+            contact.share = 1 / (inverseMass + particleSet_.inverseMassAt(contact.anchor, face.normal));
+            contact.slipShare = 1 / (inverseMass + particleSet_.inverseMassAt(contact.anchor, tangent) +
+                                     particleSet_.inverseMassAt(contact.anchor, cross(tangent, face.normal)));
+        }
+        return contact;
     }
 
     Simulation<R>& sim_;
@@ -170,16 +231,6 @@ private:
     R colliderFriction_, friction_;
 };
 
-/// Whether it is jointed or leans on something, so that it may be moved only as far as the rigid solver can put right.
-template <Number R>
-bool isConstrained(const Simulation<R>& sim, std::uint32_t body) {
-    bool found = sim.caches.connections.anyOn(body);
-    sim.state.forEachCollider(body, [&](std::uint32_t collider) {
-        sim.pairLinks.forEach(collider, [&](std::uint32_t pair) { found |= sim.contacts[pair].firstManifold != none; });
-    });
-    return found;
-}
-
 }  // namespace
 
 template <Number R>
@@ -188,70 +239,35 @@ void findObstacles(SoftBodies<R>& softBodies, const SoftRecord<R>& soft) {
 }
 
 template <Number R>
-void pushObstacles(SoftBodies<R>& softBodies, const SoftRecord<R>& soft) {
-    Simulation<R>& sim = softBodies.sim;
-    // m/s in a tick. Less than this, as the weight of a sheet, leaves a sleeper alone.
-    constexpr R wakingKick = R(0.02);
-    const solver::ParticleSet<R>& particleSet = softBodies.scratch.particleSet;
-    for (std::size_t i = 0; i < particleSet.obstacles.size(); ++i) {
-        const solver::Obstacle<R>& obstacle = particleSet.obstacles[i];
-        const std::uint32_t body = softBodies.scratch.bodies[i];
-        if (!obstacle.yields) {
-            const R taken = min(maxComponent(abs(obstacle.taken)), 1000) * particleSet.rate;
-            if (wideProduct(taken, soft.particleMass) > wideProduct(wakingKick, sim.state.massProperties[body].mass))
-                wakeBody(sim, body);
-            continue;
-        }
-        if (obstacle.taken == Vec3<R>{}) continue;
-        solver::BodyState<R>& now = sim.state.bodyStates.write(body);
-        // It may take back what the body did in this tick, but not take it through a wall.
-        const solver::MassProperties<R>& massProperties = sim.state.massProperties[body];
-        const bool constrained = isConstrained(sim, body);
-        const R most = constrained
-                           ? R(0.003)
-                           : length(now.velocity) / sim.state.globals().tickRate + half(massProperties.innerRadius);
-        constexpr Vec3<R> edge{limits::position, limits::position, limits::position};
-        now.position = min(max(now.position + limited(obstacle.shift, most), -edge), edge);
-        const Vec3<R> turn =
-            half(limited(obstacle.turn, constrained ? most / max(massProperties.reach, R(0.01)) : R(0.5)));
-        now.rotation = normalized(Quat<R>{turn.x, turn.y, turn.z, 1} * now.rotation);
-        now.velocity = limited(now.velocity + limited(obstacle.shiftPerStep, 1000) * particleSet.rate, limits::speed);
-        now.angularVelocity =
-            limited(now.angularVelocity + limited(obstacle.turnPerStep, 1000) * particleSet.rate, limits::spin);
-        sim.caches.bodyMoved(body);
-        sim.reviewEventsOf(body);
-    }
-}
-
-template <Number R>
-std::optional<std::uint64_t> stillSurroundings(const SoftBodies<R>& softBodies, const SoftRecord<R>& soft) {
+void keepOutOfStatics(const SoftBodies<R>& softBodies, const SoftRecord<R>& soft, const Vec3<R>& start,
+                      Vec3<R>& position, Vec3<R>& previous) {
     const Simulation<R>& sim = softBodies.sim;
     const BroadPhase& proxies = sim.caches.broadPhase;
-    std::uint64_t sum = 0;
-    bool still = true;
-    const auto note = [&](std::uint32_t body, std::uint64_t hash) {
-        const solver::BodyState<R>& now = sim.state.bodyStates[body];
-        for (const R value :
-             {now.position.x, now.position.y, now.position.z, now.rotation.x, now.rotation.y, now.rotation.z})
-            hash = Random{hash + static_cast<std::uint64_t>(value.raw())}.next();
-        sum += hash;
-        still &= sim.caches.bodies[body].awakeIndex == none;
-    };
-    forEachColliderIn(
-        proxies, boxAround(soft.lower, soft.upper, soft.radius * 3 + R(0.02)), [&](std::uint32_t collider) {
-            const ColliderRecord<R>& record = sim.state.colliders[collider];
-            const auto size = static_cast<std::uint64_t>((record.extent.x + record.extent.y + record.extent.z).raw());
-            if (meetsSoft(sim.state, soft, collider)) note(record.body, record.serial + record.shapeKey + size);
-        });
-    for (const TieRecord<R>& each : tiesOf(softBodies, soft.serial))
-        if (each.body != none) note(each.body, each.particle);
-    return still ? std::optional(sum) : std::nullopt;
+    const Vec3<R> direction = normalized(position - start);
+    const R distance = length(position - start);
+    std::optional<std::pair<R, std::uint32_t>> nearest;
+    Vec3<R> normal;
+    forEachColliderIn(proxies, proxies.staticTree(), boxAround(min(start, position), max(start, position), R{}),
+                      [&](std::uint32_t collider) {
+                          const ColliderCache<R>& shape = sim.caches.colliders[collider];
+                          if (shape.oneWay || !meetsSoft(sim.state, soft, collider) ||
+                              isTiedClearOf(tiesOf(softBodies, soft.serial), proxies[collider].body))
+                              return;
+                          const auto hit = castRay(shape.geometry, shape.pose, start, direction, distance);
+                          if (!hit || (nearest && *nearest < std::pair(hit->distance, proxies[collider].serial)))
+                              return;
+                          nearest = {hit->distance, proxies[collider].serial};
+                          normal = hit->normal;
+                      });
+    if (!nearest) return;
+    const Vec3<R> pace = position - previous;
+    position = start + direction * max(nearest->first - soft.radius, 0);
+    previous = position - pace + normal * min(dot(pace, normal), 0);
 }
 
 #define SAMESTEP_INSTANTIATE(R)                                        \
     template void findObstacles(SoftBodies<R>&, const SoftRecord<R>&); \
-    template void pushObstacles(SoftBodies<R>&, const SoftRecord<R>&); \
-    template std::optional<std::uint64_t> stillSurroundings(const SoftBodies<R>&, const SoftRecord<R>&);
+    template void keepOutOfStatics(const SoftBodies<R>&, const SoftRecord<R>&, const Vec3<R>&, Vec3<R>&, Vec3<R>&);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)
 

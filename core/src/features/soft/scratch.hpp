@@ -14,6 +14,11 @@ struct SoftScratch {
     std::vector<solver::Attachment<R>> attachments;
     /// The slots of the obstacles, and the colliders near some particles.
     std::vector<std::uint32_t> bodies, colliders;
+    /// By particle: how far around it contacts were looked for, and the first of those contacts. One more ends them.
+    std::vector<R> reaches;
+    std::vector<std::uint32_t> firstContacts;
+    /// By contact.
+    std::vector<std::uint32_t> contactColliders;
 };
 
 }  // namespace samestep::core

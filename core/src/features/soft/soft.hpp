@@ -1,6 +1,7 @@
 // Ropes, cloth and liquids: their commands and their part of a step.
 #pragma once
 
+#include "core/src/bodies/values.hpp"
 #include "core/src/codec/command.hpp"
 #include "core/src/contacts/feature.hpp"
 #include "core/src/features/soft/records.hpp"
@@ -53,6 +54,13 @@ void spliceParticles(SoftBodies<R>& softBodies, std::uint32_t row, std::uint32_t
 template <Number R>
 void removeTiesOf(SoftBodies<R>& softBodies, std::uint32_t body);
 
+/// Wakes the soft bodies that are tied to `body`, and what they hold.
+template <Number R>
+void wakeTied(SoftBodies<R>& softBodies, std::uint32_t body);
+/// Takes them along, at no speed, with a body that has jumped.
+template <Number R>
+void moveTied(SoftBodies<R>& softBodies, std::uint32_t body);
+
 template <Number R>
 std::span<const TieRecord<R>> tiesOf(const SoftBodies<R>& softBodies, std::uint32_t serial) {
     const auto ties = softBodies.ties.all();
@@ -68,14 +76,27 @@ std::span<const TieRecord<R>> tiesOf(const SoftBodies<R>& softBodies, std::uint3
 template <Number R>
 void stepSoftBodies(SoftBodies<R>& softBodies, SoftKind kind);
 
-// obstacles.cpp. These work on `softBodies.scratch`.
+// obstacles.cpp. These work on `SoftBodies::scratch`.
 
 /// Lists the attachments and contacts of the particle set, which must be loaded, and the bodies that those are on.
 template <Number R>
 void findObstacles(SoftBodies<R>& softBodies, const SoftRecord<R>& soft);
-/// Hands the particles' pushes on to those bodies.
+/// Puts back a particle that was pushed past where its contacts were looked for, and through something static.
 template <Number R>
-void pushObstacles(SoftBodies<R>& softBodies, const SoftRecord<R>& soft);
+void keepOutOfStatics(const SoftBodies<R>& softBodies, const SoftRecord<R>& soft, const Vec3<R>& start,
+                      Vec3<R>& position, Vec3<R>& previous);
+
+// loads.cpp
+
+/// Hands the particles' pushes on to the obstacles. `isSlow` tells whether the soft body is nearly at rest.
+template <Number R>
+void pushObstacles(SoftBodies<R>& softBodies, const SoftRecord<R>& soft, bool isSlow);
+/// The mass of the heaviest body that may be lying on it, or zero.
+template <Number R>
+R heaviestLoadOf(const SoftBodies<R>& softBodies, const SoftRecord<R>& soft);
+/// Wakes the bodies that have fallen asleep on it or hanging from it.
+template <Number R>
+void wakeCradled(SoftBodies<R>& softBodies, const SoftRecord<R>& soft);
 /// Changes when anything near the soft body, or tied to it, does. Nothing if one of those is awake.
 template <Number R>
 std::optional<std::uint64_t> stillSurroundings(const SoftBodies<R>& softBodies, const SoftRecord<R>& soft);
@@ -83,6 +104,10 @@ std::optional<std::uint64_t> stillSurroundings(const SoftBodies<R>& softBodies, 
 // validate.cpp
 template <Number R>
 void validateSoftBodies(const SoftBodies<R>& softBodies, Validation<R>& validation);
+
+constexpr Stock capabilityFor(SoftKind kind) {
+    return kind == SoftKind::Rope ? Stock::Ropes : kind == SoftKind::Cloth ? Stock::Cloth : Stock::Liquids;
+}
 
 /// The kind that a capability steps, if any.
 constexpr std::optional<SoftKind> kindFor(Stock capability) {
@@ -101,6 +126,12 @@ struct SoftBodies final : Feature<R> {
     static constexpr auto commands() { return listOf(AddSoftCommands<R>::all, EditSoftCommands<R>::all); }
 
     void bodyRemoved(std::uint32_t body) override { removeTiesOf(*this, body); }
+    void bodyDisturbed(std::uint32_t body) override { wakeTied(*this, body); }
+    void bodyTeleported(std::uint32_t body) override { moveTied(*this, body); }
+    void beginStep() override {
+        for (const SoftRecord<R>& soft : records.all())
+            if (!isOn(this->sim.state, capabilityFor(soft.kind))) wakeCradled(*this, soft);
+    }
     void levelRemoved(std::uint32_t serial) override {
         for (std::uint32_t row = records.size(); row-- > 0;)
             if (records[row].level == serial) EditSoftCommands<R>::removeSoft(*this, {records[row].serial, 1});

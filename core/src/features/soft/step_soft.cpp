@@ -7,6 +7,14 @@
 namespace samestep::core {
 namespace {
 
+/// m/s.
+constexpr double restingSpeed = 0.005;
+/// A link is about as stiff as a spring of m / h², with m a particle's mass. At a sub-step rate whose square is this
+/// many times the ratio of a load's mass to m, the load would stretch one link by 1.6 mm.
+constexpr int squaredRatePerLoad = 6000;
+/// A load raises the sub-steps in a sixtieth of a second to no more than this, and those times the particles likewise.
+constexpr std::uint32_t mostLoadedSubSteps = 128, mostLoadedWork = 1 << 18;
+
 /// The oldest go first, from the oldest liquid.
 template <Number R>
 void capParticles(SoftBodies<R>& softBodies) {
@@ -45,13 +53,14 @@ public:
         if (soft_.kind == SoftKind::Liquid) order_ = scratch.liquid.arrange(stored, soft_.radius, tickRate_);
         load();
         findObstacles(softBodies_, soft_);
+        const std::uint32_t tearsBefore = soft_.tears;
         if (soft_.kind == SoftKind::Liquid)
             scratch.liquid.solve(particleSet_, soft_.radius, soft_.viscosity);
         else
             soft_.tears += scratch.fabric.solve(particleSet_, spec(), scratch.particles, scratch.attachments);
-        const R speed = store();
-        pushObstacles(softBodies_, soft_);
-        rest(speed);
+        const bool isSlow = store() < R(restingSpeed) && soft_.tears == tearsBefore;
+        pushObstacles(softBodies_, soft_, isSlow);
+        rest(isSlow);
         softBodies_.records.write(row_) = soft_;
     }
 
@@ -68,10 +77,22 @@ private:
         return spec;
     }
 
+    /// In a sixtieth of a second. What is tied up takes more while a heavy body lies on it.
+    std::uint32_t chooseSubSteps() const {
+        constexpr std::array values{stock::ropeSubSteps, stock::clothSubSteps, stock::liquidSubSteps};
+        const StockValue& value = values[static_cast<std::size_t>(soft_.kind)];
+        const std::uint32_t given = countAt(sim_, value, where_);
+        if (tiesOf(softBodies_, soft_.serial).empty()) return given;
+        const R ratio = min(heaviestLoadOf(softBodies_, soft_) / soft_.particleMass, 100'000);
+        R wanted = sqrt(ratio * squaredRatePerLoad) / 60;
+        if (const Vec3<R>* ceiling = findInChain(state_, state_.globals().firstCeiling, value.key))
+            wanted = clamp(ceiling->x, 0, wanted);
+        return std::max(given, std::min({static_cast<std::uint32_t>(floorToInt(wanted)), mostLoadedSubSteps,
+                                         mostLoadedWork / soft_.count}));
+    }
+
     void load() {
-        constexpr std::array subSteps{stock::ropeSubSteps, stock::clothSubSteps, stock::liquidSubSteps};
-        const auto perSecond =
-            static_cast<int>(60 * countAt(sim_, subSteps[static_cast<std::size_t>(soft_.kind)], where_));
+        const auto perSecond = static_cast<int>(60 * chooseSubSteps());
         particleSet_.steps = particleSet_.stepsLeft = (perSecond + tickRate_ - 1) / tickRate_;
         particleSet_.rate = particleSet_.steps * tickRate_;
         const R subStep = 1 / particleSet_.rate;
@@ -96,6 +117,10 @@ private:
         soft_.upper = -edge;
         for (std::uint32_t i = 0; i < soft_.count; ++i) {
             solver::Particle<R> particle = softBodies_.scratch.particles[particleAt(i)];
+            if (solver::squared(particleSet_.positions[i] - particle.position) >
+                solver::squared(softBodies_.scratch.reaches[i] - soft_.radius))
+                keepOutOfStatics(softBodies_, soft_, particle.position, particleSet_.positions[i],
+                                 particleSet_.previous[i]);
             const Vec3<R> position = min(max(particleSet_.positions[i], -edge), edge);
             travel = max(travel, maxComponent(abs(position - particle.position)));
             particle.velocity =
@@ -115,9 +140,9 @@ private:
         return sum;
     }
 
-    /// It sleeps after a second below 5 mm/s.
-    void rest(R speed) {
-        const bool slow = speed < R(0.005) && state_.globals().sleep != 0;
+    /// It sleeps after a second of being slow.
+    void rest(bool isSlow) {
+        const bool slow = isSlow && state_.globals().sleep != 0;
         soft_.restTicks = slow && soft_.asleep == 0 ? soft_.restTicks + 1 : 0;
         soft_.asleep = 0;
         if (soft_.restTicks < static_cast<std::uint32_t>(tickRate_)) return;

@@ -1,87 +1,69 @@
 #include "core/src/features/springs/springs.hpp"
 
 #include "core/src/bodies/checks.hpp"
-#include "core/src/bodies/forces.hpp"
 #include "core/src/bodies/lifetime.hpp"
 #include "core/src/bodies/values.hpp"
+#include "core/src/contacts/constraints.hpp"
 #include "solver/src/dynamics/inertia.hpp"
 
 namespace samestep::core {
+
 namespace {
 
 template <Number R>
-struct SpringEnd {
-    SpringEnd(const State<R>& state, std::uint32_t slot, const Vec3<R>& anchor) : body(slot), point(anchor) {
-        if (body == none) return;
-        const solver::BodyState<R>& now = state.bodyStates[body];
-        arm = rotate(now.rotation, anchor - state.massProperties[body].center);
-        point = now.position + arm;
-        velocity = now.velocity + cross(now.angularVelocity, arm);
+std::uint32_t otherEndOf(const SpringRecord<R>& spring, std::uint32_t body) {
+    return spring.body == body ? spring.connectedBody : spring.body;
+}
+
+template <Number R>
+void sortByAge(const Springs<R>& springs, std::vector<std::uint32_t>& slots) {
+    std::ranges::sort(slots, {}, [&](std::uint32_t slot) { return springs.records[slot].serial; });
+}
+
+/// After the spring has been added or removed.
+template <Number R>
+void springChanged(Springs<R>& springs, const SpringRecord<R>& spring) {
+    Simulation<R>& sim = springs.sim;
+    for (const auto& [body, anchor] :
+         {std::pair(spring.body, spring.anchor), std::pair(spring.connectedBody, spring.connectedAnchor)}) {
+        if (body == none) continue;
+        if (sim.state.globals().tick > 0) wakeBody(sim, body);
+        // Going through all of a body's springs each time would take quadratic time, and seldom changes anything.
+        const solver::MassProperties<R>& massProperties = sim.state.massProperties[body];
+        if (!springs.links.any(body) || isSlender(massProperties) ||
+            length(anchor - massProperties.center) > massProperties.reach)
+            refreshInertia(sim, body);
     }
-
-    /// What a pull along `direction` feels.
-    R massAlong(const State<R>& state, const Vec3<R>& direction) const {
-        if (body == none || state.bodies[body].motion != Motion::Dynamic) return limits::mass;
-        const Vec3<R> lever = cross(arm, direction);
-        const R turning =
-            wideDot(lever, spinFrom(state.massProperties[body], state.bodyStates[body].rotation, lever)) / R(1);
-        return state.massProperties[body].mass / (1 + clamp(turning, 0, limits::force));
-    }
-
-    std::uint32_t body;
-    Vec3<R> point, arm, velocity;
-};
-
-/// The force on `body`.
-template <Number R>
-Vec3<R> pullOf(const State<R>& state, const SpringRecord<R>& spring, const SpringEnd<R>& a, const SpringEnd<R>& b) {
-    const R tickRate = state.globals().tickRate;
-    const Vec3<R> direction = normalized(b.point - a.point);
-    const R speed = dot(b.velocity - a.velocity, direction);
-    // A force that lasts the solver's four sub-steps neither adds energy nor takes it if it looks 3/8 of a tick ahead.
-    const R stretch = length(b.point - a.point) - spring.restLength + speed * R(0.375) / tickRate;
-    const R massA = a.massAlong(state, direction), massB = b.massAlong(state, direction);
-    const R mass = massA + massB > 0 ? wideProduct(massA, massB) / (massA + massB) : 0;
-    // What is stiffer than a tick can follow is made as stiff as it can, and damped, since it would ring out of phase.
-    const R stiffness = min(spring.stiffness, wideProduct(mass, half(tickRate * tickRate)) / R(1));
-    const R mostDamping = wideProduct(mass, half(tickRate)) / R(1);
-    const R damping = clamp(spring.damping, stiffness < spring.stiffness ? half(mostDamping) : 0, mostDamping);
-    const R force = (wideProduct(stiffness, stretch) + wideProduct(damping, speed)) / R(1);
-    return direction * clamp(force, -limits::force, limits::force);
 }
 
 template <Number R>
-void wakeSpringEnds(Simulation<R>& sim, const SpringRecord<R>& spring) {
-    if (sim.state.globals().tick == 0) return;
-    wakeBody(sim, spring.body);
-    if (spring.connectedBody != none) wakeBody(sim, spring.connectedBody);
-}
-
-template <Number R>
-void eraseSpring(Springs<R>& springs, std::uint32_t row) {
-    wakeSpringEnds(springs.sim, springs.records[row]);
-    springs.sim.state.texts.remove(springs.records[row].name);
-    eraseRows(springs.records, row);
-}
-
-/// A sleeper wakes when the other end really moves, or else the two would keep each other awake for ever.
-template <Number R>
-void wakeIfPulled(Simulation<R>& sim, std::uint32_t body, std::uint32_t other) {
-    if (body == none || other == none) return;
-    const BodyCache<R>& own = sim.caches.bodies[body];
-    if (own.motion != Motion::Dynamic || own.awakeIndex != none) return;
-    const solver::BodyState<R>& mover = sim.state.bodyStates[other];
-    if (max(maxComponent(abs(mover.velocity)), maxComponent(abs(mover.angularVelocity))) > R(0.001))
-        wakeBody(sim, body);
+void eraseSpring(Springs<R>& springs, std::uint32_t slot) {
+    const SpringRecord<R> spring = springs.records[slot];
+    springs.sim.state.texts.remove(spring.name);
+    springs.records.release(slot);
+    if (slot < springs.impulses.size()) springs.impulses.write(slot) = {};
+    springs.reindex(slot);
+    springChanged(springs, spring);
 }
 
 }  // namespace
 
 template <Number R>
+std::uint32_t checkSpring(const Springs<R>& springs, SpringId id) {
+    const std::uint32_t slot =
+        id.generation == 1 ? springs.serials.find(id.index, [](std::uint32_t) { return true; }) : none;
+    if (slot == none) throw Error(ErrorCode::StaleHandle, "no such spring: it was removed, or never was in this world");
+    return slot;
+}
+
+template <Number R>
 SpringId SpringCommands<R>::addSpring(Springs<R>& springs, const SpringDef<R>& def) {
     State<R>& state = springs.sim.state;
     checkOn(state, Stock::Springs);
-    checkNewRow(state, springs.records, def.name, limits::springs, "springs");
+    checkName("name", def.name);
+    if (!def.name.empty() && springs.find(def.name) != none)
+        refuse("name", "one of the springs is already called '" + def.name + "'");
+    checkRoom(state, springs.count(), limits::springs, "springs");
     SpringRecord<R> spring{.body = checkBody(state, def.body),
                            .connectedBody = def.connectedBody ? checkBody(state, def.connectedBody) : none,
                            .anchor = def.anchor,
@@ -94,64 +76,125 @@ SpringId SpringCommands<R>::addSpring(Springs<R>& springs, const SpringDef<R>& d
                     " m");
     checkRange("stiffness", def.stiffness, 0, limits::force, " N/m");
     checkRange("damping", def.damping, 0, limits::force, " N·s/m");
-    spring.restLength =
-        def.restLength.value_or(length(SpringEnd<R>(state, spring.body, def.anchor).point -
-                                       SpringEnd<R>(state, spring.connectedBody, def.connectedAnchor).point));
+    const Vec3<R> otherEnd =
+        def.connectedBody ? state.transformOf(spring.connectedBody) * def.connectedAnchor : def.connectedAnchor;
+    spring.restLength = def.restLength.value_or(length(state.transformOf(spring.body) * def.anchor - otherEnd));
     checkRange("restLength", spring.restLength, 0, limits::position, " m");
+
     spring.serial = state.writeGlobals().nextSerial++;
     spring.name = state.texts.add(def.name);
-    springs.records.push(spring);
-    wakeSpringEnds(springs.sim, spring);
+    const std::uint32_t slot = springs.records.allocate();
+    springs.records.write(slot) = spring;
+    springs.reindex(slot);
+    springChanged(springs, spring);
     return {spring.serial, 1};
 }
 
 template <Number R>
 void SpringCommands<R>::removeSpring(Springs<R>& springs, SpringId id) {
-    eraseSpring(springs, checkRow(springs.records, id, "spring"));
+    eraseSpring(springs, checkSpring(springs, id));
 }
 
 template <Number R>
 void removeSpringsOf(Springs<R>& springs, std::uint32_t body) {
-    for (std::uint32_t row = springs.records.size(); row-- > 0;)
-        if (springs.records[row].body == body || springs.records[row].connectedBody == body) eraseSpring(springs, row);
+    std::vector<std::uint32_t> slots;
+    springs.links.forEach(body, [&](std::uint32_t slot) { slots.push_back(slot); });
+    // The order of freeing is state, and that of the links is not.
+    sortByAge(springs, slots);
+    for (const std::uint32_t slot : slots) eraseSpring(springs, slot);
 }
 
 template <Number R>
-void applySprings(Springs<R>& springs, const FieldBatch& batch) {
-    Simulation<R>& sim = springs.sim;
-    for (const SpringRecord<R>& spring : springs.records.all()) {
-        const std::uint32_t first = spring.body, second = spring.connectedBody;
-        if (!sim.caches.bodies[first].present || (second != none && !sim.caches.bodies[second].present)) continue;
-        if (!batch.late) {
-            wakeIfPulled(sim, first, second);
-            wakeIfPulled(sim, second, first);
-        }
-        if (!batch.contains(first) && !batch.contains(second)) continue;
-        const SpringEnd<R> a(sim.state, first, spring.anchor), b(sim.state, second, spring.connectedAnchor);
-        const Vec3<R> pull = pullOf(sim.state, spring, a, b);
-        if (batch.contains(first)) addAcceleration(sim, first, effectOf(sim.state, first, pull, a.arm));
-        if (batch.contains(second)) addAcceleration(sim, second, effectOf(sim.state, second, -pull, b.arm));
+void wakeSprung(Springs<R>& springs, std::uint32_t body) {
+    springs.links.forEach(body, [&](std::uint32_t slot) {
+        const std::uint32_t other = otherEndOf(springs.records[slot], body);
+        if (other != none && springs.sim.caches.bodies[other].motion == Motion::Dynamic) wakeBody(springs.sim, other);
+    });
+}
+
+template <Number R>
+void findActiveSprings(Springs<R>& springs) {
+    Caches<R>& caches = springs.sim.caches;
+    if (springs.records.isEmpty() || !isOn(springs.sim.state, Stock::Springs)) return;
+    const auto isDynamic = [&](std::uint32_t body) {
+        return body != none && caches.bodies[body].motion == Motion::Dynamic;
+    };
+    // Bodies that wake are added at the end of the list.
+    while (springs.bodiesSearched < caches.awake.size()) {
+        const std::uint32_t body = caches.awake[springs.bodiesSearched++];
+        springs.links.forEach(body, [&](std::uint32_t slot) {
+            const std::uint32_t other = otherEndOf(springs.records[slot], body);
+            if (other != none && !caches.bodies[other].present) return;
+            if (isDynamic(other) && caches.bodies[other].awakeIndex == none) wakeBody(springs.sim, other);
+            if (isDynamic(body) && (body == springs.records[slot].body || !isDynamic(other)))
+                springs.active.push_back(slot);
+        });
+    }
+}
+
+template <Number R>
+void listSprings(Springs<R>& springs) {
+    if (springs.active.empty()) return;
+    sortByAge(springs, springs.active);
+    // The problem points into both, so they must not grow after this.
+    springs.impulses.writeOrGrow(std::ranges::max(springs.active));
+    springs.joints.resize(springs.active.size());
+    auto joint = springs.joints.begin();
+    for (const std::uint32_t slot : springs.active) {
+        const SpringRecord<R>& spring = springs.records[slot];
+        auto& [spec, row] = *joint++;
+        const Quad<R> frame = toWords(Quat<R>{});
+        spec = {.anchorA = spring.connectedAnchor,
+                .anchorB = spring.anchor,
+                .frameA = frame,
+                .frameB = frame,
+                .firstRow = 0,
+                .rowCount = 1};
+        row = {.measure = solver::Measure::Distance,
+               .behaviour = solver::Behaviour::Spring,
+               .units = solver::SpringUnits::Force,
+               .lower = spring.restLength,
+               .stiffness = spring.stiffness,
+               .damping = spring.damping};
+        addToProblem(springs.sim, spec, &row, springs.impulses.write(slot), spring.connectedBody, spring.body);
     }
 }
 
 template <Number R>
 void validateSprings(const Springs<R>& springs, Validation<R>& validation) {
-    validation.checkOrdered(springs.records, limits::springs, [&](const SpringRecord<R>& spring) {
-        return validation.isAlive(spring.body) &&
-               (spring.connectedBody == none || validation.isAlive(spring.connectedBody)) &&
-               isWithin(spring.anchor, limits::jointArm) &&
-               isWithin(spring.connectedAnchor, spring.connectedBody == none ? limits::position : limits::jointArm) &&
-               between(spring.restLength, 0, limits::position) && between(spring.stiffness, 0, limits::force) &&
-               between(spring.damping, 0, limits::force);
-    });
+    const Ownership slots(springs.records);
+    require(springs.count() <= limits::springs && springs.impulses.size() <= springs.records.size(), springs.records, 0,
+            "count");
+    std::vector<std::uint32_t> serials;
+    for (std::uint32_t slot = 0; slot < springs.records.size(); ++slot) {
+        require(slot >= springs.impulses.size() || isSound(springs.impulses[slot]), springs.records, slot, "impulse");
+        if (slots.isFree(slot)) continue;
+        const SpringRecord<R>& spring = springs.records[slot];
+        const bool toWorld = spring.connectedBody == none;
+        require(validation.isAlive(spring.body) && (toWorld || validation.isAlive(spring.connectedBody)) &&
+                    spring.body != spring.connectedBody,
+                springs.records, slot, "body");
+        require(isWithin(spring.anchor, limits::jointArm) &&
+                    isWithin(spring.connectedAnchor, toWorld ? limits::position : limits::jointArm) &&
+                    between(spring.restLength, 0, limits::position) && between(spring.stiffness, 0, limits::force) &&
+                    between(spring.damping, 0, limits::force) && spring.serial < validation.state.globals().nextSerial,
+                springs.records, slot, "value");
+        validation.claimText(spring.name);
+        serials.push_back(spring.serial);
+    }
+    std::ranges::sort(serials);
+    require(std::ranges::adjacent_find(serials) == serials.end(), springs.records, 0, "serial");
 }
 
 template struct SpringCommands<Fixed>;
 template struct SpringCommands<Float>;
 
-#define SAMESTEP_INSTANTIATE(R)                                 \
-    template void removeSpringsOf(Springs<R>&, std::uint32_t);  \
-    template void applySprings(Springs<R>&, const FieldBatch&); \
+#define SAMESTEP_INSTANTIATE(R)                                      \
+    template std::uint32_t checkSpring(const Springs<R>&, SpringId); \
+    template void removeSpringsOf(Springs<R>&, std::uint32_t);       \
+    template void wakeSprung(Springs<R>&, std::uint32_t);            \
+    template void findActiveSprings(Springs<R>&);                    \
+    template void listSprings(Springs<R>&);                          \
     template void validateSprings(const Springs<R>&, Validation<R>&);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)

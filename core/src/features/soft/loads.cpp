@@ -1,0 +1,124 @@
+// What a soft body does to the rigid bodies that it bears, and how each side keeps the other awake.
+#include <samestep/random.hpp>
+
+#include "core/src/bodies/lifetime.hpp"
+#include "core/src/features/soft/neighbours.hpp"
+#include "solver/src/dynamics/inertia.hpp"
+
+namespace samestep::core {
+
+namespace {
+
+using solver::limited;
+
+/// m/s, of any point of a body.
+constexpr double cradledSpeed = 0.01;
+
+/// Whether it is jointed or leans on something, so that it may be moved only as far as the rigid solver can put right.
+template <Number R>
+bool isConstrained(const Simulation<R>& sim, std::uint32_t body) {
+    bool found = sim.caches.connections.anyOn(body);
+    sim.state.forEachCollider(body, [&](std::uint32_t collider) {
+        sim.pairLinks.forEach(collider, [&](std::uint32_t pair) { found |= sim.contacts[pair].firstManifold != none; });
+    });
+    return found;
+}
+
+}  // namespace
+
+template <Number R>
+void pushObstacles(SoftBodies<R>& softBodies, const SoftRecord<R>& soft, bool isSlow) {
+    Simulation<R>& sim = softBodies.sim;
+    // m/s in a tick. Less than this, as the weight of a sheet, leaves a sleeper alone.
+    constexpr R wakingKick = R(0.02);
+    const solver::ParticleSet<R>& particleSet = softBodies.scratch.particleSet;
+    for (std::size_t i = 0; i < particleSet.obstacles.size(); ++i) {
+        const solver::Obstacle<R>& obstacle = particleSet.obstacles[i];
+        const std::uint32_t body = softBodies.scratch.bodies[i];
+        if (!obstacle.yields) {
+            const R taken = min(maxComponent(abs(obstacle.taken)), 1000) * particleSet.rate;
+            const bool isKicked =
+                wideProduct(taken, soft.particleMass) > wideProduct(wakingKick, sim.state.massProperties[body].mass);
+            if ((sim.state.bodyStates[body].flags & Cradled) != 0 ? !isSlow : isKicked) wakeBody(sim, body);
+            continue;
+        }
+        if (obstacle.taken == Vec3<R>{}) continue;
+        solver::BodyState<R>& now = sim.state.bodyStates.write(body);
+        // It may take back what the body did in this tick, but not take it through a wall.
+        const solver::MassProperties<R>& massProperties = sim.state.massProperties[body];
+        const bool constrained = isConstrained(sim, body);
+        const R most = constrained
+                           ? R(0.003)
+                           : length(now.velocity) / sim.state.globals().tickRate + half(massProperties.innerRadius);
+        constexpr Vec3<R> edge{limits::position, limits::position, limits::position};
+        now.position = min(max(now.position + limited(obstacle.shift, most), -edge), edge);
+        const Vec3<R> turn =
+            half(limited(obstacle.turn, constrained ? most / max(massProperties.reach, R(0.01)) : R(0.5)));
+        now.rotation = normalized(Quat<R>{turn.x, turn.y, turn.z, 1} * now.rotation);
+        now.velocity = limited(now.velocity + limited(obstacle.shiftPerStep, 1000) * particleSet.rate, limits::speed);
+        now.angularVelocity =
+            limited(now.angularVelocity + limited(obstacle.turnPerStep, 1000) * particleSet.rate, limits::spin);
+        const R speed = maxComponent(abs(now.velocity)) + maxComponent(abs(now.angularVelocity)) * massProperties.reach;
+        if (isSlow && speed < R(cradledSpeed) && sim.state.globals().sleep != 0) now.flags |= Cradled;
+        sim.caches.bodyMoved(body);
+        sim.reviewEventsOf(body);
+    }
+}
+
+template <Number R>
+R heaviestLoadOf(const SoftBodies<R>& softBodies, const SoftRecord<R>& soft) {
+    const Simulation<R>& sim = softBodies.sim;
+    R heaviest = 0;
+    forEachNeighbour(sim, soft, [&](std::uint32_t collider) {
+        const std::uint32_t body = sim.caches.broadPhase[collider].body;
+        if (sim.caches.bodies[body].motion == Motion::Dynamic &&
+            (sim.state.bodyStates[body].flags & (Awake | Cradled)) != 0 &&
+            !isTiedClearOf(tiesOf(softBodies, soft.serial), body))
+            heaviest = max(heaviest, sim.state.massProperties[body].mass);
+    });
+    return heaviest;
+}
+
+template <Number R>
+void wakeCradled(SoftBodies<R>& softBodies, const SoftRecord<R>& soft) {
+    Simulation<R>& sim = softBodies.sim;
+    const auto wake = [&](std::uint32_t body) {
+        if (body != none && (sim.state.bodyStates[body].flags & Cradled) != 0) wakeBody(sim, body);
+    };
+    sim.caches.placeBodies();
+    forEachNeighbour(sim, soft, [&](std::uint32_t collider) { wake(sim.caches.broadPhase[collider].body); });
+    for (const TieRecord<R>& each : tiesOf(softBodies, soft.serial)) wake(each.body);
+}
+
+template <Number R>
+std::optional<std::uint64_t> stillSurroundings(const SoftBodies<R>& softBodies, const SoftRecord<R>& soft) {
+    const Simulation<R>& sim = softBodies.sim;
+    std::uint64_t sum = 0;
+    bool still = true;
+    const auto note = [&](std::uint32_t body, std::uint64_t hash) {
+        const solver::BodyState<R>& now = sim.state.bodyStates[body];
+        for (const R value :
+             {now.position.x, now.position.y, now.position.z, now.rotation.x, now.rotation.y, now.rotation.z})
+            hash = Random{hash + static_cast<std::uint64_t>(value.raw())}.next();
+        sum += hash;
+        still &= sim.caches.bodies[body].awakeIndex == none;
+    };
+    forEachNeighbour(sim, soft, [&](std::uint32_t collider) {
+        const ColliderRecord<R>& record = sim.state.colliders[collider];
+        const auto size = static_cast<std::uint64_t>((record.extent.x + record.extent.y + record.extent.z).raw());
+        note(record.body, record.serial + record.shapeKey + size);
+    });
+    for (const TieRecord<R>& each : tiesOf(softBodies, soft.serial))
+        if (each.body != none) note(each.body, each.particle);
+    return still ? std::optional(sum) : std::nullopt;
+}
+
+#define SAMESTEP_INSTANTIATE(R)                                              \
+    template void pushObstacles(SoftBodies<R>&, const SoftRecord<R>&, bool); \
+    template R heaviestLoadOf(const SoftBodies<R>&, const SoftRecord<R>&);   \
+    template void wakeCradled(SoftBodies<R>&, const SoftRecord<R>&);         \
+    template std::optional<std::uint64_t> stillSurroundings(const SoftBodies<R>&, const SoftRecord<R>&);
+SAMESTEP_INSTANTIATE(Fixed)
+SAMESTEP_INSTANTIATE(Float)
+
+}  // namespace samestep::core

@@ -12,6 +12,7 @@ samestep_module(solver
         src/collision/ray.cpp
         src/collision/round_pairs.cpp
         src/collision/surface_pair.cpp
+        src/dynamics/energy_guard.cpp
         src/dynamics/group.cpp
         src/dynamics/inertia.cpp
         src/dynamics/islands.cpp

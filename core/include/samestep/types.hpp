@@ -63,6 +63,8 @@ inline constexpr int force = 1'000'000'000;
 inline constexpr int gravity = 1'000;
 /// Bodies in a world.
 inline constexpr std::uint32_t bodies = 2'000'000;
+/// Colliders in a world.
+inline constexpr std::uint32_t colliders = 4'000'000;
 /// Joints in a world.
 inline constexpr std::uint32_t joints = 4'000'000;
 /// From a moving body's origin to a joint's anchor on it.

@@ -42,12 +42,18 @@ Vec3<R> checkedStretch(std::string_view place, const Mat3<R>& stretch, const Vec
 template <Number R>
 class Batch {
 public:
-    Batch(BodySimulation<R>& sim, std::size_t count) : sim_(sim) {
+    Batch(BodySimulation<R>& sim, std::size_t count, std::uint64_t colliders) : sim_(sim) {
         const Globals<R>& globals = sim.state.globals();
         if (count > globals.capacity - globals.bodyCount) {
             throw Error(ErrorCode::CapacityExceeded, "the world has room for " + std::to_string(globals.capacity) +
                                                          " bodies, and this would make " +
                                                          std::to_string(globals.bodyCount + std::uint64_t{count}));
+        }
+        const std::uint64_t total = colliders + sim.state.colliders.size() - sim.state.colliders.free.size();
+        if (total > limits::colliders) {
+            throw Error(ErrorCode::CapacityExceeded, "a world can have " + std::to_string(limits::colliders) +
+                                                         " colliders at most, and this would make " +
+                                                         std::to_string(total));
         }
         bodies_.reserve(count);
     }
@@ -248,14 +254,16 @@ private:
 
 template <Number R>
 BodyId SpawnCommands<R>::addBody(BodySimulation<R>& sim, const BodyDef<R>& def) {
-    Batch<R> batch(sim, 1);
+    Batch<R> batch(sim, 1, def.colliders.size());
     batch.plan(def);
     return batch.add()[0];
 }
 
 template <Number R>
 std::vector<BodyId> SpawnCommands<R>::addBodies(BodySimulation<R>& sim, std::span<const BodyDef<R>> defs) {
-    Batch<R> batch(sim, defs.size());
+    std::uint64_t colliders = 0;
+    for (const BodyDef<R>& def : defs) colliders += def.colliders.size();
+    Batch<R> batch(sim, defs.size(), colliders);
     for (std::size_t i = 0; i < defs.size(); ++i) within([&] { return indexed("", i); }, [&] { batch.plan(defs[i]); });
     return batch.add();
 }
@@ -263,7 +271,7 @@ std::vector<BodyId> SpawnCommands<R>::addBodies(BodySimulation<R>& sim, std::spa
 template <Number R>
 std::vector<BodyId> SpawnCommands<R>::addInstances(BodySimulation<R>& sim, const BodyDef<R>& def,
                                                    std::span<const Instance<R>> instances) {
-    Batch<R> batch(sim, instances.size());
+    Batch<R> batch(sim, instances.size(), std::uint64_t{instances.size()} * def.colliders.size());
     batch.planInstances(def, instances);
     return batch.add();
 }

@@ -1,5 +1,7 @@
 #include "core/src/bodies/broad_phase.hpp"
 
+#include "core/src/bodies/pair_rules.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -28,7 +30,7 @@ void BroadPhase::count(const Proxy& proxy, int change) {
     if (proxy.ccd) counts_.ccd += change;
 }
 
-void BroadPhase::add(std::uint32_t collider, const Proxy& proxy) {
+void BroadPhase::add(std::uint32_t collider, const Proxy& proxy, const Filter& filter) {
     if (collider >= proxies_.size()) {
         proxies_.resize(collider + 1);
         histories_.resize(collider + 1);
@@ -40,6 +42,7 @@ void BroadPhase::add(std::uint32_t collider, const Proxy& proxy) {
     treeOf(own).insert(collider, own.fat, *kernels);
     if (own.isTrigger) triggers_.insert(collider, own.fat, *kernels);
     count(own, 1);
+    histories_[collider].filter = filter;
     // Before the first update, whatever is awake is in the queue and will find this collider itself. So loading a
     // level makes no queries.
     histories_[collider].listed = anyListed_ ? IntBox{} : own.fat;
@@ -96,7 +99,7 @@ Candidate BroadPhase::candidateOf(std::uint32_t a, std::uint32_t b, std::uint32_
 
 void BroadPhase::findNeighbours(std::uint32_t collider, const Links& pairs, Finds& finds) const {
     const Proxy& proxy = proxies_[collider];
-    if (proxy.body == none) return;
+    if (proxy.body == none || proxy.isTrigger) return;
     const IntBox& listed = histories_[collider].listed;
     // A pair in the state may have drifted out of the tree's reach while it slept, and must still be ended.
     if (listed == IntBox{}) {
@@ -108,8 +111,10 @@ void BroadPhase::findNeighbours(std::uint32_t collider, const Links& pairs, Find
     collectMovable(proxy.fat, finds.neighbours);
     if (proxy.awake) collectStatic(proxy.fat, finds.neighbours);
     for (const std::uint32_t other : finds.neighbours) {
-        if (overlap(listed, histories_[other].listed)) continue;
-        if (proxies_[other].body != proxy.body && (proxy.awake || proxies_[other].awake))
+        if (overlap(listed, histories_[other].listed) ||
+            !mayMeet(histories_[collider].filter, histories_[other].filter))
+            continue;
+        if (proxies_[other].body != proxy.body && !proxies_[other].isTrigger && (proxy.awake || proxies_[other].awake))
             finds.candidates.push_back(candidateOf(collider, other, none));
     }
 }
@@ -132,7 +137,8 @@ void BroadPhase::find(const Links& pairs, const solver::Workers& workers) {
     workers.split(count, queriesPerPiece, [&](std::uint32_t begin, std::uint32_t end, std::uint32_t worker) {
         for (std::uint32_t i = begin; i < end; ++i) findNeighbours(queue_[i], pairs, finds_[worker]);
     });
-    for (const std::uint32_t collider : queue_) histories_[collider] = {proxies_[collider].fat, false};
+    for (const std::uint32_t collider : queue_)
+        histories_[collider] = {proxies_[collider].fat, false, histories_[collider].filter};
     queue_.clear();
     anyListed_ = true;
 

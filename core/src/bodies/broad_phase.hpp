@@ -1,7 +1,10 @@
-// Keeps a sorted list that has every pair of colliders whose bounds overlap and of which one is awake.
+// Keeps a sorted list that has every pair of solid colliders whose bounds overlap, whose filters agree and of which one
+// is awake.
 //
 // It has others too, and which those are depends on its history. So nothing may follow from a pair being listed.
 #pragma once
+
+#include <samestep/body.hpp>
 
 #include "core/src/store/links.hpp"
 #include "solver/src/broad_phase/tree.hpp"
@@ -55,7 +58,7 @@ public:
         statics_.reserve(colliders);
     }
     /// It starts asleep. `fat` is ignored.
-    void add(std::uint32_t collider, const Proxy& proxy);
+    void add(std::uint32_t collider, const Proxy& proxy, const Filter& filter);
     void remove(std::uint32_t collider);
     void setAwake(std::uint32_t collider, bool awake);
     void expectWorkers(std::uint32_t count) { finds_.resize(std::max<std::size_t>(finds_.size(), count)); }
@@ -100,6 +103,8 @@ private:
         /// The fat box whose pairs are in the list, or an empty one if none need be.
         IntBox listed;
         bool queued = false;
+        /// Here, because listing reads this record anyway.
+        Filter filter;
     };
     /// All that the trees need of a proxy that has outgrown its fat box. The proxy may be in another core's cache.
     struct Move {

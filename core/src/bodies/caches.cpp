@@ -152,14 +152,16 @@ void Caches<R>::bind(std::uint32_t body) {
     state_.forEachCollider(body, [&](std::uint32_t at) {
         const ColliderRecord<R>& collider = state_.colliders[at];
         const bool watched = record.has(BodyRecord<R>::ContactEvents) || collider.messages != none;
-        broadPhase.add(at, {.tight = tightBox(at, path),
-                            .body = body,
-                            .serial = collider.serial,
-                            .isStatic = record.motion == Motion::Static,
-                            .isKinematic = record.motion == Motion::Kinematic,
-                            .isTrigger = collider.trigger != 0,
-                            .watched = watched && collider.trigger == 0,
-                            .ccd = record.has(BodyRecord<R>::Ccd) && record.motion != Motion::Static});
+        broadPhase.add(at,
+                       {.tight = tightBox(at, path),
+                        .body = body,
+                        .serial = collider.serial,
+                        .isStatic = record.motion == Motion::Static,
+                        .isKinematic = record.motion == Motion::Kinematic,
+                        .isTrigger = collider.trigger != 0,
+                        .watched = watched && collider.trigger == 0,
+                        .ccd = record.has(BodyRecord<R>::Ccd) && record.motion != Motion::Static},
+                       {collider.layers, collider.mask, collider.group});
     });
     setAwake(body, (state_.bodyStates[body].flags & Awake) != 0 && record.motion != Motion::Static);
 }
@@ -223,14 +225,21 @@ void Caches<R>::zonesChanged() {
     for (const ZoneCache<R>& zone : zones)
         if (zone.shapeKey != 0) shapes.release(zone.shapeKey);
     zones.clear();
-    for (const ZoneRecord<R>& record : state_.zones.all()) {
+    zoneTree = {};
+    zonesAdded();
+}
+
+template <Number R>
+void Caches<R>::zonesAdded() {
+    for (const ZoneRecord<R>& record : state_.zones.all().subspan(zones.size())) {
         ZoneCache<R> zone{{record.kind, record.extent}, {record.position, toMatrix(record.rotation)}};
         zone.shapeKey = record.shapeKey;
         if (record.shapeKey != 0) {
             shapes.retain(record.shapeKey);
             zone.geometry = shapes.geometry(record.shapeKey, false);
         }
-        zone.bounds = boundsOf(zone.geometry, zone.pose);
+        zoneTree.insert(static_cast<std::uint32_t>(zones.size()), solver::toGrid(boundsOf(zone.geometry, zone.pose)),
+                        *broadPhase.kernels);
         zones.push_back(zone);
     }
 }

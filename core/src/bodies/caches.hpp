@@ -49,7 +49,6 @@ template <Number R>
 struct ZoneCache {
     solver::Geometry<R> geometry;
     solver::Pose<R> pose;
-    solver::Bounds<R> bounds;
     std::uint64_t shapeKey = 0;
 };
 
@@ -65,6 +64,8 @@ public:
     /// The same for all of `awake`, but it does not notice those that have fallen asleep.
     void awakeBodiesMoved();
     void zonesChanged();
+    /// Quicker, where rows have only been added at the end.
+    void zonesAdded();
     /// To be called after a restore or an import. Lists the bodies that this has added and taken away.
     void stateReplaced(std::vector<BodyId>& appeared, std::vector<BodyId>& vanished);
     /// Forgets everything and derives it again.
@@ -90,6 +91,8 @@ public:
     ShapeRegistry<R> shapes;
     /// By row.
     std::vector<ZoneCache<R>> zones;
+    /// Its items are rows.
+    solver::Tree zoneTree;
 
 private:
     struct Identity {

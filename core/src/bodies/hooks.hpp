@@ -23,6 +23,9 @@ public:
     /// Adds the points, in its frame, at which constraints hold the body.
     virtual void collectAnchors(std::uint32_t /*body*/, std::vector<Vec3<R>>& /*anchors*/) const {}
 
+    /// Whether it has any such point.
+    virtual bool holds(std::uint32_t /*body*/) const { return false; }
+
     /// These take the place of the usual effect for a character, which is moved by its feature.
     virtual void characterPushed(std::uint32_t /*body*/, const Vec3<R>& /*velocityChange*/) {}
     virtual void characterLaunched(std::uint32_t /*body*/, const Vec3<R>& /*velocity*/) {}

@@ -6,6 +6,12 @@
 
 namespace samestep::core {
 
+/// What two filters say by themselves. The world's matrix of layers may still forbid it.
+inline bool mayMeet(const Filter& a, const Filter& b) {
+    return (a.group == 0 || a.group != b.group) && (a.layers == 0 || (a.layers & b.mask) != 0) &&
+           (b.layers == 0 || (b.layers & a.mask) != 0);
+}
+
 /// By their filters and the layer matrix.
 template <Number R>
 bool filtersAgree(const State<R>& state, const ColliderRecord<R>& a, const ColliderRecord<R>& b);

@@ -1,5 +1,6 @@
 #include "core/src/bodies/values.hpp"
 #include "core/src/bodies/checks.hpp"
+#include "core/src/bodies/walk.hpp"
 #include "solver/src/collision/ray.hpp"
 
 #include <utility>
@@ -10,13 +11,17 @@ namespace {
 
 template <Number R>
 const Vec3<R>* findInZones(const BodySimulation<R>& sim, std::uint64_t key, const Vec3<R>& position) {
-    for (std::uint32_t row = sim.state.zones.size(); row-- > 0;) {
+    if (sim.caches.zones.empty()) return nullptr;
+    const Vec3<R>* found = nullptr;
+    std::uint32_t latest = 0;
+    forEachItemIn(sim.caches.zoneTree, solver::toGrid(solver::Bounds<R>{position, position}), [&](std::uint32_t row) {
         const ZoneCache<R>& zone = sim.caches.zones[row];
-        if (maxComponent(max(zone.bounds.lower - position, position - zone.bounds.upper)) > 0) continue;
-        const Vec3<R>* found = findInChain(sim.state, sim.state.zones[row].firstValue, key);
-        if (found != nullptr && solver::contains(zone.geometry, zone.pose, position)) return found;
-    }
-    return nullptr;
+        const Vec3<R>* own = row >= latest ? findInChain(sim.state, sim.state.zones[row].firstValue, key) : nullptr;
+        if (own == nullptr || !solver::contains(zone.geometry, zone.pose, position)) return;
+        found = own;
+        latest = row;
+    });
+    return found;
 }
 
 /// What belongs to no level, as a player who goes from one to the next, takes the values of the latest that has them.

@@ -9,6 +9,7 @@
 #include "solver/src/dynamics/inertia.hpp"
 #include "solver/src/shapes/arithmetic.hpp"
 
+#include <numeric>
 #include <tuple>
 
 namespace samestep::core {
@@ -159,29 +160,41 @@ void Continuous<R>::sweepAgainstStatics(const Simulation<R>& sim, FastBody& fast
     });
     if (!fastBody.impact) return;
     fastBody.sweep.until = fastBody.impact->time;
-    // The bodies joined to it do not stop, so let it go as deep as contacts can still push it out from.
+    // All that is joined to it will stop too, so let it go as deep as contacts can still push it out from.
     if (fastBody.impact->deep || !sim.caches.connections.anyOn(fastBody.body)) return;
     const Travel<R> travel(sim, fastBody.body);
     fastBody.sweep.until =
         min(fastBody.sweep.until + travel.safe / max(sqrt(travel.squaredShift) + travel.sway, travel.safe), 1);
 }
 
-// What is joined to a body that was stopped loses half as much of the tick, so that no one joint opens by all of it.
+// Bodies that joints or springs hold together stop together. Otherwise those would be stretched by the travel lost.
 template <Number R>
 void Continuous<R>::holdBackJoined(const Simulation<R>& sim) {
-    for (std::size_t i = 0, count = fastBodies_.size(); i < count; ++i) {
-        if (!fastBodies_[i].impact || fastBodies_[i].impact->deep) continue;
-        const std::uint32_t body = fastBodies_[i].body;
-        const R until = half(1 + fastBodies_[i].sweep.until);
-        sim.caches.connections.forEachOn(body, [&](std::uint32_t slot) {
-            const Connection& connection = sim.caches.connections[slot];
-            const std::uint32_t other = connection.otherThan(body);
-            if (connection.broken || other == none || sim.caches.bodies[other].motion != Motion::Dynamic ||
-                sim.caches.bodies[other].awakeIndex == none)
-                return;
-            FastBody& fastBody = fastBodies_[fastBodyOf(sim, other)];
-            if (!fastBody.impact) fastBody.sweep.until = min(fastBody.sweep.until, until);
-        });
+    const auto isStopped = [](const FastBody& fastBody) { return fastBody.impact && !fastBody.impact->deep; };
+    if (sim.problem.joints.empty() || std::ranges::none_of(fastBodies_, isStopped)) return;
+    assemblies_.resize(sim.solvedBodies.size());
+    std::iota(assemblies_.begin(), assemblies_.end(), 0);
+    const auto assemblyOf = [&](std::uint32_t place) {
+        while (assemblies_[place] != place) place = assemblies_[place] = assemblies_[assemblies_[place]];
+        return place;
+    };
+    for (const solver::ActiveJoint<R>& joint : sim.problem.joints) {
+        if (joint.a == none || joint.b == none) continue;
+        const std::uint32_t a = assemblyOf(joint.a), b = assemblyOf(joint.b);
+        assemblies_[std::max(a, b)] = std::min(a, b);
+    }
+    stops_.assign(assemblies_.size(), 1);
+    for (const FastBody& fastBody : fastBodies_) {
+        R& stop = stops_[assemblyOf(sim.caches.solverIndices[fastBody.body])];
+        if (isStopped(fastBody)) stop = min(stop, fastBody.sweep.until);
+    }
+    for (std::uint32_t place = 0; place < assemblies_.size(); ++place) {
+        const R stop = stops_[assemblyOf(place)];
+        if (stop == 1) continue;
+        FastBody& fastBody = fastBodies_[fastBodyOf(sim, sim.solvedBodies[place])];
+        if (stop >= fastBody.sweep.until) continue;
+        fastBody.sweep.until = stop;
+        fastBody.impact.reset();
     }
 }
 

@@ -54,6 +54,9 @@ private:
     std::vector<std::uint32_t> places_;
     /// By a body's place in the solver's problem.
     std::vector<Pace> paces_;
+    /// By the same: a forest of the bodies that are joined, and for each root when its bodies stop.
+    std::vector<std::uint32_t> assemblies_;
+    std::vector<R> stops_;
     /// The paths of the awake colliders that have `ccd`.
     solver::Tree paths_;
     std::vector<std::uint32_t> pathColliders_;

@@ -18,6 +18,18 @@ constexpr double deepestGraze = 0.005;
 /// The cosine of 0.8 degrees.
 constexpr double sameNormal = 0.9999;
 
+/// How far a body goes in the tick if it meets nothing. One that is not falling yet is taken to have support.
+template <Number R>
+Vec3<R> forecastOf(const Simulation<R>& sim, std::uint32_t body) {
+    const R tick = R(1) / sim.state.globals().tickRate;
+    const Vec3<R>& velocity = sim.state.bodyStates[body].velocity;
+    const Vec3<R> gain = sim.state.globals().gravity * (sim.state.massProperties[body].gravityFactor * tick);
+    const bool falls =
+        sim.caches.bodies[body].motion == Motion::Dynamic && wideDot(velocity, gain) > wideDot(gain, gain);
+    // Four sub-steps, each at its final velocity, cover five eighths of the gain.
+    return (falls ? velocity + gain * R(0.625) : velocity) * tick;
+}
+
 /// The rotation vector by which a prediction turns a body in the tick.
 template <Number R>
 Vec3<R> turnOf(const Simulation<R>& sim, std::uint32_t body) {
@@ -55,7 +67,8 @@ public:
           massB_(sim.caches.bodies[bodyB_].motion == Motion::Dynamic ? &sim.state.massProperties[bodyB_] : nullptr),
           a_(sim.caches.colliders[pair.a]),
           b_(sim.caches.colliders[pair.b]),
-          sweepA_{sim.caches.bodies[bodyA_].position, shiftOf(bodyA_) - shiftOf(bodyB_), turnOf(sim, bodyA_)},
+          sweepA_{sim.caches.bodies[bodyA_].position, forecastOf(sim, bodyA_) - forecastOf(sim, bodyB_),
+                  turnOf(sim, bodyA_)},
           sweepB_{sim.caches.bodies[bodyB_].position, {}, turnOf(sim, bodyB_)},
           graze_(min(recycleDistance(massA_, massB_), R(deepestGraze))) {}
 
@@ -70,9 +83,6 @@ public:
     }
 
 private:
-    Vec3<R> shiftOf(std::uint32_t body) const {
-        return sim_.state.bodyStates[body].velocity / sim_.state.globals().tickRate;
-    }
     const Vec3<R>& oneWayOf(std::uint32_t collider) const { return sim_.state.colliders[collider].oneWay; }
 
     void meetConvex(R depth) {
@@ -95,7 +105,7 @@ private:
         Vec3<R> middle;
         for (int i = 0; i < patch.count; ++i) middle += patch.points[i].position / patch.count;
         // A little inside of A, so that the ray clears what A slides on.
-        const Vec3<R> from = origin - shift + middle * R(0.875), way = shiftOf(bodyA_) * time;
+        const Vec3<R> from = origin - shift + middle * R(0.875), way = forecastOf(sim_, bodyA_) * time;
         const R distance = length(way);
         if (distance < R(deepestGraze)) return false;
         const BroadPhase& proxies = sim_.caches.broadPhase;
@@ -191,8 +201,7 @@ private:
 
 template <Number R>
 R relativeTravel(const Simulation<R>& sim, std::uint32_t bodyA, std::uint32_t bodyB) {
-    const State<R>& state = sim.state;
-    R travel = length(state.bodyStates[bodyA].velocity - state.bodyStates[bodyB].velocity) / state.globals().tickRate;
+    R travel = length(forecastOf(sim, bodyA) - forecastOf(sim, bodyB));
     for (const std::uint32_t body : {bodyA, bodyB}) {
         if (sim.caches.bodies[body].strikesByTurning())
             travel += swayBy(turnOf(sim, body), sim.caches.bodies[body].turnReach);

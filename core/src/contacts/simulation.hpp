@@ -5,6 +5,7 @@
 #include "core/src/contacts/continuous.hpp"
 #include "core/src/contacts/meeting.hpp"
 #include "core/src/contacts/narrow_phase.hpp"
+#include "solver/src/dynamics/energy_guard.hpp"
 #include "solver/src/dynamics/solver.hpp"
 #include "solver/src/dynamics/sub_steps.hpp"
 
@@ -55,6 +56,7 @@ struct Simulation final : BodySimulation<R> {
     solver::Islands islands;
     std::vector<std::uint8_t> islandFlags;
     solver::SubStepChooser<R> subStepChooser;
+    solver::EnergyGuard<R> energyGuard;
     solver::Solver<R> solver;
     NarrowPhase<R> narrowPhase;
     Continuous<R> continuous;

@@ -119,7 +119,9 @@ void solveIslands(Simulation<R>& sim) {
         addGeometricStiffness(sim.problem, sim.islands);
     }
     const PhaseScope phase(sim.profiler, Phase::Solver);
+    sim.energyGuard.begin(sim.problem, sim.islands);
     sim.solver.solve(sim.problem, sim.islands, *sim.kernels, sim.workers);
+    sim.energyGuard.end(sim.problem, sim.islands);
 }
 
 template void solveIslands(Simulation<Fixed>&);

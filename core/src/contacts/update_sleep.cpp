@@ -13,19 +13,6 @@ constexpr R stillSpeed = R(0.00002);
 
 enum IslandFlag : std::uint8_t { Supported = 1, Restless = 2 };
 
-/// Whether a motor or a moving end is reason for the joint's island to stay awake.
-template <Number R>
-bool isDriven(const solver::Problem<R>& problem, const solver::ActiveJoint<R>& joint) {
-    if (joint.a == none || joint.b == none) {
-        const solver::BodyState<R>& fixedEnd = problem.fixedEnds[joint.fixedEnd].bodyState;
-        if (fixedEnd.velocity != Vec3<R>{} || fixedEnd.angularVelocity != Vec3<R>{}) return true;
-    }
-    for (std::uint32_t row = joint.spec->firstRow; row != none; row = joint.rows[row].next) {
-        if (joint.rows[row].velocity != 0) return true;
-    }
-    return false;
-}
-
 template <Number R>
 void countRest(Simulation<R>& sim, std::uint32_t body, bool supported) {
     solver::BodyState<R>& now = sim.state.bodyStates.write(body);

@@ -4,13 +4,14 @@
 #include "support/hash.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace samestep {
 namespace core {
 namespace {
 
 constexpr std::array<std::uint8_t, 8> magic{'S', 'S', 'S', 'T', 'A', 'T', 'E', 0x1a};
-constexpr std::uint32_t formatVersion = 1;
+constexpr std::uint32_t formatVersion = 2;
 constexpr std::size_t checksumBytes = 8;
 /// Far more than there are, but it bounds the work of looking them up by name.
 constexpr std::size_t mostNames = 1024;
@@ -36,6 +37,29 @@ void appendColumn(Bytes& out, FieldType type, std::uint32_t rows, const BitsOf& 
     }
 }
 
+/// A bit for each row that differs from the one before it, and then the values of those. Most fields seldom do.
+void packColumn(const TableBase& table, const Field& field, Bytes& out) {
+    const std::size_t bitmap = out.size(), size = sizeOf(field.type);
+    out.resize(bitmap + (table.size() + 7) / 8);
+    std::uint64_t last = 0;
+    for (std::uint32_t row = 0; row < table.size(); ++row) {
+        const std::uint64_t bits = field.read(table.record(row));
+        if (bits == std::exchange(last, bits)) continue;
+        out[bitmap + row / 8] |= static_cast<std::uint8_t>(1 << row % 8);
+        for (std::size_t i = 0; i < size; ++i) out.push_back(static_cast<std::uint8_t>(bits >> 8 * i));
+    }
+}
+
+void unpackColumn(ByteReader& reader, std::size_t rows, std::size_t size, Bytes& out) {
+    const ByteSpan bitmap = reader.raw((rows + 7) / 8);
+    out.resize(rows * size);
+    ByteSpan last;
+    for (std::size_t row = 0; row < rows; ++row) {
+        if ((bitmap[row / 8] >> row % 8 & 1) != 0) last = reader.raw(size);
+        std::copy(last.begin(), last.end(), out.data() + row * size);
+    }
+}
+
 std::size_t readNameCount(ByteReader& reader) {
     const std::size_t count = reader.count();
     if (count > mostNames) damaged("it has too many tables or fields");
@@ -52,14 +76,17 @@ void writeTable(const TableBase& table, Bytes& out) {
     for (const Field& field : table.layout().fields) {
         writer.text(field.name);
         writer.integer(static_cast<std::uint8_t>(field.type));
-        appendColumn(out, field.type, table.size(), [&](std::uint32_t row) { return field.read(table.record(row)); });
+        packColumn(table, field, out);
     }
 }
 
-PortableState::StoredTable readTable(ByteReader& reader) {
+/// Format 1 has every value. Later ones are unpacked into `columns`.
+PortableState::StoredTable readTable(ByteReader& reader, std::uint32_t format, std::size_t stateBytes,
+                                     std::deque<Bytes>& columns) {
     PortableState::StoredTable stored{reader.text()};
-    const std::size_t rows = reader.count();
-    if (rows >= none / 8) damaged("table '" + stored.name + "' is too long");
+    const std::uint64_t rows = reader.varint();
+    // Each record comes with a byte at least, in its own table or in one that goes with it.
+    if (rows >= none / 8 || rows > stateBytes) damaged("table '" + stored.name + "' is too long");
     stored.rows = static_cast<std::uint32_t>(rows);
     stored.columns.resize(readNameCount(reader));
     // Otherwise a few bytes could ask for any amount of memory.
@@ -68,7 +95,12 @@ PortableState::StoredTable readTable(ByteReader& reader) {
         column.name = reader.text();
         column.type = static_cast<FieldType>(reader.integer<std::uint8_t>());
         if (column.type > FieldType::Single) damaged("field '" + column.name + "' has an unknown type");
-        column.bytes = reader.raw(rows * sizeOf(column.type));
+        if (format == 1) {
+            column.bytes = reader.raw(stored.rows * sizeOf(column.type));
+        } else {
+            unpackColumn(reader, stored.rows, sizeOf(column.type), columns.emplace_back());
+            column.bytes = columns.back();
+        }
     }
     return stored;
 }
@@ -126,7 +158,8 @@ PortableState::PortableState(ByteSpan bytes) {
     if (info.path > NumberPath::Float) damaged("its number path is unknown");
     info.tick = reader.integer<Tick>();
     info.hash = reader.integer<Hash>();
-    for (std::size_t left = readNameCount(reader); left > 0; --left) tables.push_back(readTable(reader));
+    for (std::size_t left = readNameCount(reader); left > 0; --left)
+        tables.push_back(readTable(reader, info.formatVersion, bytes.size(), convertedColumns_));
     for (std::size_t left = reader.count(9); left > 0; --left) {
         const auto key = reader.integer<std::uint64_t>();
         shapes.emplace_back(key, reader.block());

@@ -42,9 +42,11 @@ struct Scale {
     }
 };
 
-/// What the rows of a point joint do without.
+/// What the rows of a point joint do without, at the lowest level.
 template <class P>
 struct RowTerms {
+    /// The part of its error that it is excused for this tick.
+    Ratio<P> slack;
     Ratio3<P> direction;
     Ratio<P> lower, upper;
     /// As in `JointWords::Row`.

@@ -100,15 +100,18 @@ struct JointImpulses {
     /// Divided by the joint's radius, which is two to the power of `radiusExponent`.
     Triple<R> angular{};
     std::int32_t radiusExponent = 0;
-    /// About the hinge axis, with all its turns.
-    R angle;
     /// How far the locks and limits have given way: in metres, and in radians weighted by `angleWeightOf`. 24 bits.
     Word<R> linearError = 0, angularError = 0;
+    /// How much more they have given way that is excused for now, in the same units. See sub_steps.cpp.
+    Word<R> linearSlack = 0, angularSlack = 0;
+    /// About the hinge axis, with all its turns.
+    R angle;
 
     constexpr void describe(auto& field) const {
         field("rows", rows)("linear", linear)("drop", blockExponent)("angular", angular)(
             "radiusExponent", radiusExponent)("value", angle);
         field("linearError", linearError)("angularError", angularError);
+        field("linearSlack", linearSlack)("angularSlack", angularSlack);
     }
 };
 

@@ -45,6 +45,11 @@ SAMESTEP_INLINE R sizeOf(const Vec3<R>& v) {
     return maxComponent(abs(v));
 }
 
+template <Number R>
+bool hasLockedRotation(const MassProperties<R>& massProperties) {
+    return std::ranges::count(massProperties.radii, 0) > 0;
+}
+
 /// The length by which the joint turns angles into distances. Midway between the least radius of gyration and the
 /// greatest about the anchor, it keeps the angular rows' stiffness near one.
 template <Number R>
@@ -57,8 +62,10 @@ int radiusExponentOf(const std::array<Side<R>, 2>& sides) {
         // A heavier body yields less, as if it were larger.
         const int heavier = other != nullptr ? std::max(floorLog2(own->mass) - floorLog2(other->mass), 0) : 0;
         const int largest = std::max(own->radiusExponent, floorLog2(sizeOf(sides[i].anchor)) + 1);
-        chosen = std::min(chosen, (own->lengthExponent + largest + heavier) >> 1);
         most = std::min(most, own->lengthExponent + 4);
+        // About a locked axis only the other body yields, and its rows must not be left too small to divide by.
+        if (other != nullptr && hasLockedRotation(*own) && !hasLockedRotation(*other)) continue;
+        chosen = std::min(chosen, (own->lengthExponent + largest + heavier) >> 1);
     }
     return std::min(chosen, most);
 }

@@ -48,8 +48,9 @@ public:
             // A spare lane does what the first does, down to writing the same results to the same places.
             const ActiveJoint<R>& joint = *joints[joints[i] != nullptr ? i : 0];
             blockExponents[i] = group.blockExponents[group.placeOfBody[joint.a != none ? joint.a : joint.b]];
-            if (joints[i] != nullptr)
-                unitExponents[i] = loadJoint(joint, *group.problem, *group.context, blockExponents[i], words[i]);
+            unitExponents[i] = joints[i] != nullptr
+                                   ? loadJoint(joint, *group.problem, *group.context, blockExponents[i], words[i])
+                                   : unitExponents[0];
             sources.each[i] = &words[joints[i] != nullptr ? i : 0];
             stored.each[i] = joint.impulses;
             a_.point(i, group, joint.a);
@@ -62,8 +63,9 @@ public:
         loadValues(sources, *group.context);
         loadImpulses(stored, *group.context);
         placement_->linearMean = Wide3<P, 54>::zero();
-        built_ = false;
+        built_ = excuses_ = false;
         ball_ ? buildRows<true>() : buildRows<false>();
+        if (group.context->effort.level > 0) excuse(stored.load(offsetof(JointImpulses<R>, linearError)));
     }
 
     void warmStart(const Group<R>& /*group*/, std::uint32_t /*batch*/) {
@@ -103,18 +105,38 @@ public:
     }
 
 private:
+    /// By how much, and to which side, a lock or a limit is broken. Zero for other rows.
+    HWY_INLINE Ratio<P> errorOf(int i) const {
+        const Ratio<P> value = rows_[i].value;
+        if (i < pattern_->plainLocks) return value;
+        if (i < pattern_->locks) return value - terms_[i].lower;
+        if (pattern_->rows[i].behaviour != Behaviour::Limit) return Ratio<P>::zero();
+        return value - max(min(value, terms_[i].upper), terms_[i].lower);
+    }
+
+    /// Takes the joint's slack off the errors with which the tick begins. See `JointImpulses::linearSlack`.
+    HWY_INLINE void excuse(const Quads<P>& stored) {
+        const Ratio<P> metres = stored.template lane<24>(2), radians = stored.template lane<24>(3);
+        excuses_ = any(isPositive(metres) | isPositive(radians));
+        if (!excuses_) return;
+        const Ratio<P> units = metres * Lane<P, 15>::powerOfTwo(-placement_->unitExponent);
+        for (int i = 0; i < pattern_->count; ++i) {
+            const JointPattern::Row& kind = pattern_->rows[i];
+            const Ratio<P> most =
+                isAngular(kind.measure)
+                    ? Ratio<P>(radians * Ratio<P>::of(1 / angleWeightOf(kind.measure, kind.behaviour)))
+                    : units;
+            terms_[i].slack = within(errorOf(i), most);
+            rows_[i].value -= terms_[i].slack;
+        }
+    }
+
     /// For the next tick's choice of sub-steps.
     HWY_INLINE void storeErrors(const ActiveJoint<R>* const* joints) const {
         Ratio<P> linear = Ratio<P>::zero(), angular = linear;
         for (int i = 0; i < pattern_->count; ++i) {
             const auto [measure, axis, behaviour, units] = pattern_->rows[i];
-            if (behaviour != Behaviour::Lock && behaviour != Behaviour::Limit) continue;
-            const Ratio<P> value = rows_[i].value;
-            const Ratio<P> error =
-                onlyIf(isPositive(rows_[i].mass), i < pattern_->plainLocks ? abs(value)
-                                                  : behaviour == Behaviour::Lock
-                                                      ? abs(value - terms_[i].lower)
-                                                      : max(terms_[i].lower - value, value - terms_[i].upper));
+            const Ratio<P> error = onlyIf(isPositive(rows_[i].mass), abs(errorOf(i)));
             if (isAngular(measure))
                 angular = max(angular,
                               Ratio<P>(min(error, Ratio<P>::of(1)) * Ratio<P>::of(angleWeightOf(measure, behaviour))));
@@ -304,7 +326,7 @@ private:
                                              rotation.axis((axis + 1) % 3));
                 row.jacobian = mass.jacobianOfForce(a_.arm->of(toAnchorA + span), armB, found.direction);
             }
-            row.value = found.value;
+            row.value = excuses_ ? found.value - terms.slack : found.value;
             // An impulse is a good guess only for a row that still points the same way. Else it would pump in energy.
             if (built_ && i >= lockCount<Ball>()) {
                 const Ratio<P> alike = dot(terms.direction, found.direction);
@@ -526,7 +548,7 @@ private:
     JointPlacement<P>* placement_;
     JointTurning<P>* turning_;
     /// Whether any lane has a locked translation, and whether any row needs the frames.
-    bool locked_, turns_, ball_, built_;
+    bool locked_, turns_, ball_, built_, excuses_;
     Fine<P> share_;
     ErrorScale<P> length_;
     /// The impulse on B in this sub-step.

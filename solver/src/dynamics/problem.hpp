@@ -117,4 +117,17 @@ struct Problem {
     std::vector<R> pulls;
 };
 
+/// Whether a motor or a moving end keeps the joint's island going.
+template <Number R>
+bool isDriven(const Problem<R>& problem, const ActiveJoint<R>& joint) {
+    if (joint.a == none || joint.b == none) {
+        const BodyState<R>& fixedEnd = problem.fixedEnds[joint.fixedEnd].bodyState;
+        if (fixedEnd.velocity != Vec3<R>{} || fixedEnd.angularVelocity != Vec3<R>{}) return true;
+    }
+    for (std::uint32_t row = joint.spec->firstRow; row != none; row = joint.rows[row].next) {
+        if (joint.rows[row].velocity != 0) return true;
+    }
+    return false;
+}
+
 }  // namespace samestep::solver

@@ -21,6 +21,9 @@ private:
         int wanted = 0, affordable = 0, floor = 0;
         /// Whether a joint fixes it to something that is not dynamic.
         bool anchored = false;
+        /// The sum of its bodies' speeds, and whether that is little.
+        R speeds;
+        bool calm = false;
     };
     /// What the rules read of a body, packed so that the loop over contacts stays in the cache.
     struct Extent {

@@ -64,7 +64,7 @@ ZoneId ScopeCommands<R>::addZone(Simulation<R>& sim, const ZoneDef<R>& def) {
     zone.serial = state.writeGlobals().nextSerial++;
     zone.name = state.texts.add(def.name);
     state.zones.push(zone);
-    sim.caches.zonesChanged();
+    sim.caches.zonesAdded();
     return {zone.serial, 1};
 }
 

@@ -71,6 +71,7 @@ struct Joints final : Feature<R> {
     void collectAnchors(std::uint32_t body, std::vector<Vec3<R>>& anchors) const override {
         listAnchors(*this, body, anchors);
     }
+    bool holds(std::uint32_t body) const override { return this->sim.caches.connections.anyOn(body); }
     void wakeConnected() override { findActiveJoints(*this); }
     void addConstraints() override { listJoints(*this); }
     void afterSolver() override { breakJoints(*this); }

@@ -14,17 +14,77 @@ using solver::limited;
 /// m/s, of any point of a body.
 constexpr double cradledSpeed = 0.01;
 
-/// Whether it is jointed or leans on something, so that it may be moved only as far as the rigid solver can put right.
+/// Whether it is jointed, sprung or leans on something, so that it may be moved only as far as the rigid solver can put
+/// right.
 template <Number R>
 bool isConstrained(const Simulation<R>& sim, std::uint32_t body) {
-    bool found = sim.caches.connections.anyOn(body);
+    bool found = std::ranges::any_of(sim.hooks, [&](const BodyHooks<R>* hooks) { return hooks->holds(body); });
     sim.state.forEachCollider(body, [&](std::uint32_t collider) {
         sim.pairLinks.forEach(collider, [&](std::uint32_t pair) { found |= sim.contacts[pair].firstManifold != none; });
     });
     return found;
 }
 
+/// Whether something that it cannot push is moving, and so may do work on it.
+template <Number R>
+bool isDriven(const SoftScratch<R>& scratch) {
+    const solver::ParticleSet<R>& set = scratch.particleSet;
+    const auto drives = [&](const auto& each) {
+        return !set.yields(each.anchor) && each.anchor.displacement != Vec3<R>{};
+    };
+    return std::ranges::any_of(scratch.attachments, drives) || scratch.touchesMover;
+}
+
 }  // namespace
+
+// Within a tick the points of a body are taken to move in straight lines. For one that spins fast that is far from
+// true, and the error can feed on itself.
+template <Number R>
+void forbidGain(SoftBodies<R>& softBodies, const SoftRecord<R>& soft, const Vec3<R>& fall) {
+    const State<R>& state = softBodies.sim.state;
+    SoftScratch<R>& scratch = softBodies.scratch;
+    solver::ParticleSet<R>& set = scratch.particleSet;
+    R heaviest = 0;
+    for (std::size_t i = 0; i < set.obstacles.size(); ++i)
+        if (set.obstacles[i].yields) heaviest = max(heaviest, state.massProperties[scratch.bodies[i]].mass);
+    if (heaviest == 0 || soft.wind != Vec3<R>{} || isDriven(scratch)) return;
+
+    // With a share s of the changes, twice the energy is free + 2 s mixed + s² changed, in units of this mass.
+    const R unit = max(heaviest, min(wideProduct(soft.particleMass, R(soft.count)) / R(1), limits::mass));
+    R free = 0, mixed = 0, changed = 0;
+    const auto add = [&](R share, const Vec3<R>& velocity, const Vec3<R>& change) {
+        constexpr int most = 100'000'000;
+        const Vec3<R> v = limited(velocity, 1000), dv = limited(change, 1000);
+        free = min(free + dot(v, v) * share, most);
+        mixed = clamp(mixed + dot(v, dv) * share, -most, most);
+        changed = min(changed + dot(dv, dv) * share, most);
+    };
+    const auto freeVelocityOf = [&](std::uint32_t i) { return scratch.particles[i].velocity + fall; };
+    const auto changeOf = [&](std::uint32_t i) {
+        return limited(set.positions[i] - set.previous[i], 1000) * set.rate - freeVelocityOf(i);
+    };
+    const R particleShare = soft.particleMass / unit;
+    for (std::uint32_t i = 0; i < soft.count; ++i) add(particleShare, freeVelocityOf(i), changeOf(i));
+    for (std::size_t i = 0; i < set.obstacles.size(); ++i) {
+        const solver::Obstacle<R>& obstacle = set.obstacles[i];
+        const solver::BodyState<R>& now = state.bodyStates[scratch.bodies[i]];
+        const solver::MassProperties<R>& own = state.massProperties[scratch.bodies[i]];
+        if (!obstacle.yields) continue;
+        add(own.mass / unit, now.velocity, limited(obstacle.shiftPerStep, 1000) * set.rate);
+        add(own.mass / unit, rimVelocity(own, now.rotation, now.angularVelocity),
+            rimVelocity(own, now.rotation, limited(obstacle.turnPerStep, 100) * set.rate));
+    }
+    // Even such a fabric is a little elastic, and gives back what it has stored.
+    const R allowance = free * R(0.02) + R(0.01);
+    if (2 * mixed + changed <= allowance) return;
+    const R share = clamp((sqrt(wideProduct(mixed, mixed) + wideProduct(changed, allowance)) - mixed) / changed, 0, 1);
+    for (std::uint32_t i = 0; i < soft.count; ++i)
+        set.previous[i] = set.positions[i] - (freeVelocityOf(i) + changeOf(i) * share) / set.rate;
+    for (solver::Obstacle<R>& obstacle : set.obstacles) {
+        obstacle.shiftPerStep = obstacle.shiftPerStep * share;
+        obstacle.turnPerStep = obstacle.turnPerStep * share;
+    }
+}
 
 template <Number R>
 void pushObstacles(SoftBodies<R>& softBodies, const SoftRecord<R>& soft, bool isSlow) {
@@ -113,10 +173,11 @@ std::optional<std::uint64_t> stillSurroundings(const SoftBodies<R>& softBodies, 
     return still ? std::optional(sum) : std::nullopt;
 }
 
-#define SAMESTEP_INSTANTIATE(R)                                              \
-    template void pushObstacles(SoftBodies<R>&, const SoftRecord<R>&, bool); \
-    template R heaviestLoadOf(const SoftBodies<R>&, const SoftRecord<R>&);   \
-    template void wakeCradled(SoftBodies<R>&, const SoftRecord<R>&);         \
+#define SAMESTEP_INSTANTIATE(R)                                                     \
+    template void forbidGain(SoftBodies<R>&, const SoftRecord<R>&, const Vec3<R>&); \
+    template void pushObstacles(SoftBodies<R>&, const SoftRecord<R>&, bool);        \
+    template R heaviestLoadOf(const SoftBodies<R>&, const SoftRecord<R>&);          \
+    template void wakeCradled(SoftBodies<R>&, const SoftRecord<R>&);                \
     template std::optional<std::uint64_t> stillSurroundings(const SoftBodies<R>&, const SoftRecord<R>&);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)

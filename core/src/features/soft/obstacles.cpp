@@ -36,6 +36,7 @@ public:
         particleSet_.contacts.clear();
         particleSet_.elementContacts.clear();
         scratch_.contactColliders.clear();
+        scratch_.touchesMover = false;
         scratch_.reaches.resize(soft_.count);
         scratch_.firstContacts.resize(soft_.count + 1);
         for (const TieRecord<R>& each : ties_) {
@@ -199,6 +200,8 @@ private:
     solver::ParticleContact<R> contactWith(std::uint32_t collider, const Vec3<R>& point, const solver::Face<R>& face,
                                            R inverseMass) {
         const ColliderRecord<R>& record = state_.colliders[collider];
+        const Proxy& proxy = sim_.caches.broadPhase[collider];
+        scratch_.touchesMover |= proxy.isKinematic && proxy.awake;
         if (record.friction != colliderFriction_) {
             colliderFriction_ = record.friction;
             friction_ = sqrt(wideProduct(soft_.friction, record.friction));

@@ -17,6 +17,8 @@ struct SoftScratch {
     /// By particle: how far around it contacts were looked for, and the first of those contacts. One more ends them.
     std::vector<R> reaches;
     std::vector<std::uint32_t> firstContacts;
+    /// Whether a contact is with a kinematic body that moves.
+    bool touchesMover = false;
     /// By contact.
     std::vector<std::uint32_t> contactColliders;
 };

@@ -88,6 +88,10 @@ void keepOutOfStatics(const SoftBodies<R>& softBodies, const SoftRecord<R>& soft
 
 // loads.cpp
 
+/// For a fabric that does not stretch, before its results are stored: takes back as much of what it has done to the
+/// velocities as would have added energy. `fall` is what gravity adds to a particle's velocity in the tick.
+template <Number R>
+void forbidGain(SoftBodies<R>& softBodies, const SoftRecord<R>& soft, const Vec3<R>& fall);
 /// Hands the particles' pushes on to the obstacles. `isSlow` tells whether the soft body is nearly at rest.
 template <Number R>
 void pushObstacles(SoftBodies<R>& softBodies, const SoftRecord<R>& soft, bool isSlow);

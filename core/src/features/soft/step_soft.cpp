@@ -58,6 +58,8 @@ public:
             scratch.liquid.solve(particleSet_, soft_.radius, soft_.viscosity);
         else
             soft_.tears += scratch.fabric.solve(particleSet_, spec(), scratch.particles, scratch.attachments);
+        if (soft_.kind != SoftKind::Liquid && soft_.stiffness < 0)
+            forbidGain(softBodies_, soft_, gravity_ / R(tickRate_));
         const bool isSlow = store() < R(restingSpeed) && soft_.tears == tearsBefore;
         pushObstacles(softBodies_, soft_, isSlow);
         rest(isSlow);

@@ -60,6 +60,7 @@ struct Springs final : Feature<R> {
         });
     }
 
+    bool holds(std::uint32_t body) const override { return links.any(body); }
     void wakeConnected() override { findActiveSprings(*this); }
     void addConstraints() override {
         listSprings(*this);

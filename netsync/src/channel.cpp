@@ -30,10 +30,10 @@ void Channel::send(ByteSpan message) {
     }
 }
 
-const Channel::Fragment* Channel::nextDue(Time now, Time patience) {
+const Channel::Fragment* Channel::nextDue(Time now, Time retryAfter) {
     for (std::size_t i = 0; i < std::min(window, outgoing_.size()); ++i) {
         Outgoing& next = outgoing_[i];
-        if (next.arrived || (next.sentAt && now - *next.sentAt < patience)) continue;
+        if (next.arrived || (next.sentAt && now - *next.sentAt < retryAfter)) continue;
         next.sentAt = now;
         return &next.fragment;
     }

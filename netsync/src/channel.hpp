@@ -17,7 +17,7 @@ public:
     static constexpr std::size_t fragmentBytes = 1024, window = 128;
 
     struct Ack {
-        /// All before this one have arrived, and those after it whose bits are set.
+        /// Every fragment before `next` has arrived. `later` has a bit for each one after it.
         std::uint64_t next = 0;
         ByteSpan later;
 
@@ -34,8 +34,8 @@ public:
     };
 
     void send(ByteSpan message);
-    /// The oldest fragment that was never sent, or not within `patience`. It then counts as sent.
-    const Fragment* nextDue(Time now, Time patience);
+    /// The oldest fragment that was never sent, or not within `retryAfter`. It then counts as sent.
+    const Fragment* nextDue(Time now, Time retryAfter);
     /// Returns false if it names a fragment that was never sent.
     bool acknowledge(const Ack& ack);
     /// Whether all that was sent has arrived.

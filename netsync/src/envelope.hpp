@@ -17,7 +17,7 @@ using Token = std::uint64_t;
 struct Envelope {
     PacketKind kind = PacketKind::Hello;
     Token token = 0;
-    /// Unless the packet is authentic, it may end within the tag or run into it.
+    /// If the packet is not authentic, its tag may have another length than ours, so the body's end is unreliable.
     ByteSpan body;
     bool authentic = false;
 };

@@ -21,8 +21,8 @@ public:
         // After a repair, ticks are played again whose events are long settled.
         if (tick <= confirmed_) return;
         for (const Event<R>& event : events) {
-            std::vector<Open>& same = open_[{event.type, event.a.body, event.b.body, event.target, event.text}];
-            if (Open* earlier = nearestUndone(same, tick)) {
+            std::vector<Pending>& same = pending_[{event.type, event.a.body, event.b.body, event.target, event.text}];
+            if (Pending* earlier = nearestUndone(same, tick)) {
                 *earlier = {{earlier->report.id, Certainty::Predicted, tick, event}, ++played_, false};
             } else {
                 same.push_back({{++lastId_, Certainty::Predicted, tick, event}, ++played_, false});
@@ -32,64 +32,67 @@ public:
     }
 
     void rolledBack(Tick tick) {
-        for (auto& entry : open_)
-            for (Open& open : entry.second) open.undone = open.undone || open.report.tick > tick;
+        for (auto& entry : pending_)
+            for (Pending& pending : entry.second) pending.undone = pending.undone || pending.report.tick > tick;
     }
 
     /// An undone event is cancelled only once no tick is left in which it could come back.
     void confirm(Tick tick) {
         confirmed_ = std::max(confirmed_, tick);
-        settle([&](const Open& open) { return open.report.tick <= tick - (open.undone ? toleranceOf(open) : 0); });
+        finalize([&](const Pending& pending) {
+            return pending.report.tick <= tick - (pending.undone ? toleranceOf(pending) : 0);
+        });
     }
 
     /// Call it after the rollback to the last confirmed tick.
     void finish() {
-        settle([](const Open& /*open*/) { return true; });
+        finalize([](const Pending& /*pending*/) { return true; });
     }
 
     std::vector<MatchEvent<R>> takeReports() { return std::exchange(reports_, {}); }
 
 private:
-    struct Open {
+    struct Pending {
         MatchEvent<R> report;
-        /// Its place among all that were ever played.
+        /// When it was last played, among all events. Final reports come in this order.
         std::uint64_t order = 0;
         bool undone = false;
     };
 
-    /// A lasting contact reports at every tick, and those reports are not one event that moves.
-    Tick toleranceOf(const Open& open) const {
-        return open.report.event.type == EventType::ContactStay ? 0 : tolerance_;
+    /// `ContactStay` comes at every tick, so one at a nearby tick is another event, not the same one moved.
+    Tick toleranceOf(const Pending& pending) const {
+        return pending.report.event.type == EventType::ContactStay ? 0 : tolerance_;
     }
 
-    Open* nearestUndone(std::vector<Open>& same, Tick tick) const {
-        const auto distance = [tick](const Open& open) { return std::abs(open.report.tick - tick); };
-        Open* nearest = nullptr;
-        for (Open& open : same)
-            if (open.undone && distance(open) <= toleranceOf(open) &&
-                (nearest == nullptr || distance(open) < distance(*nearest)))
-                nearest = &open;
+    Pending* nearestUndone(std::vector<Pending>& same, Tick tick) const {
+        const auto distance = [tick](const Pending& pending) { return std::abs(pending.report.tick - tick); };
+        Pending* nearest = nullptr;
+        for (Pending& pending : same)
+            if (pending.undone && distance(pending) <= toleranceOf(pending) &&
+                (nearest == nullptr || distance(pending) < distance(*nearest)))
+                nearest = &pending;
         return nearest;
     }
 
     template <class Due>
-    void settle(const Due& due) {
-        std::vector<Open> settled;
-        for (auto entry = open_.begin(); entry != open_.end();) {
-            std::copy_if(entry->second.begin(), entry->second.end(), std::back_inserter(settled), due);
+    void finalize(const Due& due) {
+        std::vector<Pending> finalized;
+        for (auto entry = pending_.begin(); entry != pending_.end();) {
+            std::copy_if(entry->second.begin(), entry->second.end(), std::back_inserter(finalized), due);
             std::erase_if(entry->second, due);
-            entry = entry->second.empty() ? open_.erase(entry) : std::next(entry);
+            entry = entry->second.empty() ? pending_.erase(entry) : std::next(entry);
         }
-        std::sort(settled.begin(), settled.end(), [](const Open& a, const Open& b) { return a.order < b.order; });
-        for (Open& open : settled) {
-            open.report.certainty = open.undone ? Certainty::Cancelled : Certainty::Confirmed;
-            reports_.push_back(std::move(open.report));
+        std::sort(finalized.begin(), finalized.end(),
+                  [](const Pending& a, const Pending& b) { return a.order < b.order; });
+        for (Pending& pending : finalized) {
+            pending.report.certainty = pending.undone ? Certainty::Cancelled : Certainty::Confirmed;
+            reports_.push_back(std::move(pending.report));
         }
     }
 
     Tick tolerance_, confirmed_ = -1;
     std::uint64_t lastId_ = 0, played_ = 0;
-    std::map<std::tuple<EventType, BodyId, BodyId, std::string, std::string>, std::vector<Open>> open_;
+    std::map<std::tuple<EventType, BodyId, BodyId, std::string, std::string>, std::vector<Pending>> pending_;
     std::vector<MatchEvent<R>> reports_;
 };
 

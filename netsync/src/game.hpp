@@ -16,8 +16,8 @@ public:
     /// Of the world and the game's own state together.
     virtual Hash hash() const = 0;
 
-    /// `decree` is what the host has decided for this tick; usually nothing.
-    virtual void play(std::span<const Input> inputs, ByteSpan decree) = 0;
+    /// `ceilings` are those that the host has set for this tick, encoded. They are usually empty.
+    virtual void play(std::span<const Input> inputs, ByteSpan ceilings) = 0;
     virtual void save(Snapshot& snapshot) = 0;
     virtual void rollBack(const Snapshot& snapshot) = 0;
     virtual void confirm(Tick tick) = 0;

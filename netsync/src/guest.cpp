@@ -31,131 +31,131 @@ private:
             envelope.token != (envelope.kind == PacketKind::FromHost ? hello_.cookie : nonce_)) {
             ++stats_.dropped.stale;
         } else if (envelope.kind == PacketKind::SecretDiffers && !host_) {
-            doubtedAt_ = doubtedAt_.value_or(now);
+            secretHintAt_ = secretHintAt_.value_or(now);
         } else if (!envelope.authentic) {
             ++stats_.dropped.unauthentic;
         } else if (envelope.kind == PacketKind::FromHost) {
-            hearHost(packet, envelope, now);
+            handleHostPacket(packet, envelope, now);
         } else if (host_) {
             ++stats_.dropped.stale;
         } else if (envelope.kind == PacketKind::Challenge) {
             const auto cookie = ByteReader(envelope.body).integer<Token>();
-            if (std::exchange(hello_.cookie, cookie) != cookie) greetedAt_.reset();
+            if (std::exchange(hello_.cookie, cookie) != cookie) helloSentAt_.reset();
             answeredAt_ = answeredAt_.value_or(now);
         } else {
             require(envelope.kind == PacketKind::Refusal);
-            hearRefusal(Refusal::read(ByteReader(envelope.body)), now);
+            handleRefusal(Refusal::read(ByteReader(envelope.body)), now);
         }
     }
 
-    void hearRefusal(Refusal refusal, Time now) {
+    void handleRefusal(Refusal refusal, Time now) {
         answeredAt_ = now;
-        // The holder of the seat may be this player before a crash. It is another if it speaks well after we first
-        // asked.
+        // The seat may be held by this player's own link from before a crash, which will time out. Give up only if
+        // the holder was heard more than a second after our first request.
         seatTakenAt_ = seatTakenAt_.value_or(now);
         if (!refusal.holderSilence || now - *refusal.holderSilence > *seatTakenAt_ + 1s)
             refusal_ = std::move(refusal.reason);
     }
 
-    void hearHost(const Packet& packet, const Envelope& envelope, Time now) {
+    void handleHostPacket(const Packet& packet, const Envelope& envelope, Time now) {
         if (!host_) {
             host_ = Remote{Link(outbox_, address_, hello_.cookie, PacketKind::FromGuest, now)};
             host_->link.channel().allow(replay::largestUnpacked);
         }
-        const auto arrival = host_->link.receive(envelope.body, packet.bytes.size(), now, stats_.dropped);
-        if (!arrival || !timeline_) return;
-        const Status& status = arrival->status;
+        const auto received = host_->link.receive(envelope.body, packet.bytes.size(), now, stats_.dropped);
+        if (!received || !timeline_) return;
+        const Status& status = received->status;
         require(!status.brief);
         for (const Segment& segment : status.segments) require(segment.seat < streamsOf(rules_));
-        hear(*host_, *arrival, localSeats_);
+        noteStatus(*host_, *received, localSeats_);
         for (const Segment& segment : status.segments)
             timeline_->stream(segment.seat).append(segment, std::min(timeline_->tick() + longestLead, rules_.lastTick));
         if (status.seatedFrom && !seatedFrom_) seatedFrom_ = status.seatedFrom;
-        if (!arrival->newest) return;
+        if (!received->newest) return;
         started_ = status.started;
         pausedAt_ = status.pausedAt;
         checked_ = status.checked;
     }
 
-    void act(Time now) override {
+    void update(Time now) override {
         if (leaving_) {
-            if (host_) host_->link.sendFarewell(Farewell::Left, now);
+            if (host_) host_->link.sendDisconnect(DisconnectReason::Left, now);
             return end(MatchStatus::Left, "this peer left");
         }
-        if (!host_) return greet(now);
+        if (!host_) return sendHello(now);
         try {
             while (const auto bytes = host_->link.channel().takeMessage())
-                std::visit([this](const auto& message) { obey(message); },
+                std::visit([this](const auto& message) { handleMessage(message); },
                            decodeMessage(*bytes, replay::largestUnpacked));
         } catch (const Error& error) {
-            host_->link.sendFarewell(Farewell::BadMessage, now);
+            host_->link.sendDisconnect(DisconnectReason::BadMessage, now);
             return end(MatchStatus::Refused, std::string("what the host sent cannot be used: ") + error.what());
         }
         if (timeline_ && started_) play(now, pace(), localSeats_ != 0);
-        if (host_->link.farewell() || host_->link.silence(now) > rules_.timeout)
-            return conclude(host_->link.farewell());
+        if (host_->link.disconnectReason() || host_->link.silence(now) > rules_.timeout)
+            return endAfterDisconnect(host_->link.disconnectReason());
         // A repair may go back to the last tick that the host found equal.
         if (timeline_) timeline_->forgetBefore(checked_ - 1, finalEnd());
-        report(now);
+        sendUpdates(now);
     }
 
-    void greet(Time now) {
-        constexpr Time interval = 100ms, doubt = 2s, patience = 10s;
+    void sendHello(Time now) {
+        constexpr Time interval = 100ms, hintTimeout = 2s, retryAfter = 10s;
         if (refusal_) return end(MatchStatus::Refused, *refusal_);
-        // That hint cannot be authentic, so it counts only if no real answer comes.
-        if (doubtedAt_ && !answeredAt_ && now - *doubtedAt_ > doubt)
+        // Anyone can forge a `SecretDiffers`, so believe it only if no authentic answer comes.
+        if (secretHintAt_ && !answeredAt_ && now - *secretHintAt_ > hintTimeout)
             return end(MatchStatus::Refused, "the shared secret differs, or only one side has one");
-        if (answeredAt_ && now - *answeredAt_ > patience) {
+        if (answeredAt_ && now - *answeredAt_ > retryAfter) {
             // The host may have let us in and given up on us, and it never takes a cookie twice.
             nonce_ = randomToken();
             hello_.cookie = 0;
             answeredAt_.reset();
-            doubtedAt_.reset();
+            secretHintAt_.reset();
         }
-        if (greetedAt_ && now - *greetedAt_ < interval) return;
-        greetedAt_ = now;
+        if (helloSentAt_ && now - *helloSentAt_ < interval) return;
+        helloSentAt_ = now;
         outbox_.post(address_, PacketKind::Hello, nonce_, hello_.encode());
     }
 
-    void obey(const Rules& message) {
+    void handleMessage(const Rules& message) {
         require(!std::exchange(hasRules_, true) && localSeats_ >> message.rules.players == 0);
         rules_ = message.rules;
     }
 
-    void obey(const Load& load) {
+    void handleMessage(const StateTransfer& transfer) {
         require(hasRules_);
-        ++loads_;
-        if (timeline_) return timeline_->adopt(load);
-        if (load.state) game_.importState(*load.state, load.shapes);
-        require(game_.tick() == load.tick);
-        timeline_.emplace(game_, rules_, options_.predict, load.sum, stats_);
-        host_->wanted.assign(streamsOf(rules_), load.tick);
+        ++statesLoaded_;
+        if (timeline_) return timeline_->importConfirmed(transfer);
+        if (transfer.state) game_.importState(*transfer.state, transfer.shapes);
+        require(game_.tick() == transfer.tick);
+        timeline_.emplace(game_, rules_, options_.predict, transfer.sum, stats_);
+        host_->wanted.assign(streamsOf(rules_), transfer.tick);
     }
 
-    void obey(const Suspicion& suspicion) {
-        require(timeline_ && suspicion.first >= timeline_->oldest() && suspicion.first <= timeline_->confirmed());
-        Tick tick = suspicion.first;
-        for (const Hash hash : suspicion.hashes) {
+    void handleMessage(const DesyncQuery& query) {
+        require(timeline_ && query.first >= timeline_->oldest() && query.first <= timeline_->confirmed());
+        Tick tick = query.first;
+        for (const Hash hash : query.hashes) {
             if (tick == timeline_->confirmed() || timeline_->hashAt(tick) != hash) break;
             ++tick;
         }
         const Snapshot snapshot = timeline_->snapshotAt(tick);
-        evidence_ = {tick, snapshot ? game_.exportEarlier(snapshot) : SavedState{}};
-        host_->link.channel().send(encode(evidence_));
+        desyncReply_ = {tick, snapshot ? game_.exportEarlier(snapshot) : SavedState{}};
+        host_->link.channel().send(encode(desyncReply_));
     }
 
-    void obey(const Verdict& verdict) {
-        desyncs_.push_back(verdict.desync);
-        if (!verdict.desync.hostState.world.empty()) desyncs_.back().guestState = std::move(evidence_.state);
-        if (verdict.fatal) desyncedAt_ = verdict.desync.tick;
+    void handleMessage(const DesyncReport& report) {
+        desyncs_.push_back(report.desync);
+        if (!report.desync.hostState.world.empty()) desyncs_.back().guestState = std::move(desyncReply_.state);
+        if (report.fatal) desyncedAt_ = report.desync.tick;
     }
 
-    void obey(const EarlyEnd& message) { rules_.lastTick = std::min(rules_.lastTick, message.lastTick); }
-    void obey(const Evidence& /*message*/) { require(false); }
+    void handleMessage(const EarlyEnd& message) { rules_.lastTick = std::min(rules_.lastTick, message.lastTick); }
+    void handleMessage(const DesyncReply& /*message*/) { require(false); }
 
     Pace pace() const {
         if (localSeats_ != 0) return {speedFor(host_->lead), host_->tick};
-        // A spectator never predicts. It keeps a tenth of a second in hand, to play smoothly through jitter.
+        // A spectator never predicts. It buffers a tenth of a second of input, to play smoothly through jitter.
         const Tick known = timeline_->knownEnd();
         return {1, known >= stopTick() ? known : known - ticksIn(100ms)};
     }
@@ -175,7 +175,7 @@ private:
         return end;
     }
 
-    void report(Time now) {
+    void sendUpdates(Time now) {
         Status status;
         std::vector<Tick> ends;
         if (timeline_) {
@@ -183,27 +183,28 @@ private:
             status = {.tick = timeline_->tick(),
                       .wanted = endsOf(allStreams()),
                       .checked = confirmed + 1,
-                      .loads = loads_,
+                      .statesLoaded = statesLoaded_,
                       .sum = timeline_->sumThrough(confirmed),
                       .stepTime = rules_.governed ? static_cast<std::uint32_t>(stepTime_.count()) : 0};
             ends.resize(rules_.players);
             for (const std::uint32_t seat : options_.seats)
                 if (seatedFrom_ && host_->wanted[seat] >= *seatedFrom_) ends[seat] = timeline_->stream(seat).end();
         }
-        tell(*host_, std::move(status), std::move(ends), now);
+        sendStatusIfDue(*host_, std::move(status), std::move(ends), now);
         host_->link.sendFragments(now);
     }
 
-    void conclude(const std::optional<Farewell>& farewell) {
+    void endAfterDisconnect(const std::optional<DisconnectReason>& disconnectReason) {
         if (desyncedAt_)
             return end(MatchStatus::Desynced, "the states differ from tick " + std::to_string(*desyncedAt_));
         if (timeline_ && timeline_->confirmed() >= rules_.lastTick)
             return end(MatchStatus::Finished, "the last tick is played");
-        if (!farewell) return end(MatchStatus::HostLost, "the host has gone silent");
-        switch (*farewell) {
-            case Farewell::Silent: return end(MatchStatus::Dropped, "the host stopped hearing from this peer");
-            case Farewell::TooSlow: return end(MatchStatus::Dropped, "this peer fell too far behind");
-            case Farewell::BadMessage: return end(MatchStatus::Dropped, "the host could not use what this peer sent");
+        if (!disconnectReason) return end(MatchStatus::HostLost, "the host has gone silent");
+        switch (*disconnectReason) {
+            case DisconnectReason::Silent: return end(MatchStatus::Dropped, "the host stopped hearing from this peer");
+            case DisconnectReason::TooSlow: return end(MatchStatus::Dropped, "this peer fell too far behind");
+            case DisconnectReason::BadMessage:
+                return end(MatchStatus::Dropped, "the host could not use what this peer sent");
             default: return end(MatchStatus::HostLost, "the host has left");
         }
     }
@@ -218,15 +219,15 @@ private:
     Address address_;
     Hello hello_;
     Token nonce_ = randomToken();
-    std::optional<Time> greetedAt_, answeredAt_, doubtedAt_, seatTakenAt_;
+    std::optional<Time> helloSentAt_, answeredAt_, secretHintAt_, seatTakenAt_;
     std::optional<std::string> refusal_;
 
     std::optional<Remote> host_;
     bool hasRules_ = false;
-    std::uint32_t loads_ = 0;
+    std::uint32_t statesLoaded_ = 0;
     std::optional<Tick> seatedFrom_, desyncedAt_;
     Tick checked_ = 0;
-    Evidence evidence_;
+    DesyncReply desyncReply_;
 };
 
 }  // namespace

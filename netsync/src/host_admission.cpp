@@ -5,9 +5,9 @@
 
 namespace samestep::netsync {
 
-void Host::hearHello(const Packet& packet, const Envelope& envelope, Time now) {
+void Host::handleHello(const Packet& packet, const Envelope& envelope, Time now) {
     require(Hello::startsLikeOne(envelope.body));
-    // Those without the secret cannot use up the answers for those with it.
+    // Two limits, so that senders without the secret cannot crowd out those with it.
     if (!(envelope.authentic ? answers_ : hints_).admit(now)) {
         ++stats_.dropped.flooding;
         return;
@@ -30,8 +30,8 @@ void Host::hearHello(const Packet& packet, const Envelope& envelope, Time now) {
                           .encode());
     }
     const Token cookie = cookieFor(packet.address, envelope.token);
-    const auto hasIt = [&](const Member& member) { return member.link.token() == hello.cookie; };
-    if (retired_.count(cookie) != 0 || std::any_of(members_.begin(), members_.end(), hasIt)) {
+    const auto hasIt = [&](const Client& client) { return client.link.token() == hello.cookie; };
+    if (retired_.count(cookie) != 0 || std::any_of(clients_.begin(), clients_.end(), hasIt)) {
         ++stats_.dropped.stale;
         return;
     }
@@ -43,7 +43,7 @@ void Host::hearHello(const Packet& packet, const Envelope& envelope, Time now) {
     if (const auto refusal = refusalOf(hello, now)) return answer(PacketKind::Refusal, refusal->encode());
     if ((started_ || host_.resume) && !transfers_.admit(now)) return;
 
-    members_.push_back({{Link(outbox_, packet.address, cookie, PacketKind::FromHost, now)}, hello.seats});
+    clients_.push_back({{Link(outbox_, packet.address, cookie, PacketKind::FromHost, now)}, hello.seats});
     for (const std::uint32_t seat : seatsIn(hello.seats)) seatKeys_[seat] = hello.seatKey;
 }
 
@@ -68,7 +68,7 @@ std::optional<Refusal> Host::refusalOf(const Hello& hello, Time now) const {
         return Refusal{std::move(difference)};
     if (endedAt_ || desyncedAt_ || leaving_) return Refusal{"the match is over"};
     const auto spectators =
-        std::count_if(members_.begin(), members_.end(), [](const Member& member) { return member.seats == 0; });
+        std::count_if(clients_.begin(), clients_.end(), [](const Client& client) { return client.seats == 0; });
     if (hello.seats == 0 && static_cast<std::uint64_t>(spectators) >= host_.maxSpectators)
         return Refusal{"the match has no room for another spectator"};
 
@@ -79,24 +79,25 @@ std::optional<Refusal> Host::refusalOf(const Hello& hello, Time now) const {
         if (has(localSeats_, seat)) return Refusal{name + " is taken by the host"};
         if (seatKeys_[seat] != 0 && seatKeys_[seat] != hello.seatKey)
             return Refusal{name + " is taken: it has another seat key"};
-        for (const Member& member : members_)
-            if (has(member.seats, seat)) return Refusal{name + " is taken", member.link.silence(now)};
+        for (const Client& client : clients_)
+            if (has(client.seats, seat)) return Refusal{name + " is taken", client.link.silence(now)};
     }
     return std::nullopt;
 }
 
-void Host::welcome(Member& member) {
-    member.link.channel().send(encode(Rules{rules_}));
-    sendState(member, started_ || host_.resume ? timeline_->share() : Load{.tick = timeline_->tick()});
-    member.tick = timeline_->confirmed();
-    member.wanted.assign(streamsOf(rules_), member.tick);
+void Host::sendInitialState(Client& client) {
+    client.link.channel().send(encode(Rules{rules_}));
+    sendState(client,
+              started_ || host_.resume ? timeline_->exportConfirmed() : StateTransfer{.tick = timeline_->tick()});
+    client.tick = timeline_->confirmed();
+    client.wanted.assign(streamsOf(rules_), client.tick);
 }
 
-void Host::sendState(Member& member, const Load& load) {
-    member.link.channel().send(encode(load));
-    ++member.loadsSent;
-    member.checked = member.reached = load.tick;
-    member.claim.reset();
+void Host::sendState(Client& client, const StateTransfer& transfer) {
+    client.link.channel().send(encode(transfer));
+    ++client.statesSent;
+    client.checked = client.reached = transfer.tick;
+    client.reportedSum.reset();
 }
 
 }  // namespace samestep::netsync

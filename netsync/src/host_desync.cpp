@@ -3,63 +3,63 @@
 
 namespace samestep::netsync {
 
-void Host::compareHashes(Member& member, Time now) {
-    if (!member.claim || member.inquiry || member.dismissed || desyncedAt_) return;
-    const auto [end, sum] = *member.claim;
+void Host::compareHashes(Client& client, Time now) {
+    if (!client.reportedSum || client.pendingQuery || client.disconnecting || desyncedAt_) return;
+    const auto [end, sum] = *client.reportedSum;
     if (end > timeline_->confirmed() + 1) return;
-    member.claim.reset();
+    client.reportedSum.reset();
     if (timeline_->sumThrough(end - 1) == sum) {
-        member.checked = end;
+        client.checked = end;
         return;
     }
 
-    member.inquiry = Inquiry{now, member.checked, {}};
-    Suspicion suspicion{member.checked, {}};
-    for (Tick tick = member.checked; tick < end; ++tick) {
-        suspicion.hashes.push_back(timeline_->hashAt(tick));
-        member.inquiry->snapshots.push_back(timeline_->snapshotAt(tick));
+    client.pendingQuery = PendingQuery{now, client.checked, {}};
+    DesyncQuery query{client.checked, {}};
+    for (Tick tick = client.checked; tick < end; ++tick) {
+        query.hashes.push_back(timeline_->hashAt(tick));
+        client.pendingQuery->snapshots.push_back(timeline_->snapshotAt(tick));
     }
-    // Only now may the guest send anything, and no more than a state of about the size of ours.
+    // A guest may send a reliable message only in reply to this. Allow it about twice the size of our state.
     ShapeLibrary shapes;
     const SavedState ours = game_.exportState(shapes);
-    member.link.channel().allow(2 * (ours.world.size() + ours.game.size()) + (1 << 20));
-    member.link.channel().send(encode(suspicion));
+    client.link.channel().allow(2 * (ours.world.size() + ours.game.size()) + (1 << 20));
+    client.link.channel().send(encode(query));
 }
 
-void Host::takeEvidence(Member& member, const Evidence& evidence) {
+void Host::handleDesyncReply(Client& client, const DesyncReply& reply) {
     constexpr std::size_t maxDifferences = 8;
-    // Another guest's desync may have ended the inquiry.
-    if (!member.inquiry) return;
-    const Inquiry& inquiry = *member.inquiry;
-    const auto index = static_cast<std::size_t>(evidence.tick - inquiry.first);
-    require(index < inquiry.snapshots.size());
+    // Another guest's desync may have cancelled the query.
+    if (!client.pendingQuery) return;
+    const PendingQuery& pendingQuery = *client.pendingQuery;
+    const auto index = static_cast<std::size_t>(reply.tick - pendingQuery.first);
+    require(index < pendingQuery.snapshots.size());
 
-    Desync desync{.tick = evidence.tick, .guestState = evidence.state};
-    if (inquiry.snapshots[index] && !evidence.state.world.empty()) {
-        desync.hostState = game_.exportEarlier(inquiry.snapshots[index]);
-        desync.differences = diffStates(desync.hostState.world, evidence.state.world, maxDifferences);
-        for (Difference& difference : diffGameStates(desync.hostState.game, evidence.state.game, maxDifferences))
+    Desync desync{.tick = reply.tick, .guestState = reply.state};
+    if (pendingQuery.snapshots[index] && !reply.state.world.empty()) {
+        desync.hostState = game_.exportEarlier(pendingQuery.snapshots[index]);
+        desync.differences = diffStates(desync.hostState.world, reply.state.world, maxDifferences);
+        for (Difference& difference : diffGameStates(desync.hostState.game, reply.state.game, maxDifferences))
             desync.differences.push_back(std::move(difference));
     }
-    judge(member, std::move(desync));
+    resolveDesync(client, std::move(desync));
 }
 
-void Host::judge(Member& member, Desync desync) {
-    member.inquiry.reset();
-    desync.seats = seatsIn(member.seats);
+void Host::resolveDesync(Client& client, Desync desync) {
+    client.pendingQuery.reset();
+    desync.seats = seatsIn(client.seats);
     desyncs_.push_back(desync);
     const bool repaired = host_.repair && host_.repair(desync);
-    member.link.channel().send(encode(Verdict{desync, !repaired}));
-    if (repaired) return sendState(member, timeline_->share());
+    client.link.channel().send(encode(DesyncReport{desync, !repaired}));
+    if (repaired) return sendState(client, timeline_->exportConfirmed());
 
-    // One that has no part in the game cannot spoil it for the others.
-    member.dismissed = !member.seatedFrom;
-    if (member.dismissed) return;
+    // A guest without a seat affects nobody else, so only its own link is closed.
+    client.disconnecting = !client.seatedFrom;
+    if (client.disconnecting) return;
     desyncedAt_ = desync.tick;
     desync.hostState = {};
-    for (Member& other : members_) {
-        other.inquiry.reset();
-        if (&other != &member) other.link.channel().send(encode(Verdict{desync, true}));
+    for (Client& other : clients_) {
+        other.pendingQuery.reset();
+        if (&other != &client) other.link.channel().send(encode(DesyncReport{desync, true}));
     }
     endEarly();
 }

@@ -8,7 +8,7 @@ namespace {
 /// Zero for an empty seat.
 std::size_t sizeCode(const SeatInput& value) { return value.taken ? value.input.size() + 1 : 0; }
 
-/// Each eight bytes become a mask of those that differ from the run before, and then those.
+/// Each group of eight bytes is written as a mask of those that differ from the last run, followed by those bytes.
 void writeRun(Bytes& out, Tick length, const SeatInput& value, const SeatInput& previous) {
     const bool resized = sizeCode(value) != sizeCode(previous);
     ByteWriter(out).varint(2 * static_cast<std::uint64_t>(length) + (resized ? 1 : 0));

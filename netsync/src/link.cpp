@@ -23,7 +23,7 @@ Link::Link(Outbox& outbox, Address address, Token token, PacketKind sends, Time 
       secondStart_(now) {}
 
 LinkStats Link::stats() const {
-    // The very newest may only have been overtaken.
+    // Skip the newest few: one that is missing there may be reordered rather than lost.
     constexpr std::size_t skipped = 8, span = 256;
     std::size_t expected = 0, missing = 0;
     for (std::size_t age = skipped; age < skipped + span && age < highest_; ++age, ++expected)
@@ -32,50 +32,51 @@ LinkStats Link::stats() const {
     return {address_, {}, ping(), loss, sentPerSecond_, receivedPerSecond_};
 }
 
-std::optional<Link::Arrival> Link::receive(ByteSpan body, std::size_t packetSize, Time now, DroppedPackets& dropped) {
+std::optional<Link::ReceivedStatus> Link::receive(ByteSpan body, std::size_t packetSize, Time now,
+                                                  DroppedPackets& dropped) {
     const auto drop = [](std::uint64_t& count) {
         ++count;
         return std::nullopt;
     };
     ByteReader in(body);
     const std::uint64_t number = in.varint();
-    // Repeats come first, so that a flood of old packets does not use up the credit of their sender.
+    // Drop duplicates first, so that replaying a peer's old packets cannot use up its rate limit.
     if (isRepeat(number)) return drop(dropped.stale);
     if (!flood_.admit(now)) return drop(dropped.flooding);
 
-    // All is read before anything is changed.
+    // Parse the whole packet first, so that a malformed one changes nothing.
     const std::uint64_t echo = in.varint();
     const milliseconds held(readUpTo(in, longestHold.count()));
     const Channel::Ack ack = Channel::Ack::read(in);
-    const auto content = static_cast<Content>(readUpTo(in, static_cast<int>(Content::Farewell)));
-    std::optional<Arrival> arrival;
+    const auto content = static_cast<Content>(readUpTo(in, static_cast<int>(Content::Disconnect)));
+    std::optional<ReceivedStatus> received;
     std::optional<Channel::Fragment> fragment;
-    std::optional<Farewell> farewell;
-    if (content == Content::Status) arrival = {Status::read(in), number > newestStatus_};
+    std::optional<DisconnectReason> disconnectReason;
+    if (content == Content::Status) received = {Status::read(in), number > newestStatus_};
     if (content == Content::Fragment) fragment = Channel::Fragment::read(in);
-    if (content == Content::Farewell)
-        farewell = static_cast<Farewell>(readUpTo(in, static_cast<int>(Farewell::BadMessage)));
+    if (content == Content::Disconnect)
+        disconnectReason = static_cast<DisconnectReason>(readUpTo(in, static_cast<int>(DisconnectReason::BadMessage)));
 
     constexpr std::uint64_t longestGap = 1 << 24;
     if (number > highest_ + longestGap || echo > sent_ || !channel_.acknowledge(ack)) return drop(dropped.farFuture);
     if (fragment && !channel_.accept(std::move(*fragment))) return drop(dropped.oversized);
-    if (farewell) farewell_ = farewell;
-    if (arrival && arrival->newest) newestStatus_ = number;
+    if (disconnectReason) disconnectReason_ = disconnectReason;
+    if (received && received->newest) newestStatus_ = number;
     noteArrival(number, now);
     noteEcho(echo, held, now);
     receivedThisSecond_ += packetSize;
-    return arrival;
+    return received;
 }
 
 bool Link::isRepeat(std::uint64_t number) const {
     return number <= highest_ &&
-           (number == 0 || highest_ - number >= memory || arrived_[static_cast<std::size_t>(highest_ - number)]);
+           (number == 0 || highest_ - number >= historySize || arrived_[static_cast<std::size_t>(highest_ - number)]);
 }
 
 void Link::noteArrival(std::uint64_t number, Time now) {
     heardAt_ = now;
     if (number > highest_) {
-        arrived_ <<= static_cast<std::size_t>(std::min<std::uint64_t>(number - highest_, memory));
+        arrived_ <<= static_cast<std::size_t>(std::min<std::uint64_t>(number - highest_, historySize));
         highest_ = number;
         highestAt_ = now;
     }
@@ -83,9 +84,9 @@ void Link::noteArrival(std::uint64_t number, Time now) {
 }
 
 void Link::noteEcho(std::uint64_t number, Time held, Time now) {
-    if (number <= echoed_ || sent_ - number >= memory) return;
+    if (number <= echoed_ || sent_ - number >= historySize) return;
     echoed_ = number;
-    const Time sample = std::max(Time{}, now - sentAt_[static_cast<std::size_t>(number % memory)] - held);
+    const Time sample = std::max(Time{}, now - sentAt_[static_cast<std::size_t>(number % historySize)] - held);
     ping_ = ping_ ? (7 * *ping_ + sample) / 8 : sample;
 }
 
@@ -111,7 +112,7 @@ void Link::send(Content content, ByteSpan payload, Time now) {
     channel_.writeAck(out);
     out.varint(static_cast<std::uint64_t>(content));
     out.raw(payload);
-    sentAt_[static_cast<std::size_t>(sent_ % memory)] = now;
+    sentAt_[static_cast<std::size_t>(sent_ % historySize)] = now;
     countSecond(now);
     sentThisSecond_ += outbox_->post(address_, sends_, token_, body);
 }
@@ -122,9 +123,9 @@ void Link::sendStatus(ByteSpan status, Time now) {
 }
 
 void Link::sendFragments(Time now) {
-    const Time patience = ping_ ? *ping_ * 5 / 4 + 50ms : Time(200ms);
+    const Time retryAfter = ping_ ? *ping_ * 5 / 4 + 50ms : Time(200ms);
     while (transfer_.ready(now)) {
-        const Channel::Fragment* fragment = channel_.nextDue(now, patience);
+        const Channel::Fragment* fragment = channel_.nextDue(now, retryAfter);
         if (fragment == nullptr) return;
         transfer_.spend();
         Bytes payload;
@@ -134,9 +135,9 @@ void Link::sendFragments(Time now) {
     }
 }
 
-void Link::sendFarewell(Farewell farewell, Time now) {
+void Link::sendDisconnect(DisconnectReason disconnectReason, Time now) {
     constexpr int copies = 5;
-    for (int i = 0; i < copies; ++i) send(Content::Farewell, Bytes{static_cast<std::uint8_t>(farewell)}, now);
+    for (int i = 0; i < copies; ++i) send(Content::Disconnect, Bytes{static_cast<std::uint8_t>(disconnectReason)}, now);
 }
 
 }  // namespace samestep::netsync

@@ -1,4 +1,4 @@
-// One end of the connection between a guest and the host: numbers packets, drops repeats and measures the line.
+// One end of the connection between a guest and the host: numbers packets, drops repeats and measures the ping.
 #pragma once
 
 #include "netsync/src/channel.hpp"
@@ -8,18 +8,18 @@
 
 namespace samestep::netsync {
 
-/// Lets through `perSecond` on average, and `burst` at once.
-class Throttle {
+/// A token bucket. It lets through `perSecond` on average, and `burst` at once.
+class RateLimiter {
 public:
-    Throttle(double perSecond, double burst) : perSecond_(perSecond), burst_(burst), credit_(burst) {}
+    RateLimiter(double perSecond, double burst) : perSecond_(perSecond), burst_(burst), tokens_(burst) {}
 
     bool ready(Time now) {
         if (refilled_)
-            credit_ = std::min(burst_, credit_ + perSecond_ * std::chrono::duration<double>(now - *refilled_).count());
+            tokens_ = std::min(burst_, tokens_ + perSecond_ * std::chrono::duration<double>(now - *refilled_).count());
         refilled_ = now;
-        return credit_ >= 1;
+        return tokens_ >= 1;
     }
-    void spend() { credit_ -= 1; }
+    void spend() { tokens_ -= 1; }
     bool admit(Time now) {
         if (!ready(now)) return false;
         spend();
@@ -27,7 +27,7 @@ public:
     }
 
 private:
-    double perSecond_, burst_, credit_;
+    double perSecond_, burst_, tokens_;
     std::optional<Time> refilled_;
 };
 
@@ -43,16 +43,16 @@ struct Outbox {
 };
 
 /// Why a link is closed.
-enum class Farewell : std::uint8_t { Finished, Left, Silent, TooSlow, BadMessage };
+enum class DisconnectReason : std::uint8_t { Finished, Left, Silent, TooSlow, BadMessage };
 
 class Link {
 public:
     /// The room for a status with its segments.
     static constexpr std::size_t statusBytes = largestPacket - Sealer::mostOverhead - 48;
 
-    struct Arrival {
+    struct ReceivedStatus {
         Status status;
-        /// No later status has come before it.
+        /// False if a later status has overtaken it.
         bool newest = false;
     };
 
@@ -62,24 +62,24 @@ public:
     Token token() const { return token_; }
     Time ping() const { return ping_.value_or(Time{}); }
     Time silence(Time now) const { return now - heardAt_; }
-    const std::optional<Farewell>& farewell() const { return farewell_; }
+    const std::optional<DisconnectReason>& disconnectReason() const { return disconnectReason_; }
     Channel& channel() { return channel_; }
     const Channel& channel() const { return channel_; }
     LinkStats stats() const;
 
     /// Takes an authentic packet, and returns the status in it if there is one.
-    std::optional<Arrival> receive(ByteSpan body, std::size_t packetSize, Time now, DroppedPackets& dropped);
+    std::optional<ReceivedStatus> receive(ByteSpan body, std::size_t packetSize, Time now, DroppedPackets& dropped);
 
     Time sinceStatus(Time now) const { return statusAt_ ? now - *statusAt_ : Time::max(); }
     void sendStatus(ByteSpan status, Time now);
     void sendFragments(Time now);
     /// It is not acknowledged, so it goes out several times. If all are lost, the other side times out.
-    void sendFarewell(Farewell farewell, Time now);
+    void sendDisconnect(DisconnectReason disconnectReason, Time now);
 
 private:
-    enum class Content : std::uint8_t { Status, Fragment, Farewell };
-    /// How far back a packet can be told from a repeat, and an echo be timed.
-    static constexpr std::size_t memory = 1024;
+    enum class Content : std::uint8_t { Status, Fragment, Disconnect };
+    /// How many packet numbers are remembered, to detect duplicates and to time round trips.
+    static constexpr std::size_t historySize = 1024;
 
     void send(Content content, ByteSpan payload, Time now);
     bool isRepeat(std::uint64_t number) const;
@@ -92,20 +92,20 @@ private:
     Token token_;
     PacketKind sends_;
     Channel channel_;
-    std::optional<Farewell> farewell_;
+    std::optional<DisconnectReason> disconnectReason_;
 
     /// Packets are numbered from 1.
     std::uint64_t sent_ = 0, highest_ = 0, newestStatus_ = 0, echoed_ = 0;
-    std::vector<Time> sentAt_ = std::vector<Time>(memory);
+    std::vector<Time> sentAt_ = std::vector<Time>(historySize);
     /// Bit i is for the packet i before the highest.
-    std::bitset<memory> arrived_;
+    std::bitset<historySize> arrived_;
     Time heardAt_, highestAt_;
     std::optional<Time> ping_, statusAt_;
 
     /// An honest peer sends some 100 packets a second, and 2,000 with the largest inputs or the fastest ticks.
-    Throttle flood_{4000, 1000};
+    RateLimiter flood_{4000, 1000};
     /// A state takes 256 KB/s at most, so that it leaves a home uplink room for the inputs.
-    Throttle transfer_{256, 16};
+    RateLimiter transfer_{256, 16};
 
     Time secondStart_;
     std::uint64_t sentThisSecond_ = 0, receivedThisSecond_ = 0, sentPerSecond_ = 0, receivedPerSecond_ = 0;

@@ -38,48 +38,48 @@ Rules readRules(ByteReader& in) {
                            readTick(in),
                            readTime(in),
                            readBool(in)};
-    check(rules);
+    validate(rules);
     return {rules};
 }
 
-void write(ByteWriter& out, const Load& load) {
-    writeTick(out, load.tick);
-    out.integer(load.sum);
-    out.varint(load.state ? 1 : 0);
-    if (load.state) write(out, *load.state);
-    for (const auto& [key, encoding] : load.shapes) {
+void write(ByteWriter& out, const StateTransfer& transfer) {
+    writeTick(out, transfer.tick);
+    out.integer(transfer.sum);
+    out.varint(transfer.state ? 1 : 0);
+    if (transfer.state) write(out, *transfer.state);
+    for (const auto& [key, encoding] : transfer.shapes) {
         out.integer(key);
         out.block(encoding);
     }
 }
-Load readLoad(ByteReader& in) {
-    Load load{readTick(in), in.integer<Hash>()};
-    if (readBool(in)) load.state = readState(in);
+StateTransfer readStateTransfer(ByteReader& in) {
+    StateTransfer transfer{readTick(in), in.integer<Hash>()};
+    if (readBool(in)) transfer.state = readState(in);
     while (in.remaining() > 0) {
         const auto key = in.integer<std::uint64_t>();
-        load.shapes[key] = readBytes(in);
+        transfer.shapes[key] = readBytes(in);
     }
-    return load;
+    return transfer;
 }
 
-void write(ByteWriter& out, const Suspicion& suspicion) {
-    writeTick(out, suspicion.first);
-    for (const Hash hash : suspicion.hashes) out.integer(hash);
+void write(ByteWriter& out, const DesyncQuery& query) {
+    writeTick(out, query.first);
+    for (const Hash hash : query.hashes) out.integer(hash);
 }
-Suspicion readSuspicion(ByteReader& in) {
-    Suspicion suspicion{readTick(in)};
-    while (in.remaining() > 0) suspicion.hashes.push_back(in.integer<Hash>());
-    return suspicion;
-}
-
-void write(ByteWriter& out, const Evidence& evidence) {
-    writeTick(out, evidence.tick);
-    write(out, evidence.state);
+DesyncQuery readDesyncQuery(ByteReader& in) {
+    DesyncQuery query{readTick(in)};
+    while (in.remaining() > 0) query.hashes.push_back(in.integer<Hash>());
+    return query;
 }
 
-void write(ByteWriter& out, const Verdict& verdict) {
-    const Desync& desync = verdict.desync;
-    out.varint(verdict.fatal ? 1 : 0);
+void write(ByteWriter& out, const DesyncReply& reply) {
+    writeTick(out, reply.tick);
+    write(out, reply.state);
+}
+
+void write(ByteWriter& out, const DesyncReport& report) {
+    const Desync& desync = report.desync;
+    out.varint(report.fatal ? 1 : 0);
     writeTick(out, desync.tick);
     SeatMask seats = 0;
     for (const std::uint32_t seat : desync.seats) seats |= SeatMask{1} << seat;
@@ -93,7 +93,7 @@ void write(ByteWriter& out, const Verdict& verdict) {
         out.integer(found.secondBits);
     }
 }
-Verdict readVerdict(ByteReader& in) {
+DesyncReport readDesyncReport(ByteReader& in) {
     constexpr int maxDifferences = 1000;
     const bool fatal = readBool(in);
     Desync desync{.tick = readTick(in), .seats = seatsIn(readSeats(in)), .hostState = readState(in)};
@@ -185,7 +185,7 @@ Status Status::read(ByteReader& in) {
         status.checked = readTick(in, status.tick);
     }
     if ((flags & hasSum) != 0) {
-        status.loads = readUpTo(in, std::numeric_limits<std::uint32_t>::max());
+        status.statesLoaded = readUpTo(in, std::numeric_limits<std::uint32_t>::max());
         status.sum = in.integer<Hash>();
         status.stepTime = readUpTo(in, std::numeric_limits<std::uint32_t>::max());
     }
@@ -197,15 +197,15 @@ Status Status::read(ByteReader& in) {
 
 void Status::write(ByteWriter& out) const {
     const int flags = (started ? isStarted : 0) | (seatedFrom ? hasSeatedFrom : 0) | (pausedAt ? hasPausedAt : 0) |
-                      (loads > 0 ? hasSum : 0);
+                      (statesLoaded > 0 ? hasSum : 0);
     out.integer(brief ? isBrief : static_cast<std::uint8_t>(flags));
     writeTick(out, tick);
     if (brief) return;
     out.varint(wanted.size());
     for (const Tick first : wanted) writeTick(out, first, tick);
     writeTick(out, checked, tick);
-    if (loads > 0) {
-        out.varint(loads);
+    if (statesLoaded > 0) {
+        out.varint(statesLoaded);
         out.integer(sum);
         out.varint(stepTime);
     }
@@ -228,15 +228,15 @@ Message decodeMessage(ByteSpan packed, std::size_t mostBytes) {
     ByteReader in(plain);
     switch (readUpTo(in, std::variant_size_v<Message> - 1)) {
         case 0: return readRules(in);
-        case 1: return readLoad(in);
-        case 2: return readSuspicion(in);
-        case 3: return Evidence{readTick(in), readState(in)};
-        case 4: return readVerdict(in);
+        case 1: return readStateTransfer(in);
+        case 2: return readDesyncQuery(in);
+        case 3: return DesyncReply{readTick(in), readState(in)};
+        case 4: return readDesyncReport(in);
         default: return EarlyEnd{readTick(in)};
     }
 }
 
-void check(const MatchRules& rules) {
+void validate(const MatchRules& rules) {
     const auto demand = [](bool condition, const char* name, const char* range) {
         if (!condition) throw Error(ErrorCode::InvalidArgument, name, std::string("is not from ") + range);
     };

@@ -1,4 +1,4 @@
-// What peers say to each other. Each `read` throws `BadData` rather than return anything out of range.
+// The messages of the protocol. Each `read` throws `BadData` rather than return anything out of range.
 #pragma once
 
 #include "netsync/src/envelope.hpp"
@@ -45,11 +45,11 @@ struct Refusal {
     Bytes encode() const;
 };
 
-/// Is sent about once a tick. None is sent again, since later ones repeat what matters.
+/// The unreliable message that goes out about once a tick. A lost one is not resent: later ones repeat what matters.
 struct Status {
     /// The tick that the sender has played to.
     Tick tick = 0;
-    /// It has only that and its segments. Most of a guest's are so.
+    /// A brief status carries only `tick` and `segments`. Most of a guest's are brief.
     bool brief = false;
     /// For each seat whose input the receiver sends, the first tick that the sender lacks.
     std::vector<Tick> wanted;
@@ -58,52 +58,54 @@ struct Status {
 
     // From a guest
     /// How many states it has loaded, counting its start.
-    std::uint32_t loads = 0;
-    /// Of the hashes of all ticks before `checked`.
+    std::uint32_t statesLoaded = 0;
+    /// The sum of the hashes of all ticks before `checked`.
     Hash sum = 0;
-    /// Microseconds, in a governed match.
+    /// How long its last step took, in microseconds. Only a governed match sends it.
     std::uint32_t stepTime = 0;
 
     // From the host
     bool started = false;
     std::optional<Tick> seatedFrom, pausedAt;
 
-    /// They follow the rest on the wire, where the sender appends them itself.
+    /// The inputs. `write` leaves them out, since the sender appends as many as fit the packet.
     std::vector<Segment> segments;
 
     static Status read(ByteReader& in);
     void write(ByteWriter& out) const;
 };
 
-// The messages of the reliable channel. Only `Evidence` comes from a guest.
+// The messages of the reliable channel. Only `DesyncReply` comes from a guest.
 
 struct Rules {
     MatchRules rules;
 };
 
-/// Where the guest is to go on from.
-struct Load {
+/// The state that a guest is to continue from, when it joins or is repaired.
+struct StateTransfer {
     Tick tick = 0;
-    /// Of the hashes of all ticks before.
+    /// The sum of the hashes of all earlier ticks.
     Hash sum = 0;
     /// Nothing if the guest's own state will do.
     std::optional<SavedState> state;
     ShapeLibrary shapes;
 };
 
-/// The sums differ. These are the host's hashes.
-struct Suspicion {
+/// The host has found that the sums differ. It sends its hashes from `first` on, so the guest can find the bad tick.
+struct DesyncQuery {
     Tick first = 0;
     std::vector<Hash> hashes;
 };
 
-struct Evidence {
+/// The guest's answer: the first tick whose hash differs, and its state there.
+struct DesyncReply {
     Tick tick = 0;
-    /// Empty if it is too long ago.
+    /// Empty if the guest no longer has that tick's snapshot.
     SavedState state;
 };
 
-struct Verdict {
+/// What the host found by comparing the two states. A fatal desync is one that it does not repair.
+struct DesyncReport {
     Desync desync;
     bool fatal = false;
 };
@@ -113,17 +115,17 @@ struct EarlyEnd {
     Tick lastTick = 0;
 };
 
-using Message = std::variant<Rules, Load, Suspicion, Evidence, Verdict, EarlyEnd>;
+using Message = std::variant<Rules, StateTransfer, DesyncQuery, DesyncReply, DesyncReport, EarlyEnd>;
 
-/// Compressed.
+/// Encodes and compresses a message.
 Bytes encode(const Message& message);
 Message decodeMessage(ByteSpan packed, std::size_t mostBytes);
 
-/// The host's decrees travel like the input of one more seat.
+/// The number of input streams: one for each seat, and in a governed match one for the host's ceilings.
 inline std::uint32_t streamsOf(const MatchRules& rules) { return rules.players + (rules.governed ? 1 : 0); }
 
-/// Throws `InvalidArgument`.
-void check(const MatchRules& rules);
+/// Throws `InvalidArgument` for a rule that is out of range.
+void validate(const MatchRules& rules);
 
 /// The bound on the input delay, the window and how far a guest plays past what the host has of its input.
 inline constexpr Tick deepestWindow = 256;

@@ -51,7 +51,7 @@ void Peer::receive(const Packet& packet, Time now) {
 }
 
 std::vector<Packet> Peer::advance(Time now) {
-    if (!ending_) act(now);
+    if (!ending_) update(now);
     if (timeline_) seatChanges_ = timeline_->takeSeatChanges();
     reportedDesyncs_ = std::exchange(desyncs_, {});
     for (const Packet& packet : outbox_.packets) stats_.bytesSent += packet.bytes.size();
@@ -91,7 +91,7 @@ Tick Peer::ticksIn(Time time) const {
 }
 
 double Peer::speedFor(double lead) {
-    // A lead is measured to about a tick, so less is left alone. Beyond that, each tick costs three percent.
+    // A lead is only accurate to about a tick, so ignore that much. Each further tick slows the clock by 3%.
     const double excess = lead - std::clamp(lead, -1.0, 1.0);
     return 1 - std::clamp(0.03 * excess, -0.15, 0.5);
 }
@@ -105,14 +105,14 @@ bool Peer::canStep(bool mayPredict) const {
 void Peer::play(Time now, const Pace& pace, bool mayPredict) {
     const Time elapsed = now - std::exchange(playedAt_, now).value_or(now);
     const int rate = game_.tickRate();
-    // A tenth of a second is made up for after a hitch or a stall. More would be seen as a rush.
+    // After a hitch or a stall, make up for a tenth of a second at most. More would look like fast-forward.
     due_ = std::min(due_ + seconds(elapsed) * rate * pace.speed, std::max(2.0, rate / 10.0));
     if (stalled_) stats_.stalledFor += elapsed;
     const bool wasStalled = std::exchange(stalled_, false);
 
     Timeline& timeline = *timeline_;
     supplyInputs(std::min(timeline.tick(), rules_.lastTick));
-    timeline.settle(finalEnd());
+    timeline.reconcile(finalEnd());
     // Catching up is spread over several calls, so that the game stays responsive.
     const int mostTicks = std::max(16, rate / 4);
     for (int played = 0; played < mostTicks && timeline.tick() < stopTick(); ++played) {
@@ -124,21 +124,21 @@ void Peer::play(Time now, const Pace& pace, bool mayPredict) {
             break;
         }
         timeline.step();
-        timeline.settle(finalEnd());
+        timeline.reconcile(finalEnd());
         if (due_ >= 1) due_ -= 1;
     }
     if (timeline.tick() >= stopTick()) due_ = 0;
 }
 
-void Peer::hear(Remote& remote, const Link::Arrival& arrival, SeatMask seats) {
-    const Status& status = arrival.status;
+void Peer::noteStatus(Remote& remote, const Link::ReceivedStatus& received, SeatMask seats) {
+    const Status& status = received.status;
     if (status.brief) seats = 0;
     require(status.wanted.size() == static_cast<std::size_t>(std::popcount(seats)));
     auto wanted = status.wanted.begin();
     for (std::uint32_t seat = 0; seat < streamsOf(rules_); ++seat)
         if (has(seats, seat))
             remote.wanted[seat] = std::max(remote.wanted[seat], std::min(*wanted++, timeline_->stream(seat).end()));
-    if (!arrival.newest) return;
+    if (!received.newest) return;
 
     remote.tick = status.tick;
     constexpr double farthest = 30, smoothing = 0.1;
@@ -153,26 +153,26 @@ std::vector<Tick> Peer::endsOf(SeatMask seats) const {
     return ends;
 }
 
-void Peer::tell(Remote& remote, Status status, std::vector<Tick> ends, Time now) {
-    // News goes out at once, but under rollback no more than about once a tick. Lockstep waits for it, so there it may
-    // go more often. Without news, a status still repeats what has not been acknowledged.
-    const bool news = remote.told.empty() || remote.told.back() != ends;
+void Peer::sendStatusIfDue(Remote& remote, Status status, std::vector<Tick> ends, Time now) {
+    // New input goes out at once, but under rollback no more than about once a tick. Lockstep waits for it, so there
+    // it may go more often. Without new input, a status still repeats what has not been acknowledged.
+    const bool news = remote.sentEnds.empty() || remote.sentEnds.back() != ends;
     const Time period = std::clamp<Time>(Time(1s) / game_.tickRate(), 8ms, 33ms);
     const Time gap = rules_.mode == SyncMode::Lockstep ? period / 16 : period * 3 / 4;
     if (remote.link.sinceStatus(now) < (news ? gap : period * 3 / 2)) return;
 
-    // Repeating all that is unacknowledged would cost in proportion to the ping. Each input goes in five statuses in a
-    // row instead, of which even a quarter's loss takes all only once in a thousand, and then in every eighth.
+    // Repeating all that is unacknowledged would cost in proportion to the ping. Instead each input goes in five
+    // statuses in a row, and then in every eighth. Even at 25% loss, all five are lost only once in a thousand.
     constexpr std::uint32_t copies = 5, fullEvery = 8;
-    const bool full = ++remote.statuses % fullEvery == 0 || !news || remote.backlog || remote.told.size() < copies;
+    const bool full = ++remote.statuses % fullEvery == 0 || !news || remote.backlog || remote.sentEnds.size() < copies;
     std::vector<Tick> firsts = remote.wanted;
     if (!full)
-        for (std::size_t seat = 0; seat < remote.told.front().size(); ++seat)
-            firsts[seat] = std::max(firsts[seat], remote.told.front()[seat]);
-    status.brief = !full && status.loads > 0;
+        for (std::size_t seat = 0; seat < remote.sentEnds.front().size(); ++seat)
+            firsts[seat] = std::max(firsts[seat], remote.sentEnds.front()[seat]);
+    status.brief = !full && status.statesLoaded > 0;
     remote.backlog = !sendStatus(remote, status, firsts, ends, now);
-    remote.told.push_back(std::move(ends));
-    if (remote.told.size() > copies) remote.told.pop_front();
+    remote.sentEnds.push_back(std::move(ends));
+    if (remote.sentEnds.size() > copies) remote.sentEnds.pop_front();
 }
 
 bool Peer::sendStatus(Remote& remote, const Status& status, std::span<const Tick> firsts, std::span<const Tick> ends,

@@ -6,7 +6,7 @@
 
 namespace samestep::netsync {
 
-/// The other end of a link, as far as its statuses tell.
+/// What is known of the peer at the other end of a link.
 struct Remote {
     Link link;
     /// For each seat, the first tick of input that it lacks.
@@ -15,8 +15,8 @@ struct Remote {
     /// How many ticks this peer is ahead of it, smoothed.
     double lead = 0;
     /// Where each seat's input ended in the last few statuses that it was sent, the oldest first.
-    std::deque<std::vector<Tick>> told;
-    /// How many it was sent, and whether the last left input out for lack of room.
+    std::deque<std::vector<Tick>> sentEnds;
+    /// How many statuses it was sent, and whether the last left input out for lack of room.
     std::uint32_t statuses = 0;
     bool backlog = false;
 };
@@ -31,7 +31,7 @@ public:
     void receive(const Packet& packet, Time now);
     std::vector<Packet> advance(Time now);
     virtual void setPaused(bool paused) = 0;
-    virtual void decree(Bytes /*decree*/) {
+    virtual void decree(Bytes /*ceilings*/) {
         throw Error(ErrorCode::InvalidArgument, "only the host can set a match's ceilings");
     }
     void reportStepTime(Time time) { stepTime_ = std::clamp<Time>(time, {}, std::chrono::seconds(10)); }
@@ -55,10 +55,10 @@ protected:
 
     /// May throw `BadData`, before it has changed anything.
     virtual void handle(const Packet& packet, const Envelope& envelope, Time now) = 0;
-    virtual void act(Time now) = 0;
+    virtual void update(Time now) = 0;
     /// Adds this peer's own inputs for the ticks before `end`.
     virtual void supplyInputs(Tick end) = 0;
-    /// The first tick whose inputs may not be the ones that the host plays.
+    /// The first tick for which the host may still play other inputs than this peer's. Confirmation stops there.
     virtual Tick finalEnd() const = 0;
     virtual std::vector<LinkStats> linkStats() const = 0;
 
@@ -73,11 +73,11 @@ protected:
     static double speedFor(double lead);
 
     /// Notes the remote's tick and which inputs of `seats` it has.
-    void hear(Remote& remote, const Link::Arrival& arrival, SeatMask seats);
+    void noteStatus(Remote& remote, const Link::ReceivedStatus& received, SeatMask seats);
     /// The ends of the streams of `seats`, as a status gives them.
     std::vector<Tick> endsOf(SeatMask seats) const;
     /// If it is time to, sends `status` with each seat's inputs from what the remote wants up to `ends`.
-    void tell(Remote& remote, Status status, std::vector<Tick> ends, Time now);
+    void sendStatusIfDue(Remote& remote, Status status, std::vector<Tick> ends, Time now);
     void end(MatchStatus status, std::string reason);
     SeatMask allSeats() const { return (SeatMask{1} << rules_.players) - 1; }
     SeatMask allStreams() const { return (SeatMask{1} << streamsOf(rules_)) - 1; }

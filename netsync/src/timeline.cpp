@@ -100,7 +100,7 @@ void Timeline::correct() {
     stats_.resimulatedTicks += static_cast<std::uint64_t>(stats_.lastRollbackDepth);
 }
 
-void Timeline::settle(Tick finalEnd) {
+void Timeline::reconcile(Tick finalEnd) {
     correct();
     const Tick target = std::min({tick(), knownEnd(), finalEnd});
     if (target <= confirmed_) return;
@@ -119,25 +119,25 @@ void Timeline::noteSeats(Tick tick) {
     }
 }
 
-Load Timeline::share() {
-    // Playing forwards again, rather than restoring the present, is a history that any observer can follow.
+StateTransfer Timeline::exportConfirmed() {
+    // Return to the present by stepping, not by a restore: observers such as a recorder cannot follow a jump forward.
     const Tick present = tick();
     dropUnconfirmed();
-    Load load{confirmed_, frames_.back().sum - frames_.back().hash};
-    load.state = game_.exportState(load.shapes);
+    StateTransfer transfer{confirmed_, frames_.back().sum - frames_.back().hash};
+    transfer.state = game_.exportState(transfer.shapes);
     while (tick() < present) step();
-    return load;
+    return transfer;
 }
 
-void Timeline::adopt(const Load& load) {
+void Timeline::importConfirmed(const StateTransfer& transfer) {
     constexpr Tick longestJump = 1 << 18;
-    require(load.state && load.tick >= first_ && load.tick - first_ <= longestJump);
+    require(transfer.state && transfer.tick >= first_ && transfer.tick - first_ <= longestJump);
     dropUnconfirmed();
-    game_.importState(*load.state, load.shapes);
+    game_.importState(*transfer.state, transfer.shapes);
     frames_.clear();
-    first_ = confirmed_ = firstSnapshot_ = load.tick;
-    pushFrame(load.sum);
-    require(game_.tick() == load.tick);
+    first_ = confirmed_ = firstSnapshot_ = transfer.tick;
+    pushFrame(transfer.sum);
+    require(game_.tick() == transfer.tick);
 }
 
 void Timeline::forgetBefore(Tick hashes, Tick inputs) {

@@ -22,22 +22,22 @@ public:
     Tick knownEnd() const;
 
     void step();
-    /// Plays again from the first tick that was played with other inputs than it would be now. Then confirms those
-    /// that were played with inputs from before `finalEnd`.
-    void settle(Tick finalEnd);
+    /// Rolls back to the first mispredicted tick and plays forward again. Then confirms the ticks before `finalEnd`
+    /// whose inputs are all known.
+    void reconcile(Tick finalEnd);
     /// Takes back all that is not confirmed.
     void dropUnconfirmed();
 
     // For ticks from `oldest` to `confirmed`.
     Hash hashAt(Tick tick) const { return frame(tick).hash; }
     Hash sumThrough(Tick tick) const { return frame(tick).sum; }
-    /// Empty after some seconds.
+    /// Empty a few seconds after the tick was confirmed.
     const Snapshot& snapshotAt(Tick tick) const { return frame(tick).snapshot; }
 
     /// The confirmed state, for another peer.
-    Load share();
+    StateTransfer exportConfirmed();
     /// Goes on from the host's state, with the inputs that are here.
-    void adopt(const Load& load);
+    void importConfirmed(const StateTransfer& transfer);
     void forgetBefore(Tick hashes, Tick inputs);
 
     std::vector<SeatChange> takeSeatChanges();
@@ -46,7 +46,7 @@ private:
     struct Frame {
         Snapshot snapshot;
         Hash hash = 0, sum = 0;
-        /// Those that the next frame came from.
+        /// The inputs of the step from this frame to the next.
         std::vector<Input> inputs;
     };
 
@@ -61,7 +61,7 @@ private:
     Game& game_;
     Predictor predict_;
     MatchStats& stats_;
-    /// One for each seat, and in a governed match one more for the host's decrees.
+    /// One for each seat, and in a governed match one more for the host's ceilings.
     std::vector<InputStream> streams_;
     std::uint32_t seats_;
     std::deque<Frame> frames_;

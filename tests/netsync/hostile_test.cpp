@@ -25,7 +25,7 @@ protected:
         Bytes body;
         ByteWriter out(body);
         for (const int field : {++forged_, 0, 0, 0, 0, 0}) out.varint(static_cast<std::uint64_t>(field));
-        Status{.wanted = {0, 0, 0}, .loads = 1}.write(out);
+        Status{.wanted = {0, 0, 0}, .statesLoaded = 1}.write(out);
         InputStream stream(first);
         for (int i = 0; i < 30; ++i) stream.append(SeatInput{true, {9, 9, 9}});
         stream.write(body, Link::statusBytes, seat, first, stream.end(), 0);

@@ -1,8 +1,8 @@
-// The colliders and zones of a film, as one instanced mesh for each geometry.
+// The colliders and zones of a recording, as one instanced mesh for each geometry.
 import * as THREE from "three";
-import { type Film, isAlive, type Lifetime, type Look, type Placed, Pose, type Shape } from "./film";
+import { type RecordedFrames, isAlive, type Lifetime, type Appearance, type Placed, Pose, type Shape } from "./recorded_frames";
 
-export interface Shown {
+export interface DrawOptions {
   selected: number;
   marked: Set<number>;
   triggers: boolean;
@@ -11,8 +11,8 @@ export interface Shown {
 
 interface Item {
   life: Lifetime;
-  /** A zone has none. */
-  look?: Look;
+  /** Absent for a zone. */
+  appearance?: Appearance;
   local: THREE.Matrix4;
 }
 
@@ -60,61 +60,61 @@ class Batch {
   readonly mesh: THREE.InstancedMesh;
   /** By instance, as last drawn. */
   drawn: Item[] = [];
-  /** What was last drawn follows from this, if nothing in the batch moves. */
-  stamp = "";
+  /** If nothing in the batch moves, it is rebuilt only when this key changes. */
+  cacheKey = "";
 
-  constructor(readonly items: Item[], geometry: THREE.BufferGeometry, readonly seeThrough: boolean, readonly still: boolean, ghost: boolean) {
+  constructor(readonly items: Item[], geometry: THREE.BufferGeometry, readonly translucent: boolean, readonly still: boolean, ghost: boolean) {
     const material = ghost
       ? new THREE.MeshBasicMaterial({ wireframe: true, transparent: true, opacity: 0.35 })
-      : new THREE.MeshLambertMaterial({ transparent: seeThrough, opacity: seeThrough ? 0.22 : 1, depthWrite: !seeThrough });
+      : new THREE.MeshLambertMaterial({ transparent: translucent, opacity: translucent ? 0.22 : 1, depthWrite: !translucent });
     this.mesh = new THREE.InstancedMesh(geometry, material, items.length);
     this.mesh.frustumCulled = false;
-    this.mesh.castShadow = !seeThrough && !ghost && geometry.type !== "PlaneGeometry";
-    this.mesh.receiveShadow = !seeThrough && !ghost;
+    this.mesh.castShadow = !translucent && !ghost && geometry.type !== "PlaneGeometry";
+    this.mesh.receiveShadow = !translucent && !ghost;
   }
 }
 
 export class Bodies extends THREE.Group {
   private readonly batches: Batch[] = [];
 
-  /** A ghost is the second of two films: outlines of what moves. Everything is drawn relative to `origin`. */
-  constructor(private readonly film: Film, private readonly origin: THREE.Vector3, private readonly ghost: boolean) {
+  /** A ghost is the second of two recordings: outlines of what moves. Everything is drawn relative to `origin`. */
+  constructor(private readonly frames: RecordedFrames, private readonly origin: THREE.Vector3, private readonly ghost: boolean) {
     super();
-    const groups = new Map<string, { items: Item[]; make: () => THREE.BufferGeometry; seeThrough: boolean; still: boolean }>();
-    const add = (placed: Placed, life: Lifetime, look?: Look): void => {
-      const { key, scale, make } = modelOf(film.header.shapes[placed.shape], placed.shape);
-      const seeThrough = look === undefined || placed.trigger === true;
-      const still = (look === undefined || !film.moves(look.body)) && isAlive(life, film.header.firstTick) && isAlive(life, film.header.lastTick);
+    const groups = new Map<string, { items: Item[]; make: () => THREE.BufferGeometry; translucent: boolean; still: boolean }>();
+    const add = (placed: Placed, life: Lifetime, appearance?: Appearance): void => {
+      const { key, scale, make } = modelOf(frames.header.shapes[placed.shape], placed.shape);
+      const translucent = appearance === undefined || placed.trigger === true;
+      const still = (appearance === undefined || !frames.moves(appearance.body)) && isAlive(life, frames.header.firstTick) && isAlive(life, frames.header.lastTick);
       if (ghost && still) return;
-      const name = [key, seeThrough, still].join();
-      const group = groups.get(name) ?? { items: [], make, seeThrough, still };
+      const name = [key, translucent, still].join();
+      const group = groups.get(name) ?? { items: [], make, translucent, still };
       const position = new THREE.Vector3().fromArray(placed.position ?? [0, 0, 0]);
       const rotation = new THREE.Quaternion().fromArray(placed.rotation ?? [0, 0, 0, 1]);
-      group.items.push({ life, look, local: new THREE.Matrix4().compose(position, rotation, new THREE.Vector3(...scale)) });
+      group.items.push({ life, appearance, local: new THREE.Matrix4().compose(position, rotation, new THREE.Vector3(...scale)) });
       groups.set(name, group);
     };
-    for (const look of film.header.looks) if (look.enabled) for (const collider of look.colliders) add(collider, look, look);
-    for (const zone of film.header.zones) add(zone, zone);
-    for (const { items, make, seeThrough, still } of groups.values()) {
-      const batch = new Batch(items, make(), seeThrough, still, ghost);
+    for (const appearance of frames.header.looks) if (appearance.enabled) for (const collider of appearance.colliders) add(collider, appearance, appearance);
+    for (const zone of frames.header.zones) add(zone, zone);
+    for (const { items, make, translucent, still } of groups.values()) {
+      const batch = new Batch(items, make(), translucent, still, ghost);
       this.batches.push(batch);
       this.add(batch.mesh);
     }
   }
 
-  update(time: number, shown: Shown): void {
+  update(time: number, shown: DrawOptions): void {
     const [matrix, pose, one] = [new THREE.Matrix4(), new Pose(), new THREE.Vector3(1, 1, 1)];
-    const stamp = `${shown.selected} ${String(shown.sleep)}`;
+    const cacheKey = `${shown.selected} ${String(shown.sleep)}`;
     for (const batch of this.batches) {
       const { mesh } = batch;
-      mesh.visible = !batch.seeThrough || shown.triggers;
-      if (batch.still && batch.stamp === stamp) continue;
-      batch.stamp = stamp;
+      mesh.visible = !batch.translucent || shown.triggers;
+      if (batch.still && batch.cacheKey === cacheKey) continue;
+      batch.cacheKey = cacheKey;
       batch.drawn = batch.still ? batch.items : batch.items.filter((item) => isAlive(item.life, time));
-      batch.drawn.forEach(({ look, local }, instance) => {
-        const own = look ? this.film.pose(look.body, time, pose) : new Pose();
+      batch.drawn.forEach(({ appearance, local }, instance) => {
+        const own = appearance ? this.frames.pose(appearance.body, time, pose) : new Pose();
         mesh.setMatrixAt(instance, matrix.compose(own.position.sub(this.origin), own.rotation, one).multiply(local));
-        mesh.setColorAt(instance, this.colorOf(look, own.asleep, batch.seeThrough, shown));
+        mesh.setColorAt(instance, this.colorOf(appearance, own.asleep, batch.translucent, shown));
       });
       mesh.count = batch.drawn.length;
       mesh.boundingSphere = null;
@@ -129,20 +129,20 @@ export class Bodies extends THREE.Group {
       .filter((batch) => batch.mesh.visible)
       .flatMap((batch) =>
         caster.intersectObject(batch.mesh).map((hit) => ({
-          body: batch.drawn[hit.instanceId ?? 0].look?.body ?? -1,
-          rank: hit.distance + (batch.seeThrough ? 1e9 : 0),
+          body: batch.drawn[hit.instanceId ?? 0].appearance?.body ?? -1,
+          rank: hit.distance + (batch.translucent ? 1e9 : 0),
         })),
       );
     return hits.sort((a, b) => a.rank - b.rank).at(0)?.body ?? -1;
   }
 
-  private colorOf(look: Look | undefined, asleep: boolean, seeThrough: boolean, shown: Shown): THREE.Color {
+  private colorOf(appearance: Appearance | undefined, asleep: boolean, translucent: boolean, shown: DrawOptions): THREE.Color {
     if (this.ghost) return colors.ghost;
-    if (look === undefined) return colors.zone;
-    if (shown.marked.has(look.body)) return colors.marked;
-    if (look.body === shown.selected) return colors.selected;
-    if (seeThrough) return colors.trigger;
-    if (look.motion !== "dynamic") return colors[look.motion];
-    return asleep && shown.sleep ? colors.asleep : palette[look.body % palette.length];
+    if (appearance === undefined) return colors.zone;
+    if (shown.marked.has(appearance.body)) return colors.marked;
+    if (appearance.body === shown.selected) return colors.selected;
+    if (translucent) return colors.trigger;
+    if (appearance.motion !== "dynamic") return colors[appearance.motion];
+    return asleep && shown.sleep ? colors.asleep : palette[appearance.body % palette.length];
   }
 }

@@ -1,13 +1,13 @@
 // The chosen body's exact state, and a plot of one of its numbers.
 import { byId, element, freshContext, make, onScrub } from "./dom";
-import { type Film, stateFields } from "./film";
+import { type RecordedFrames, stateFields } from "./recorded_frames";
 
 export class Inspector {
   private readonly canvas = byId("plot", HTMLCanvasElement);
   private readonly quantity = byId("quantity", HTMLSelectElement);
   private plotted = { key: "", curves: [] as [number, number][][] };
 
-  constructor(private readonly films: Film[], private readonly range: [number, number], seek: (tick: number) => void, redraw: () => void) {
+  constructor(private readonly recordings: RecordedFrames[], private readonly range: [number, number], seek: (tick: number) => void, redraw: () => void) {
     this.quantity.append(...stateFields.map((field) => make("option", field)));
     this.quantity.value = "position.y";
     this.quantity.onchange = redraw;
@@ -17,19 +17,19 @@ export class Inspector {
   draw(body: number, tick: number): void {
     element("inspector").hidden = body < 0;
     if (body < 0) return;
-    const [film] = this.films;
-    const name = film.header.names[body];
-    const twins = this.films.map((each, i) => (i === 0 ? body : each.header.names.indexOf(name)));
-    const look = film.lookOf(body, tick);
-    const mass = look && look.motion !== "static" ? `, ${Number(look.mass.toPrecision(5))} kg` : "";
+    const [frames] = this.recordings;
+    const name = frames.header.names[body];
+    const twins = this.recordings.map((each, i) => (i === 0 ? body : each.header.names.indexOf(name)));
+    const appearance = frames.appearanceOf(body, tick);
+    const mass = appearance && appearance.motion !== "static" ? `, ${Number(appearance.mass.toPrecision(5))} kg` : "";
     element("name").textContent = name;
-    element("kind").textContent = look ? look.motion + mass + (film.pose(body, tick).asleep ? ", asleep" : "") : "not there at this tick";
+    element("kind").textContent = appearance ? appearance.motion + mass + (frames.pose(body, tick).asleep ? ", asleep" : "") : "not there at this tick";
 
-    const exactTick = film.exactTick(tick);
+    const exactTick = frames.exactTick(tick);
     element("exactness").textContent =
       exactTick === tick ? `Exact at tick ${tick}` : `Exact at tick ${exactTick}, the last that was kept. View a shorter stretch for every tick.`;
-    const other = this.films.length > 1 && twins[1] >= 0 && this.films[1].exactTick(exactTick) === exactTick ? this.films[1].exactState(twins[1], exactTick) : [];
-    const rows = (look ? film.exactState(body, tick) : []).map(({ text, bits }, field) => {
+    const other = this.recordings.length > 1 && twins[1] >= 0 && this.recordings[1].exactTick(exactTick) === exactTick ? this.recordings[1].exactState(twins[1], exactTick) : [];
+    const rows = (appearance ? frames.exactState(body, tick) : []).map(({ text, bits }, field) => {
       const [row, cell] = [make("tr"), make("td", text)];
       const theirs = other.at(field);
       cell.title = bits;
@@ -44,7 +44,7 @@ export class Inspector {
   private plot(twins: number[], tick: number): void {
     const key = `${twins.join()} ${this.quantity.value}`;
     if (this.plotted.key !== key) {
-      this.plotted = { key, curves: this.films.map((film, i) => (twins[i] < 0 ? [] : film.history(twins[i], this.quantity.selectedIndex))) };
+      this.plotted = { key, curves: this.recordings.map((frames, i) => (twins[i] < 0 ? [] : frames.history(twins[i], this.quantity.selectedIndex))) };
     }
     const values = this.plotted.curves.flat().map(([, value]) => value);
     const [least, most] = [values.reduce((a, b) => Math.min(a, b), Infinity), values.reduce((a, b) => Math.max(a, b), -Infinity)];
@@ -60,7 +60,7 @@ export class Inspector {
       // A state is kept only when it changes, so it holds until the next.
       curve.forEach(([at, value], k) => {
         context.lineTo(x(at), y(value));
-        context.lineTo(x(this.films[i].exactTick((curve.at(k + 1)?.[0] ?? Infinity) - 1)), y(value));
+        context.lineTo(x(this.recordings[i].exactTick((curve.at(k + 1)?.[0] ?? Infinity) - 1)), y(value));
       });
       context.stroke();
     });

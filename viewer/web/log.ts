@@ -1,6 +1,6 @@
 // The lists of what each player holds and of what has just happened.
 import { element, make } from "./dom";
-import { type Header, lastUpTo, type Mark } from "./film";
+import { type Header, lastUpTo, type Mark } from "./recorded_frames";
 
 export class Log {
   private readonly happenings: Mark[];

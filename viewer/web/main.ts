@@ -1,9 +1,9 @@
-// Playing, and the controls.
+// Playback and its controls.
 import { byId, element, make } from "./dom";
-import { Film, type Notes } from "./film";
+import { RecordedFrames, type Notes } from "./recorded_frames";
 import { Inspector } from "./inspector";
 import { Log } from "./log";
-import { Stage, type View } from "./stage";
+import { Viewport, type View } from "./viewport";
 import { Timeline } from "./timeline";
 
 const speeds = [0.1, 0.25, 0.5, 1, 2, 4, 16];
@@ -18,11 +18,11 @@ const overlays = [
 
 class Player {
   private readonly notes = JSON.parse(element("notes").textContent) as Notes;
-  private readonly films = (this.notes.comparison ? [0, 1] : [0]).map((number) => new Film(number));
-  private readonly header = this.films[0].header;
+  private readonly recordings = (this.notes.comparison ? [0, 1] : [0]).map((number) => new RecordedFrames(number));
+  private readonly header = this.recordings[0].header;
   private readonly range: [number, number] = [
-    Math.min(...this.films.map((film) => film.header.firstTick)),
-    Math.max(...this.films.map((film) => film.header.lastTick)),
+    Math.min(...this.recordings.map((frames) => frames.header.firstTick)),
+    Math.max(...this.recordings.map((frames) => frames.header.lastTick)),
   ];
   private readonly view: View = {
     time: this.range[0], selected: -1, marked: new Set(), follow: false,
@@ -31,9 +31,9 @@ class Player {
   private readonly speed = byId("speed", HTMLSelectElement);
   private readonly tickBox = byId("tick", HTMLInputElement);
   private readonly keys = new Map<string, (event: KeyboardEvent) => void>();
-  private readonly stage = this.makeStage();
+  private readonly viewport = this.makeViewport();
   private readonly timeline = new Timeline(byId("timeline", HTMLCanvasElement), this.header.marks, this.range, this.notes.comparison?.tick, (tick) => this.seek(tick));
-  private readonly inspector = new Inspector(this.films, this.range, (tick) => this.seek(tick), () => this.redraw());
+  private readonly inspector = new Inspector(this.recordings, this.range, (tick) => this.seek(tick), () => this.redraw());
   private readonly log = new Log(this.header, (tick, body) => {
     this.select(body);
     this.seek(tick);
@@ -44,8 +44,8 @@ class Player {
 
   start(): void {
     this.describe();
-    this.wireTransport();
-    this.wireChoices();
+    this.wirePlayback();
+    this.wireOptions();
     this.compare();
     addEventListener("resize", () => this.redraw());
     addEventListener("keydown", (event) => {
@@ -59,9 +59,9 @@ class Player {
   }
 
   /** Without WebGL the rest of the page is still of use. */
-  private makeStage(): Stage | undefined {
+  private makeViewport(): Viewport | undefined {
     try {
-      return new Stage(byId("view", HTMLCanvasElement), this.films, () => this.redraw());
+      return new Viewport(byId("view", HTMLCanvasElement), this.recordings, () => this.redraw());
     } catch (error) {
       this.notes.warnings.push(`There is no 3D view: ${String(error)}`);
       return undefined;
@@ -70,13 +70,13 @@ class Player {
 
   private describe(): void {
     const { math, tickRate, names, marksLeftOut } = this.header;
-    document.title = element("title").textContent = this.films.map((film) => film.header.title).join(" against ");
+    document.title = element("title").textContent = this.recordings.map((frames) => frames.header.title).join(" against ");
     element("about").textContent = `${math} math · ${tickRate} ticks a second · ${names.length} bodies`;
     if (marksLeftOut > 0) this.notes.warnings.push(`The last ${marksLeftOut} events and inputs are left out. View a shorter stretch for them.`);
     element("warnings").append(...this.notes.warnings.map((warning) => make("li", warning)));
   }
 
-  private wireTransport(): void {
+  private wirePlayback(): void {
     const step = (ticks: number): void => this.seek(Math.floor(this.view.time) + ticks);
     const changeSpeed = (by: number): void => {
       this.speed.selectedIndex = Math.min(Math.max(this.speed.selectedIndex + by, 0), speeds.length - 1);
@@ -98,7 +98,7 @@ class Player {
       .set("escape", () => this.select(-1));
   }
 
-  private wireChoices(): void {
+  private wireOptions(): void {
     const bind = (box: HTMLInputElement, option: (typeof overlays)[number][0] | "follow", key: string): void => {
       box.checked = this.view[option];
       box.onchange = () => {
@@ -125,7 +125,7 @@ class Player {
     let downAt = [0, 0];
     element("view").addEventListener("pointerdown", (event) => (downAt = [event.clientX, event.clientY]));
     element("view").onclick = (event) => {
-      if (Math.hypot(event.clientX - downAt[0], event.clientY - downAt[1]) < 4) this.select(this.stage?.pick(event) ?? -1);
+      if (Math.hypot(event.clientX - downAt[0], event.clientY - downAt[1]) < 4) this.select(this.viewport?.pick(event) ?? -1);
     };
   }
 
@@ -133,7 +133,7 @@ class Player {
     if (!this.notes.comparison) return;
     const { equal, tick, stateTick, differences } = this.notes.comparison;
     element("comparison").hidden = false;
-    const outlined = `${this.films[1].header.title} is drawn in outline.`;
+    const outlined = `${this.recordings[1].header.title} is drawn in outline.`;
     if (tick === undefined) {
       element("verdict").textContent = `${equal ? "They agree at every tick." : "They agree at every tick that both have."} ${outlined}`;
       return;
@@ -146,7 +146,7 @@ class Player {
     const jump = (): void => {
       this.select(body);
       this.seek(tick);
-      if (body >= 0) this.stage?.lookAt(body, tick);
+      if (body >= 0) this.viewport?.lookAt(body, tick);
     };
     this.view.marked.add(body);
     this.keys.set("d", jump);
@@ -189,13 +189,13 @@ class Player {
     }
     this.drawnAt = now;
     const tick = Math.floor(view.time);
-    const hashes = this.films.map((film) => film.hash(tick));
+    const hashes = this.recordings.map((frames) => frames.hash(tick));
     element("play").textContent = this.playing ? "Pause" : "Play";
     if (document.activeElement !== this.tickBox) this.tickBox.valueAsNumber = tick;
     element("clock").textContent = `of ${this.range[1]} · ${(tick / header.tickRate).toFixed(2)} s`;
     element("hash").textContent = `hash ${hashes.join(" · ")}`;
     element("hash").classList.toggle("bad", new Set(hashes).size > 1);
-    this.stage?.draw(view);
+    this.viewport?.draw(view);
     this.timeline.draw(view.time);
     this.inspector.draw(view.selected, tick);
     this.log.draw(tick);

@@ -1,6 +1,6 @@
 // Ropes as rods, cloth as a sheet and liquids as drops.
 import * as THREE from "three";
-import { type Film, lastUpTo, type SoftBody } from "./film";
+import { type RecordedFrames, lastUpTo, type SoftBody } from "./recorded_frames";
 
 const [rope, cloth] = [0, 1];
 const rod = new THREE.CylinderGeometry(1, 1, 1, 8);
@@ -10,7 +10,7 @@ const materials = [0xd9a066, 0xe06c9f, 0x3d8bfd].map((color) => new THREE.MeshLa
 export class SoftBodies extends THREE.Group {
   private shownAt = NaN;
 
-  constructor(private readonly film: Film, private readonly origin: THREE.Vector3) {
+  constructor(private readonly frames: RecordedFrames, private readonly origin: THREE.Vector3) {
     super();
   }
 
@@ -22,7 +22,7 @@ export class SoftBodies extends THREE.Group {
       else if (child instanceof THREE.Mesh) (child.geometry as THREE.BufferGeometry).dispose();
     }
     this.clear();
-    const frames = this.film.header.soft;
+    const frames = this.frames.header.soft;
     const place = lastUpTo(frames.length, (i) => frames[i].tick, time);
     if (place < 0) return;
     const [frame, next] = [frames[place], frames.at(place + 1)];
@@ -38,7 +38,7 @@ export class SoftBodies extends THREE.Group {
   }
 
   private pointsOf(body: SoftBody): THREE.Vector3[] {
-    const view = this.film.view(body.data);
+    const view = this.frames.view(body.data);
     const offset = new THREE.Vector3(...body.origin).sub(this.origin);
     return Array.from({ length: view.byteLength / 12 }, (_, i) =>
       new THREE.Vector3(view.getFloat32(12 * i, true), view.getFloat32(12 * i + 4, true), view.getFloat32(12 * i + 8, true)).add(offset),
@@ -46,7 +46,7 @@ export class SoftBodies extends THREE.Group {
   }
 
   private meshOf(body: SoftBody, points: THREE.Vector3[]): THREE.Mesh {
-    const view = this.film.view(body.indices);
+    const view = this.frames.view(body.indices);
     const indices = Array.from({ length: view.byteLength / 2 }, (_, i) => view.getUint16(2 * i, true));
     if (body.kind === cloth) {
       const sheet = new THREE.BufferGeometry().setFromPoints(points).setIndex(indices);

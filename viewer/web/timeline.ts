@@ -1,6 +1,6 @@
 // The strip of events, commands and inputs that is also the scrubber.
 import { freshContext, onScrub } from "./dom";
-import type { Mark } from "./film";
+import type { Mark } from "./recorded_frames";
 
 const labelWidth = 64;
 const lanes = [

@@ -1,12 +1,12 @@
 // The 3D view: lights, camera and everything in it.
 import * as THREE from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import { Bodies, type Shown } from "./bodies";
-import { type Film, isAlive } from "./film";
+import { Bodies, type DrawOptions } from "./bodies";
+import { type RecordedFrames, isAlive } from "./recorded_frames";
 import { Overlays } from "./overlays";
 import { SoftBodies } from "./soft";
 
-export interface View extends Shown {
+export interface View extends DrawOptions {
   time: number;
   follow: boolean;
   contacts: boolean;
@@ -16,11 +16,11 @@ export interface View extends Shown {
 }
 
 /** A ball around most of what moves, so that one body that falls for ever does not spoil the view. */
-function areaOfInterest(film: Film): THREE.Sphere {
-  const { firstTick, lastTick, looks, soft } = film.header;
-  const moving = looks.filter((look) => look.motion !== "static");
+function areaOfInterest(frames: RecordedFrames): THREE.Sphere {
+  const { firstTick, lastTick, looks, soft } = frames.header;
+  const moving = looks.filter((appearance) => appearance.motion !== "static");
   const points = [firstTick, (firstTick + lastTick) / 2].flatMap((tick) =>
-    (moving.length > 0 ? moving : looks).filter((look) => isAlive(look, tick)).map((look) => film.pose(look.body, tick).position),
+    (moving.length > 0 ? moving : looks).filter((appearance) => isAlive(appearance, tick)).map((appearance) => frames.pose(appearance.body, tick).position),
   );
   for (const body of soft.at(0)?.bodies ?? []) points.push(new THREE.Vector3(...body.origin));
   const quantile = (values: number[], share: number): number => values.sort((a, b) => a - b).at(Math.floor(values.length * share)) ?? 0;
@@ -28,7 +28,7 @@ function areaOfInterest(film: Film): THREE.Sphere {
   return new THREE.Sphere(center, 2.5 + quantile(points.map((point) => point.distanceTo(center)), 0.85));
 }
 
-export class Stage {
+export class Viewport {
   private readonly renderer: THREE.WebGLRenderer;
   private readonly scene = new THREE.Scene();
   private readonly camera = new THREE.PerspectiveCamera(45);
@@ -40,17 +40,17 @@ export class Stage {
   private readonly soft: SoftBodies;
   private readonly overlays: Overlays;
 
-  constructor(private readonly canvas: HTMLCanvasElement, private readonly films: Film[], onMove: () => void) {
-    const area = areaOfInterest(films[0]);
+  constructor(private readonly canvas: HTMLCanvasElement, private readonly recordings: RecordedFrames[], onMove: () => void) {
+    const area = areaOfInterest(recordings[0]);
     this.origin = area.center;
     this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
     this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     this.renderer.shadowMap.enabled = true;
     this.scene.background = new THREE.Color(0x222a36);
     this.sun.shadow.mapSize.set(2048, 2048);
-    this.bodies = films.map((film, i) => new Bodies(film, this.origin, i > 0));
-    this.soft = new SoftBodies(films[0], this.origin);
-    this.overlays = new Overlays(films[0], this.origin);
+    this.bodies = recordings.map((frames, i) => new Bodies(frames, this.origin, i > 0));
+    this.soft = new SoftBodies(recordings[0], this.origin);
+    this.overlays = new Overlays(recordings[0], this.origin);
     this.scene.add(new THREE.HemisphereLight(0xdfeaff, 0x3a3f4a, 1.5), this.sun, this.sun.target, this.soft, this.overlays, ...this.bodies);
     this.camera.position.set(0.9, 1.05, 1.6).multiplyScalar(area.radius);
     this.controls = new OrbitControls(this.camera, canvas);
@@ -80,7 +80,7 @@ export class Stage {
   }
 
   lookAt(body: number, time: number): void {
-    const shift = this.films[0].pose(body, time).position.sub(this.origin).sub(this.controls.target);
+    const shift = this.recordings[0].pose(body, time).position.sub(this.origin).sub(this.controls.target);
     this.controls.target.add(shift);
     this.camera.position.add(shift);
   }

@@ -2,12 +2,12 @@
 import { Quaternion, type QuaternionTuple, Vector3, type Vector3Tuple } from "three";
 import { element } from "./dom";
 
-/** A start and a length in the film's bytes. */
+/** A start and a length in the recorded bytes. */
 export type Data = [number, number];
 export interface Lifetime { from: number; until: number }
 export interface Placed { shape: number; position?: Vector3Tuple; rotation?: QuaternionTuple; trigger?: boolean }
 export interface Shape { kind: string; extent: Vector3Tuple; vertices?: number[]; triangles?: number[] }
-export interface Look extends Lifetime {
+export interface Appearance extends Lifetime {
   body: number;
   enabled: boolean;
   mass: number;
@@ -28,7 +28,7 @@ export interface Header {
   lastTick: number;
   names: string[];
   shapes: Shape[];
-  looks: Look[];
+  looks: Appearance[];
   joints: Link[];
   springs: Link[];
   zones: (Placed & Lifetime)[];
@@ -59,7 +59,7 @@ const stepsPerMetre = 2048;
 
 export const isAlive = (thing: Lifetime, tick: number): boolean => thing.from <= tick && tick < thing.until;
 
-/** The last place whose tick is not after `tick`, or -1. */
+/** The last index whose tick is not after `tick`, or -1. */
 export function lastUpTo(count: number, tickAt: (place: number) => number, tick: number): number {
   let low = 0;
   for (let high = count; low < high; ) {
@@ -98,7 +98,7 @@ class Samples {
   }
 
   private unpack(bytes: Uint8Array, at: number, first: number, end: number): void {
-    // These pass 32 bits, so there are no shifts.
+    // Values can exceed 32 bits, where JavaScript's shifts would truncate them.
     const varint = (): number => {
       let value = 0;
       for (let weight = 1; ; weight *= 128) {
@@ -134,7 +134,7 @@ export class Pose {
   }
 }
 
-export class Film {
+export class RecordedFrames {
   readonly header: Header;
   private readonly bytes: Uint8Array;
   private readonly samples: Samples;
@@ -171,8 +171,8 @@ export class Film {
     return this.header.tracks[body].samples > 1;
   }
 
-  lookOf(body: number, tick: number): Look | undefined {
-    return this.header.looks.find((look) => look.body === body && isAlive(look, tick));
+  appearanceOf(body: number, tick: number): Appearance | undefined {
+    return this.header.looks.find((appearance) => appearance.body === body && isAlive(appearance, tick));
   }
 
   hash(tick: number): string {

@@ -4,9 +4,14 @@ if(EMSCRIPTEN)
     # The same interface as one ES module, which bindings/js wraps.
     add_executable(samestep_c EXCLUDE_FROM_ALL ${sources})
     set_target_properties(samestep_c PROPERTIES OUTPUT_NAME engine SUFFIX .mjs)
+    set(runtime addFunction,removeFunction)
+    if(EMSCRIPTEN_VERSION VERSION_GREATER_EQUAL 4)
+        # Earlier versions export it unasked.
+        string(APPEND runtime ,HEAPU8)
+    endif()
     target_link_options(samestep_c PRIVATE --no-entry -O2 -sNODERAWFS=0 -sEXIT_RUNTIME=0 -sENVIRONMENT=web -sMODULARIZE=1
         -sEXPORT_ES6=1 -sSINGLE_FILE=1 -sWASM_BIGINT=1 -sALLOW_MEMORY_GROWTH=1 -sALLOW_TABLE_GROWTH=1
-        -sEXPORTED_FUNCTIONS=_malloc,_free -sEXPORTED_RUNTIME_METHODS=addFunction,removeFunction)
+        -sEXPORTED_FUNCTIONS=_malloc,_free -sEXPORTED_RUNTIME_METHODS=${runtime})
 else()
     add_library(samestep_c SHARED ${sources})
     add_library(samestep::c ALIAS samestep_c)

@@ -21,6 +21,10 @@ function(samestep_configure target)
     if(EMSCRIPTEN)
         # With -msimd128, Clang 14 miscompiles the scalar code that it packs into vectors, and Float's results change.
         target_compile_options(${target} PRIVATE -fno-slp-vectorize)
+        if(EMSCRIPTEN_VERSION VERSION_GREATER_EQUAL 3.1.27)
+            # That version cut the default from 5 MB to 64 KB, and an overflow silently corrupts memory.
+            target_link_options(${target} PRIVATE -sSTACK_SIZE=5MB)
+        endif()
     endif()
 endfunction()
 

@@ -45,7 +45,7 @@ Float saturatingExp(Float exponent) {
 
 template <Number R>
 R exp(R exponent) {
-    return saturatingExp(ordinary(exponent));
+    return saturatingExp(sanitized(exponent));
 }
 
 template Fixed exp(Fixed);

@@ -11,7 +11,7 @@ using detail::product128;
 
 std::uint64_t highHalf(Int128 value) { return static_cast<std::uint64_t>(value >> 64); }
 
-/// For `high` below `divisor`, which is at most 2^63.
+/// Divides a 128-bit number. `high` must be below `divisor`, which is at most 2^63.
 std::uint64_t divide128(std::uint64_t high, std::uint64_t low, std::uint64_t divisor) {
 #if defined(__GNUC__) && defined(__x86_64__) && !defined(SAMESTEP_PORTABLE_INT128)
     __asm__("divq %2" : "+a"(low), "+d"(high) : "r"(divisor) : "cc");

@@ -17,7 +17,7 @@ namespace {
 // Each platform names its control register, the bits of it that change results or trap, and their strict setting.
 #if defined(SAMESTEP_MXCSR) && defined(__i386__)
 
-// 64-bit integers still become doubles in the x87 unit, so its control word rides in the upper half.
+// 64-bit integers still become doubles in the x87 unit, so its control word is kept in the upper half.
 constexpr std::uint64_t modeBits = 0x0c3f'0000'ffc0, strictMode = 0x003f'0000'1f80;
 std::uint64_t readMode() {
     std::uint16_t x87 = 0;

@@ -10,7 +10,7 @@ namespace samestep {
 /// A whole number of up to 4,096 bits, which is enough to convert any double to or from 800 decimal digits.
 class Natural {
 public:
-    /// The whole part of a result, and whether that is all of it.
+    /// The integer part of a result, and whether the result is exactly that.
     struct Floor {
         std::uint64_t value;
         bool exact;
@@ -54,7 +54,7 @@ private:
         for (; exponent > 0; exponent -= perLimb) multiplyAdd(power(base, std::min(exponent, perLimb)));
     }
 
-    /// Returns whether nothing remained.
+    /// Returns whether the remainder is zero.
     bool divideByPower(std::uint32_t base, int exponent, int perLimb) {
         bool exact = true;
         for (; exponent > 0; exponent -= perLimb) {

@@ -42,9 +42,9 @@ using Fine = std::conditional_t<pathOf<R> == NumberPath::Fixed, Q60, Float>;
 constexpr Fixed rounded(Q60 value) { return timesPowerOfTwo(Fixed::fromRaw(value.raw()), -Q60::extraBits); }
 constexpr Float rounded(Float value) { return value; }
 
-/// Replaces what has no opposite or differs between machines: the lowest Fixed, infinities, and NaN (by zero).
-constexpr Fixed ordinary(Fixed value) { return max(value, -Fixed::max()); }
-constexpr Float ordinary(Float value) {
+/// Replaces the lowest Fixed, which cannot be negated, and infinities by the nearest finite value, and NaN by zero.
+constexpr Fixed sanitized(Fixed value) { return max(value, -Fixed::max()); }
+constexpr Float sanitized(Float value) {
     if (isFinite(value)) return value;
     return value > 0 ? Float::max() : value < 0 ? -Float::max() : 0;
 }
@@ -61,7 +61,7 @@ constexpr std::array<F, Terms> inverseFactorials(int first, int stride) {
     return result;
 }
 
-/// The constant term comes first.
+/// Evaluates a polynomial whose constant term is the first coefficient.
 template <class F, std::size_t Terms>
 SAMESTEP_INLINE F polynomial(const std::array<F, Terms>& coefficients, F x) {
     F sum = coefficients.back();

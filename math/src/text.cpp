@@ -1,4 +1,4 @@
-// Numbers to and from decimal text. All of it is integer arithmetic: no locale or floating-point mode has a say.
+// Numbers to and from decimal text. All of it is integer arithmetic: no locale or floating-point mode affects it.
 #include <samestep/math.hpp>
 
 #include <ostream>
@@ -13,7 +13,7 @@ constexpr std::uint64_t hiddenBit = std::uint64_t{1} << mantissaBits;
 /// The last bit of a denormal is two to this power.
 constexpr int lowestExponent = -1074;
 
-// Both are off by less than one for the exponents of a double.
+// Convert between powers of two and of ten. Over the exponents of a double, each errs by less than one.
 int log2OfPowerOfTen(int exponent) { return exponent * 217706 >> 16; }
 int log10OfPowerOfTwo(int exponent) { return exponent * 78913 >> 18; }
 

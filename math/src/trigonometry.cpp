@@ -33,9 +33,9 @@ constexpr std::int64_t windowOfTwoOverPi(int last) {
 }
 
 struct QuarterTurns {
-    /// The nearest whole number of them, modulo 4.
+    /// The nearest whole number of quarter turns, modulo 4.
     unsigned whole;
-    /// Within ±1/2, with 122 fraction bits.
+    /// The remainder, within ±1/2 of a quarter turn, with 122 fraction bits.
     Int128 rest;
 };
 
@@ -80,7 +80,7 @@ ReducedAngle<Float> reduced(Float angle) {
     return {whole, timesPowerOfTwo(head, excess - 122), timesPowerOfTwo(tail, excess - 122)};
 }
 
-/// The sine of `angle`, which is not negative, plus so many quarter turns.
+/// The sine of `angle`, which is not negative, plus `quarterShift` quarter turns.
 template <Number R>
 R shiftedSine(R angle, unsigned quarterShift) {
     using F = Fine<R>;
@@ -112,7 +112,8 @@ constexpr std::array<F, Terms> inverseOddNumbersFromThree() {
     return result;
 }
 
-/// For 0 <= small <= large. With c the eighth below t: atan t = atan c + atan((t - c) / (1 + t c)).
+/// For 0 <= small <= large. With t = small / large, and c = t rounded down to eighths:
+/// atan t = atan c + atan((t - c) / (1 + t c)).
 template <Number R>
 Fine<R> atanInFirstOctant(R small, R large) {
     using F = Fine<R>;
@@ -135,19 +136,19 @@ Fine<R> atanInFirstOctant(R small, R large) {
 
 template <Number R>
 R sin(R angle) {
-    return shiftedSine(abs(ordinary(angle)), angle < 0 ? 2 : 0);
+    return shiftedSine(abs(sanitized(angle)), angle < 0 ? 2 : 0);
 }
 
 template <Number R>
 R cos(R angle) {
-    return shiftedSine(abs(ordinary(angle)), 1);
+    return shiftedSine(abs(sanitized(angle)), 1);
 }
 
 template <Number R>
 R atan2(R y, Same<R> x) {
     using F = Fine<R>;
     constexpr F halfTurn(3.14159265358979323846), quarterTurn(1.57079632679489661923);
-    const R rise = abs(ordinary(y)), run = abs(ordinary(x));
+    const R rise = abs(sanitized(y)), run = abs(sanitized(x));
     if (rise == 0 && run == 0) return 0;
     F angle = rise > run ? quarterTurn - atanInFirstOctant(run, rise) : atanInFirstOctant(rise, run);
     if (x < 0) angle = halfTurn - angle;
@@ -156,7 +157,7 @@ R atan2(R y, Same<R> x) {
 
 template <Number R>
 R acos(R cosine) {
-    const R x = clamp(ordinary(cosine), -1, 1);
+    const R x = clamp(sanitized(cosine), -1, 1);
     return atan2(sqrt(wideProduct(1 - x, 1 + x)), x);
 }
 

@@ -9,7 +9,7 @@ namespace {
 template <Number R>
 BodyDef<R> bodyDefOf(const Engine<R>& e, const SsBodyDef& given) {
     BodyDef<R> def{.name = textOf(given.name),
-                   .motion = choice(given.motion, Motion::Static, "motion"),
+                   .motion = enumFrom(given.motion, Motion::Static, "motion"),
                    .position = e.in(given.position),
                    .rotation = e.in(given.rotation),
                    .velocity = e.in(given.velocity),
@@ -36,7 +36,7 @@ BodyDef<R> bodyDefOf(const Engine<R>& e, const SsBodyDef& given) {
 
 template <Number R>
 JointDef<R> jointDefOf(const Engine<R>& e, const SsJointDef& given) {
-    JointDef<R> def{.type = choice(given.type, JointType::Spring, "type"),
+    JointDef<R> def{.type = enumFrom(given.type, JointType::Spring, "type"),
                     .body = idOf(given.body),
                     .connectedBody = idOf(given.connected_body),
                     .anchor = e.in(given.anchor),
@@ -70,7 +70,7 @@ void ss_body_def_init(SsBodyDef* def) {
     if (def != nullptr) *def = {.rotation = {0, 0, 0, 1}, .gravity_factor = 1};
 }
 
-// The place for a result is looked at first, so that nothing is added if it is null.
+// The result pointer is checked first, so that nothing is added if it is null.
 SsStatus ss_body_add(SsWorld* world, const SsBodyDef* def, SsBody* body) {
     return onPath(world, [&](auto& e) {
         SsBody& result = at(body);
@@ -120,7 +120,7 @@ SsStatus ss_body_move_to(SsWorld* world, SsBody body, const SsVec3* position, co
     return onPath(world, [&](auto& e) { e.world.moveTo(idOf(body), e.in(at(position)), e.in(at(rotation))); });
 }
 SsStatus ss_body_set_motion(SsWorld* world, SsBody body, int32_t motion) {
-    return onPath(world, [&](auto& e) { e.world.setMotion(idOf(body), choice(motion, Motion::Static, "motion")); });
+    return onPath(world, [&](auto& e) { e.world.setMotion(idOf(body), enumFrom(motion, Motion::Static, "motion")); });
 }
 SsStatus ss_body_set_enabled(SsWorld* world, SsBody body, int32_t enabled) {
     return onPath(world, [&](auto& e) { e.world.setEnabled(idOf(body), enabled != 0); });
@@ -142,7 +142,7 @@ SsStatus ss_joint_find(const SsWorld* world, const char* name, SsJoint* joint) {
 SsStatus ss_joint_set_motor(SsWorld* world, SsJoint joint, int32_t mode, double target, double max_force) {
     return onPath(world, [&](auto& e) {
         const auto most = max_force < 0 ? std::nullopt : std::optional(e.in(max_force));
-        e.world.setMotor(idOf<JointId>(joint), {choice(mode, MotorMode::Position, "mode"), e.in(target), most});
+        e.world.setMotor(idOf<JointId>(joint), {enumFrom(mode, MotorMode::Position, "mode"), e.in(target), most});
     });
 }
 

@@ -6,31 +6,31 @@ namespace {
 /// An array, so that reporting a lack of memory needs none.
 thread_local std::array<char, 1024> lastError{};
 
-SsStatus noted(SsStatus status, std::string_view message) {
+SsStatus setLastError(SsStatus status, std::string_view message) {
     lastError[message.copy(lastError.data(), lastError.size() - 1)] = '\0';
     return status;
 }
 
 }  // namespace
 
-SsStatus failure() noexcept {
+SsStatus statusOfException() noexcept {
     try {
         throw;
     } catch (const Error& error) {
         static_assert(static_cast<int>(ErrorCode::Io) + 1 == SS_IO);
-        return noted(static_cast<SsStatus>(error.code()) + 1, error.what());
+        return setLastError(static_cast<SsStatus>(error.code()) + 1, error.what());
     } catch (const std::bad_alloc&) {
-        return noted(SS_OUT_OF_MEMORY, "there is not enough memory");
+        return setLastError(SS_OUT_OF_MEMORY, "there is not enough memory");
     } catch (const std::exception& error) {
-        return noted(SS_INTERNAL, error.what());
+        return setLastError(SS_INTERNAL, error.what());
     } catch (...) {
-        return noted(SS_INTERNAL, "a callback has thrown");
+        return setLastError(SS_INTERNAL, "a callback has thrown");
     }
 }
 
 void refuseNull() { throw Error(ErrorCode::InvalidArgument, "a pointer is null"); }
 
-// Fixed would take a NaN for zero.
+// Without this check, Fixed would silently turn a NaN into zero.
 template <Number R>
 R Engine<R>::in(double value) {
     if (!isFinite(Float(value))) throw Error(ErrorCode::InvalidArgument, "a number is not finite");

@@ -40,10 +40,11 @@ struct SsWorld {
 
 namespace samestep::c {
 
-/// For the exception that is being handled.
-SsStatus failure() noexcept;
+/// Turns the exception that is being handled into a status, and keeps its message for `ss_last_error`.
+SsStatus statusOfException() noexcept;
 [[noreturn]] void refuseNull();
 
+/// Dereferences a caller's pointer, and refuses null.
 template <class T>
 T& at(T* pointer) {
     if (pointer == nullptr) refuseNull();
@@ -55,20 +56,20 @@ std::span<T> listAt(T* items, std::size_t count) {
 }
 
 template <class Action>
-SsStatus guarded(const Action& action) noexcept {
+SsStatus catchErrors(const Action& action) noexcept {
     try {
         const StrictFloatScope strict;
         action();
         return SS_OK;
     } catch (...) {
-        return failure();
+        return statusOfException();
     }
 }
 
 /// Calls `action(engine)` on the world's number path.
 template <class AnyWorld, class Action>
 SsStatus onPath(AnyWorld* world, const Action& action) noexcept {
-    return guarded([&] {
+    return catchErrors([&] {
         auto& engine = at(world).engine;
         engine.index() == 0 ? action(*std::get_if<0>(&engine)) : action(*std::get_if<1>(&engine));
     });
@@ -110,9 +111,9 @@ void fill(T* list, std::size_t capacity, std::size_t* count, const Items& items,
     for (std::size_t i = 0; i < std::min(capacity, items.size()); ++i) (&at(list))[i] = convert(items[i]);
 }
 
-/// A value of an enumeration whose last is `last`.
+/// Converts to an enum whose values run from 0 to `last`, and refuses anything else.
 template <class Enum>
-Enum choice(std::int32_t value, Enum last, const char* place) {
+Enum enumFrom(std::int32_t value, Enum last, const char* place) {
     if (value < 0 || value > static_cast<std::int32_t>(last))
         throw Error(ErrorCode::InvalidArgument, place, "is out of range");
     return static_cast<Enum>(value);

@@ -44,16 +44,16 @@ auto& posesOf(Own& engine) {
 }  // namespace
 
 SsStatus ss_world_create(int32_t math, int32_t tick_rate, SsWorld** world) {
-    return guarded([&] {
-        create(choice(math, NumberPath::Float, "math"), world,
+    return catchErrors([&] {
+        create(enumFrom(math, NumberPath::Float, "math"), world,
                [&]<Number R>(Engine<R>& e) { e.world = World<R>({.tickRate = tick_rate}); });
     });
 }
 
 SsStatus ss_world_from_scene(const uint8_t* data, size_t size, int32_t math, SsWorld** world) {
-    return guarded([&] {
+    return catchErrors([&] {
         const SceneFile file = sceneIn(data, size, "scene");
-        create(math < 0 ? file.path() : choice(math, NumberPath::Float, "math"), world,
+        create(math < 0 ? file.path() : enumFrom(math, NumberPath::Float, "math"), world,
                [&](auto& e) { e.world = e.scene.emplace(file).makeWorld(); });
     });
 }
@@ -191,7 +191,7 @@ SsStatus ss_world_finish_recording(SsWorld* world, SsBytes* replay) {
 }
 
 SsStatus ss_replay_open(const uint8_t* data, size_t size, SsWorld** world) {
-    return guarded([&] {
+    return catchErrors([&] {
         const ByteSpan bytes = listAt(data, size);
         const Replay replay = Replay::fromBytes({bytes.begin(), bytes.end()});
         create(replay.info().path, world, [&](auto& e) {

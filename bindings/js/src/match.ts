@@ -11,7 +11,7 @@ export interface PeerOptions {
   input?: (player: number, tick: number) => Uint8Array;
   /** One tick of the game, which calls `world.step(inputs)` once. Without it, that is all that a tick does. */
   tick?: (inputs: Uint8Array[]) => void;
-  /** To an unreliable channel, such as WebRTC's. Addresses are the game's own numbers for machines. */
+  /** Sends a packet over an unreliable channel, such as WebRTC's. Addresses are the game's own numbers for machines. */
   send: (address: number, packet: Uint8Array) => void;
   buildId?: string;
 }
@@ -72,7 +72,7 @@ export class Match {
     return new Match(world, peer, undefined, hostAddress);
   }
 
-  /** Before its world's. */
+  /** Frees the match. Call it before the world's `destroy`. */
   destroy(): void {
     engine()._ss_match_destroy(this.address);
     for (const callback of this.callbacks.splice(0)) engine().removeFunction(callback);

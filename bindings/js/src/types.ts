@@ -69,10 +69,10 @@ export interface ReplayInfo {
   math: NumberPath;
   firstTick: number;
   lastTick: number;
-  /** The last recorded one. */
+  /** The last recorded hash. */
   hash: string;
   truncated: boolean;
-  /** Of the ticks that have been simulated. */
+  /** The first tick whose hash differed, among those simulated so far. */
   firstBadTick?: number;
 }
 

@@ -56,7 +56,7 @@ export class World {
     return new World("world_from_scene", bytes, bytes.length, math ? paths.indexOf(math) : -1);
   }
 
-  /** Move it with `seek`. */
+  /** A world that plays a replay. Move through it with `seek`. */
   static fromReplay(replay: Uint8Array): World {
     return new World("replay_open", replay, replay.length);
   }
@@ -71,7 +71,7 @@ export class World {
   get tickRate(): number { return this.read((result) => result.int(), "world_tick_rate"); }
   /** 16 hex digits, as the command line prints it. */
   get hash(): string { return this.read((result) => result.hash(), "world_hash"); }
-  /** Those of the last step. */
+  /** The events of the last step. */
   get events(): T.WorldEvent[] { return readEvents("world_events", this.address); }
   get bodies(): T.Body[] { return Frame.run((frame) => frame.list(8, "world_bodies", this.address).map((body) => body.long() as T.Body)); }
 

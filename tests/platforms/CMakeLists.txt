@@ -20,3 +20,17 @@ add_test(NAME platforms.ComparisonFailsOnWrongShortEmptyOrMissingOutput
 # `./dev platforms --update` writes them.
 add_test(NAME platforms.ThisBuildGivesTheGoldenHashes
     COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/compare.py $<TARGET_FILE_DIR:samestep>)
+if(SAMESTEP_UDP)
+    add_test(NAME platforms.PathsAreUtf8AndSocketErrorsHaveACause
+        COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/system_test.py $<TARGET_FILE_DIR:samestep>)
+endif()
+
+if(SAMESTEP_C)
+    file(GLOB includes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/*/include/samestep/*.hpp)
+    list(TRANSFORM includes REPLACE ".*/(.*)" "#include <samestep/\\1>\n")
+    string(JOIN "" includes ${includes} "#include <samestep/samestep.h>\n")
+    file(CONFIGURE OUTPUT all_public_headers.hpp CONTENT "${includes}")
+    samestep_test(headers SOURCES engine_macros_test.cpp
+        LIBRARIES samestep::frames samestep::scene samestep::netsync)
+    target_include_directories(headers_test PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/bindings/c/include)
+endif()

@@ -84,6 +84,9 @@ bool run(const std::vector<std::string>& words) {
         printNumbers<R>();
     } else if (words.size() == 2 && words[1] == "simd") {
         std::cout << World<R>().simdTarget() << '\n';
+    } else if (words.size() == 2 && words[1] == "utf8") {
+        // The name is compiled in. Like a game, this program has no manifest to make its arguments UTF-8 on Windows.
+        std::cout << SceneFile::load("größe-場景.json").ticks() << '\n';
     } else if (words.size() == 4 && words[1] == "save") {
         save<R>(SceneFile::load(words[2]), words[3]);
     } else if (words.size() == 4 && words[1] == "resume") {
@@ -103,7 +106,7 @@ int main(int argc, char** argv) try {
     const std::vector<std::string> words(argv + 1, argv + argc);
     const std::string path = words.empty() ? "" : words[0];
     if ((path == "fixed" && run<Fixed>(words)) || (path == "float" && run<Float>(words))) return 0;
-    std::cerr << "Usage: platform_probe fixed|float (numbers | simd | save SCENE STATE | resume SCENE STATE)\n";
+    std::cerr << "Usage: platform_probe fixed|float (numbers | simd | utf8 | save SCENE STATE | resume SCENE STATE)\n";
     return 2;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -15,6 +15,7 @@ option(SAMESTEP_INSTALL "Make the rules for installing and packaging" ${PROJECT_
 option(SAMESTEP_THREADS "Let the built-in pool start threads" ON)
 option(SAMESTEP_SYSTEM_LIBRARIES "Use installed libraries before fetching their sources" ON)
 option(SAMESTEP_UNITY "Compile each module as one unit, which is much quicker from cold" OFF)
+option(SAMESTEP_QUICK "Compile as quickly as possible, for a slow program with the same results" OFF)
 option(SAMESTEP_WERROR "Treat warnings as errors" OFF)
 option(SAMESTEP_ASSERTS "Check the library's own invariants, and abort if one is broken" OFF)
 set(SAMESTEP_ONLY_TESTS "" CACHE STRING "Build only the files that have a test with this in its name")
@@ -59,6 +60,9 @@ if(SAMESTEP_TOOLS)
         # Its commands share names, so it cannot be one unit. It computes nothing, so it saves its time this way.
         target_compile_options(samestep_tools PRIVATE -O0)
     endif()
+endif()
+if(SAMESTEP_QUICK)
+    include(cmake/quick.cmake)
 endif()
 if(SAMESTEP_ONLY_TESTS)
     # Then a module is built only if one of those tests needs it.

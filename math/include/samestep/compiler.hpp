@@ -3,7 +3,10 @@
 
 #include <bit>
 
-#if defined(_MSC_VER) && !defined(__clang__)
+#if defined(SAMESTEP_QUICK)
+// Without the optimiser, forced inlining only makes more code to compile.
+#define SAMESTEP_INLINE inline
+#elif defined(_MSC_VER) && !defined(__clang__)
 #define SAMESTEP_INLINE __forceinline
 #else
 #define SAMESTEP_INLINE [[gnu::always_inline]] inline

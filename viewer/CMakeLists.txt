@@ -27,7 +27,7 @@ add_custom_command(OUTPUT page.inc DEPENDS ${scripts} web/page.html embed.cmake 
     COMMAND ${CMAKE_COMMAND} -DPAGE=${CMAKE_CURRENT_SOURCE_DIR}/web/page.html -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
 add_custom_target(viewer_page DEPENDS page.inc)
 
-add_library(samestep_viewer STATIC src/cast.cpp src/film.cpp src/page.cpp)
+add_library(samestep_viewer STATIC src/drawn_objects.cpp src/recorded_frames.cpp src/page.cpp)
 add_dependencies(samestep_viewer viewer_page)
 samestep_configure(samestep_viewer)
 target_include_directories(samestep_viewer PRIVATE ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})

@@ -34,24 +34,24 @@ public:
     explicit Shoot(const Options& options) : options_(options), machine_(options.machine) {}
 
     std::string page() {
-        std::vector<viewer::Film> films;
+        std::vector<viewer::RecordedFrames> recordings;
         JsonWriter notes;
         notes.beginObject();
         if (options_.second.empty() && !isReplay(options_.scene.file)) {
             const SceneFile file = options_.scene.load();
-            films.push_back(options_.scene.path.value_or(file.path()) == NumberPath::Fixed ? ofScene<Fixed>(file)
-                                                                                           : ofScene<Float>(file));
+            recordings.push_back(options_.scene.path.value_or(file.path()) == NumberPath::Fixed ? ofScene<Fixed>(file)
+                                                                                                : ofScene<Float>(file));
         } else {
             const Replay first = Replay::open(options_.scene.file);
             const std::optional<Replay> second =
                 options_.second.empty() ? std::nullopt : std::optional(Replay::open(options_.second));
             if (second) compare(first, *second, notes);
-            films.push_back(ofReplay(first, options_.scene.file));
-            if (second) films.push_back(ofReplay(*second, options_.second));
+            recordings.push_back(ofReplay(first, options_.scene.file));
+            if (second) recordings.push_back(ofReplay(*second, options_.second));
         }
         notes.key("warnings").beginList();
         for (const std::string& warning : warnings_) notes.value(warning);
-        return viewer::pageOf(films, notes.endList().endObject().text());
+        return viewer::pageOf(recordings, notes.endList().endObject().text());
     }
 
 private:
@@ -79,31 +79,31 @@ private:
 
     /// `advance` takes the world on by one tick.
     template <Number R>
-    viewer::Film shoot(World<R>& world, TickRange range, const std::string& path,
-                       const std::function<void()>& advance) {
-        viewer::Camera<R> camera(world, range.last - range.first);
+    viewer::RecordedFrames recordFrames(World<R>& world, TickRange range, const std::string& path,
+                                        const std::function<void()>& advance) {
+        viewer::FrameRecorder<R> recorder(world, range.last - range.first);
         ProgressBar progress("Simulating", range.last - range.first);
         for (Tick tick = range.first;; ++tick, advance()) {
             const auto isNear = [&](Tick whole) { return std::abs(whole - tick) <= 2; };
-            camera.capture(tick, tick == range.first || tick == range.last ||
-                                     std::any_of(wholeTicks_.begin(), wholeTicks_.end(), isNear));
+            recorder.capture(tick, tick == range.first || tick == range.last ||
+                                       std::any_of(wholeTicks_.begin(), wholeTicks_.end(), isNear));
             progress.update(tick - range.first);
-            if (tick == range.last) return camera.finish(titleOf(path));
+            if (tick == range.last) return recorder.finish(titleOf(path));
         }
     }
 
     template <Number R>
-    viewer::Film ofScene(const SceneFile& file) {
+    viewer::RecordedFrames ofScene(const SceneFile& file) {
         const Scene<R> scene(file);
         World<R> world = scene.makeWorld(machine_.options());
         const TickRange range = rangeWithin(0, options_.scene.ticks.value_or(options_.to.value_or(file.ticks())));
         const auto advance = [&] { tickFunctionOf(scene)(world, botInputs(world, options_.scene.bots)); };
         while (world.tick() < range.first) advance();
-        return shoot(world, range, options_.scene.file, advance);
+        return recordFrames(world, range, options_.scene.file, advance);
     }
 
     template <Number R>
-    viewer::Film play(const Replay& replay, const std::string& path) {
+    viewer::RecordedFrames play(const Replay& replay, const std::string& path) {
         const ReplayInfo& info = replay.info();
         const TickRange range = rangeWithin(info.firstTick, info.lastTick);
         World<R> world;
@@ -111,7 +111,7 @@ private:
         Playback<R> playback(replay, world);
         playback.seek(range.first);
         bool warned = false;
-        return shoot(world, range, path, [&] {
+        return recordFrames(world, range, path, [&] {
             playback.step();
             if (!playback.mismatch()) return;
             if (!std::exchange(warned, true)) {
@@ -126,7 +126,7 @@ private:
         });
     }
 
-    viewer::Film ofReplay(const Replay& replay, const std::string& path) {
+    viewer::RecordedFrames ofReplay(const Replay& replay, const std::string& path) {
         warnIfTruncated(path, replay.info());
         return replay.info().path == NumberPath::Fixed ? play<Fixed>(replay, path) : play<Float>(replay, path);
     }

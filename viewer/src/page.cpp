@@ -28,14 +28,14 @@ void appendBase64(std::string& page, const std::string& id, ByteSpan bytes) {
 
 }  // namespace
 
-std::string pageOf(std::span<const Film> films, const std::string& notes) {
+std::string pageOf(std::span<const RecordedFrames> recordings, const std::string& notes) {
     const std::string_view blank(reinterpret_cast<const char*>(blankPage), sizeof blankPage);
     const std::size_t split = blank.find("<!--data-->");
     std::string page(blank.substr(0, split));
     appendJson(page, "notes", notes);
-    for (std::size_t i = 0; i < films.size(); ++i) {
-        appendJson(page, "film" + std::to_string(i), films[i].json);
-        appendBase64(page, "bytes" + std::to_string(i), films[i].bytes);
+    for (std::size_t i = 0; i < recordings.size(); ++i) {
+        appendJson(page, "film" + std::to_string(i), recordings[i].json);
+        appendBase64(page, "bytes" + std::to_string(i), recordings[i].bytes);
     }
     return page += blank.substr(split);
 }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "viewer/src/film.hpp"
+#include "viewer/src/recorded_frames.hpp"
 
 namespace samestep::viewer {
 
-/// The whole page, for one film or two. `notes` is a JSON object; see `Notes` in viewer/web/film.ts.
-std::string pageOf(std::span<const Film> films, const std::string& notes);
+/// The whole page, for one recording or two. `notes` is a JSON object; see `Notes` in viewer/web/recorded_frames.ts.
+std::string pageOf(std::span<const RecordedFrames> recordings, const std::string& notes);
 
 }  // namespace samestep::viewer

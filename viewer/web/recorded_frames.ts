@@ -1,4 +1,4 @@
-// What viewer/src/film.cpp kept of a run.
+// What viewer/src/recorded_frames.cpp kept of a run.
 import { Quaternion, type QuaternionTuple, Vector3, type Vector3Tuple } from "three";
 import { element } from "./dom";
 

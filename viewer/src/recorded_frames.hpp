@@ -1,4 +1,4 @@
-// Watches a world and keeps what the page needs of it. viewer/web/film.ts reads the result.
+// Watches a world and keeps what the page needs of it. viewer/web/recorded_frames.ts reads the result.
 #pragma once
 
 #include <samestep/world.hpp>
@@ -7,26 +7,26 @@
 
 namespace samestep::viewer {
 
-struct Film {
-    /// One object. Wherever it has a pair `data`, that is a start and a length in `bytes`.
+struct RecordedFrames {
+    /// One JSON object. Its binary data is in `bytes`, and is referred to by pairs of a start and a length.
     std::string json;
     Bytes bytes;
 };
 
 template <Number R>
-class Camera {
+class FrameRecorder {
 public:
     /// `ticks` is how many are to come. Each kind of detail has a budget that is spread over those.
-    Camera(World<R>& world, Tick ticks);
-    ~Camera();
+    FrameRecorder(World<R>& world, Tick ticks);
+    ~FrameRecorder();
 
     /// Once for each tick, in order. `whole` keeps every detail of it, whatever the budgets say.
     void capture(Tick tick, bool whole);
-    Film finish(const std::string& title);
+    RecordedFrames finish(const std::string& title);
 
 private:
-    class Reel;
-    std::unique_ptr<Reel> reel_;
+    class Impl;
+    std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace samestep::viewer

@@ -1,9 +1,9 @@
-#include "viewer/src/film.hpp"
+#include "viewer/src/recorded_frames.hpp"
 
 #include "scene/src/event_names.hpp"
 #include "support/bytes.hpp"
 #include "support/to_float.hpp"
-#include "viewer/src/cast.hpp"
+#include "viewer/src/drawn_objects.hpp"
 
 #include <cmath>
 #include <cstring>
@@ -11,10 +11,10 @@
 namespace samestep::viewer {
 namespace {
 
-/// Lets a tick be kept only as often as leaves enough for the ticks to come.
-class Allowance {
+/// Spreads a number of items evenly over the ticks. A tick's items are skipped if they exceed what has accrued.
+class Budget {
 public:
-    Allowance(double items, Tick ticks) : perTick_(items / (ticks + 1.0)), credit_(items / 20) {}
+    Budget(double items, Tick ticks) : perTick_(items / (ticks + 1.0)), credit_(items / 20) {}
 
     bool affords(std::size_t items, bool regardless) {
         credit_ += perTick_;
@@ -29,7 +29,7 @@ private:
 };
 
 /// The bodies that have moved since they were last kept.
-class Pending {
+class MovedBodies {
 public:
     void add(BodyId body, std::size_t number) {
         listed_.resize(std::max(listed_.size(), number + 1));
@@ -47,8 +47,8 @@ private:
     std::vector<bool> listed_;
 };
 
-/// Each sample is its ticks since the last, twice, plus 1 if asleep; and then by how much seven numbers miss the
-/// straight line through the last two samples. Those are small, so most take a byte.
+/// One body's poses. A sample starts with twice the ticks since the last one, plus 1 if asleep. Then come position and
+/// rotation, as residuals from a linear extrapolation of the last two samples. Most residuals fit one byte.
 class PoseTrack {
 public:
     using Numbers = std::array<std::int64_t, 7>;
@@ -67,8 +67,8 @@ private:
         ByteWriter out(bytes);
         out.varint(2 * static_cast<std::uint64_t>(tick - std::exchange(tick_, tick)) + ((asleep_ = asleep) ? 1 : 0));
         for (std::size_t i = 0; i < numbers.size(); ++i) {
-            const std::int64_t step = numbers[i] - last_[i], miss = step - step_[i];
-            out.varint(static_cast<std::uint64_t>(miss < 0 ? -2 * miss - 1 : 2 * miss));
+            const std::int64_t step = numbers[i] - last_[i], residual = step - step_[i];
+            out.varint(static_cast<std::uint64_t>(residual < 0 ? -2 * residual - 1 : 2 * residual));
             step_[i] = samples == 0 ? 0 : step;
         }
         last_ = numbers;
@@ -88,49 +88,49 @@ void writeSingles(Bytes& out, const Vec3<Float>& v) {
 }  // namespace
 
 template <Number R>
-class Camera<R>::Reel final : public Observer {
+class FrameRecorder<R>::Impl final : public Observer {
 public:
     // These keep a page under about 80 MB, which a browser opens in a few seconds.
-    Reel(World<R>& world, Tick ticks)
+    Impl(World<R>& world, Tick ticks)
         : world_(world),
 
-          cast_(world),
-          poseAllowance_(3'000'000, ticks),
-          exactAllowance_(120'000, ticks),
-          contactAllowance_(200'000, ticks),
-          particleAllowance_(1'000'000, ticks) {
+          objects_(world),
+          poseBudget_(3'000'000, ticks),
+          exactBudget_(120'000, ticks),
+          contactBudget_(200'000, ticks),
+          particleBudget_(1'000'000, ticks) {
         for (JsonWriter* list : {&marks_, &contacts_, &soft_, &exactTicks_}) list->beginList();
         world_.attach(*this);
     }
-    ~Reel() override { world_.detach(*this); }
+    ~Impl() override { world_.detach(*this); }
 
     void capture(Tick tick, bool whole) {
         if (hashes_.empty()) firstTick_ = tick;
         ByteWriter(hashes_).integer(world_.hash());
         const WorldChanges& changes = changes_.update(world_);
-        cast_.update(tick_ = tick, changes);
+        objects_.update(tick_ = tick, changes);
         for (const BodyId body : changes.moved)
             if (body) noteIfMoved(body);
         world_.contactPoints(contactPoints_);
         std::erase_if(contactPoints_, [](const ContactPoint<R>& point) { return point.asleep; });
-        if (poseAllowance_.affords(posesDue_.size(), whole)) keepPoses();
-        if (exactAllowance_.affords(exactDue_.size(), whole)) keepExactStates();
-        if (contactAllowance_.affords(contactPoints_.size(), whole)) keepContacts();
-        if (particleAllowance_.affords(world_.particleCount(), whole)) keepSoftBodies();
+        if (poseBudget_.affords(posesDue_.size(), whole)) keepPoses();
+        if (exactBudget_.affords(exactDue_.size(), whole)) keepExactStates();
+        if (contactBudget_.affords(contactPoints_.size(), whole)) keepContacts();
+        if (particleBudget_.affords(world_.particleCount(), whole)) keepSoftBodies();
         for (const Event<R>& event : world_.events()) {
             if (event.type == EventType::ContactStay) continue;
             mark("event", std::string(scene::nameOf(event.type)) + (event.text.empty() ? "" : ' ' + event.text),
-                 cast_.numberOf(event.a.body), cast_.numberOf(event.b.body));
+                 objects_.numberOf(event.a.body), objects_.numberOf(event.b.body));
         }
     }
 
-    Film finish(const std::string& title) {
+    RecordedFrames finish(const std::string& title) {
         JsonWriter json;
         json.beginObject().field("title", title).field("math", std::same_as<R, Fixed> ? "fixed" : "float");
         json.field("tickRate", world_.settings().tickRate).field("firstTick", firstTick_).field("lastTick", tick_);
-        cast_.write(json);
+        objects_.write(json);
         store(json.key("hashes"), hashes_);
-        tracks_.resize(cast_.size());
+        tracks_.resize(objects_.size());
         json.key("tracks").beginList();
         for (const Track& track : tracks_) {
             store(json.beginObject().field("samples", track.poses.samples).key("poses"), track.poses.bytes);
@@ -164,7 +164,7 @@ private:
     ShapeLibrary& shapes() override { return shapes_; }
     void commandApplied(ByteSpan command) override {
         std::string name = nameOfCommand(command);
-        // A force that a game applies in every tick would drown the rest.
+        // A force that a game applies in every tick would bury the other marks.
         const auto [last, isNew] = lastCommands_.try_emplace(name, tick_);
         if (isNew || std::exchange(last->second, tick_) < tick_ - 1) mark("command", name);
     }
@@ -194,8 +194,8 @@ private:
     }
 
     void noteIfMoved(BodyId body) {
-        const auto number = static_cast<std::size_t>(cast_.numberOf(body));
-        tracks_.resize(cast_.size());
+        const auto number = static_cast<std::size_t>(objects_.numberOf(body));
+        tracks_.resize(objects_.size());
         const BodyMotion now{world_.centerOfMass(body), world_.rotation(body), world_.velocity(body),
                              world_.angularVelocity(body), world_.isAsleep(body)};
         const auto last = std::exchange(tracks_[number].last, now);
@@ -240,11 +240,11 @@ private:
         }
     }
 
-    /// Each is a body, the way from its origin to the point, and the normal.
+    /// Each point is stored as a body, the offset from that body's origin, and the normal.
     void keepContacts() {
         Bytes points;
         for (const ContactPoint<R>& each : contactPoints_) {
-            ByteWriter(points).integer(cast_.numberOf(each.a.body));
+            ByteWriter(points).integer(objects_.numberOf(each.a.body));
             writeSingles(points, toFloat(each.point) - toFloat(world_.position(each.a.body)));
             writeSingles(points, -toFloat(each.normal));
         }
@@ -292,12 +292,12 @@ private:
 
     World<R>& world_;
 
-    Cast<R> cast_;
-    Allowance poseAllowance_, exactAllowance_, contactAllowance_, particleAllowance_;
+    DrawnObjects<R> objects_;
+    Budget poseBudget_, exactBudget_, contactBudget_, particleBudget_;
     ChangeTracker<R> changes_;
     std::vector<ContactPoint<R>> contactPoints_;
     std::vector<Track> tracks_;
-    Pending posesDue_, exactDue_;
+    MovedBodies posesDue_, exactDue_;
     Tick firstTick_ = 0, tick_ = 0, posesKept_ = 0;
     JsonWriter marks_, contacts_, soft_, exactTicks_;
     std::size_t marksLeftOut_ = 0;
@@ -310,20 +310,20 @@ private:
 };
 
 template <Number R>
-Camera<R>::Camera(World<R>& world, Tick ticks) : reel_(std::make_unique<Reel>(world, ticks)) {}
+FrameRecorder<R>::FrameRecorder(World<R>& world, Tick ticks) : impl_(std::make_unique<Impl>(world, ticks)) {}
 template <Number R>
-Camera<R>::~Camera() = default;
+FrameRecorder<R>::~FrameRecorder() = default;
 
 template <Number R>
-void Camera<R>::capture(Tick tick, bool whole) {
-    reel_->capture(tick, whole);
+void FrameRecorder<R>::capture(Tick tick, bool whole) {
+    impl_->capture(tick, whole);
 }
 template <Number R>
-Film Camera<R>::finish(const std::string& title) {
-    return reel_->finish(title);
+RecordedFrames FrameRecorder<R>::finish(const std::string& title) {
+    return impl_->finish(title);
 }
 
-template class Camera<Fixed>;
-template class Camera<Float>;
+template class FrameRecorder<Fixed>;
+template class FrameRecorder<Float>;
 
 }  // namespace samestep::viewer

@@ -1,4 +1,4 @@
-// What there is to see in a world, and from which tick to which: bodies' looks, joints and zones.
+// The bodies, joints, springs and zones that the page draws, each with the ticks during which it looks the same.
 #pragma once
 
 #include <samestep/world.hpp>
@@ -9,10 +9,10 @@ namespace samestep::viewer {
 
 using scene::JsonWriter;
 
-/// Things that are described by a text. When a thing's text changes, one entry ends and another begins.
+/// Objects described by JSON text. When an object's text changes, its entry ends at that tick and another begins.
 class Lifetimes {
 public:
-    /// An empty text ends the thing. It holds the members of an object, without the braces.
+    /// `text` is the members of a JSON object, without the braces. An empty one means that the object is gone.
     void set(std::uint32_t key, Tick tick, std::string text);
     /// Ends all things but those in `texts`, and sets those.
     void setAll(Tick tick, const std::map<std::uint32_t, std::string>& texts);
@@ -28,9 +28,9 @@ private:
 };
 
 template <Number R>
-class Cast {
+class DrawnObjects {
 public:
-    explicit Cast(World<R>& world) : world_(world) {}
+    explicit DrawnObjects(World<R>& world) : world_(world) {}
 
     void update(Tick tick, const WorldChanges& changes);
     void write(JsonWriter& json) const;
@@ -41,7 +41,7 @@ public:
 
 private:
     std::size_t shapeOf(const Shape<R>& shape);
-    std::string lookOf(BodyId body);
+    std::string appearanceOf(BodyId body);
     std::string jointOf(JointId joint);
     void updateZones(Tick tick);
     void updateSprings(Tick tick);
@@ -51,7 +51,7 @@ private:
     std::map<BodyId, int> numbers_;
     std::vector<std::string> names_, shapes_;
     std::map<std::string, std::size_t> shapeNumbers_;
-    Lifetimes looks_, joints_, zones_, springs_;
+    Lifetimes appearances_, joints_, zones_, springs_;
 };
 
 }  // namespace samestep::viewer

@@ -1,4 +1,4 @@
-#include "viewer/src/cast.hpp"
+#include "viewer/src/drawn_objects.hpp"
 
 namespace samestep::viewer {
 namespace {
@@ -49,7 +49,7 @@ void Lifetimes::write(JsonWriter& json) const {
 }
 
 template <Number R>
-int Cast<R>::numberOf(BodyId body) {
+int DrawnObjects<R>::numberOf(BodyId body) {
     if (!body) return -1;
     const auto [entry, isNew] = numbers_.try_emplace(body, static_cast<int>(names_.size()));
     if (isNew) {
@@ -60,7 +60,7 @@ int Cast<R>::numberOf(BodyId body) {
 }
 
 template <Number R>
-std::size_t Cast<R>::shapeOf(const Shape<R>& shape) {
+std::size_t DrawnObjects<R>::shapeOf(const Shape<R>& shape) {
     const auto [kind, extent] = kindAndExtentOf(shape);
     const auto* cooked = std::get_if<CookedShape<R>>(&shape);
     JsonWriter json;
@@ -81,7 +81,7 @@ std::size_t Cast<R>::shapeOf(const Shape<R>& shape) {
 }
 
 template <Number R>
-std::string Cast<R>::lookOf(BodyId body) {
+std::string DrawnObjects<R>::appearanceOf(BodyId body) {
     static constexpr std::array motions{"dynamic", "kinematic", "static"};
     const BodyDef<R> def = world_.definition(body);
     JsonWriter json;
@@ -99,7 +99,7 @@ std::string Cast<R>::lookOf(BodyId body) {
 }
 
 template <Number R>
-std::string Cast<R>::jointOf(JointId joint) {
+std::string DrawnObjects<R>::jointOf(JointId joint) {
     const JointState<R> state = world_.jointState(joint);
     if (state.broken) return {};
     JsonWriter json;
@@ -108,7 +108,7 @@ std::string Cast<R>::jointOf(JointId joint) {
 }
 
 template <Number R>
-void Cast<R>::updateZones(Tick tick) {
+void DrawnObjects<R>::updateZones(Tick tick) {
     std::map<std::uint32_t, std::string> texts;
     for (const ZoneId id : world_.zones()) {
         const ZoneDef<R> zone = world_.zoneDefinition(id);
@@ -120,7 +120,7 @@ void Cast<R>::updateZones(Tick tick) {
 }
 
 template <Number R>
-void Cast<R>::updateSprings(Tick tick) {
+void DrawnObjects<R>::updateSprings(Tick tick) {
     std::map<std::uint32_t, std::string> texts;
     for (const SpringId id : world_.springs()) {
         const SpringDef<R> spring = world_.springDefinition(id);
@@ -132,26 +132,26 @@ void Cast<R>::updateSprings(Tick tick) {
 }
 
 template <Number R>
-void Cast<R>::update(Tick tick, const WorldChanges& changes) {
-    for (const BodyId body : changes.edited) looks_.set(body.index, tick, body ? lookOf(body) : "");
+void DrawnObjects<R>::update(Tick tick, const WorldChanges& changes) {
+    for (const BodyId body : changes.edited) appearances_.set(body.index, tick, body ? appearanceOf(body) : "");
     for (const JointId joint : changes.joints) joints_.set(joint.index, tick, joint ? jointOf(joint) : "");
     if (changes.zones) updateZones(tick);
     if (changes.springs) updateSprings(tick);
 }
 
 template <Number R>
-void Cast<R>::write(JsonWriter& json) const {
+void DrawnObjects<R>::write(JsonWriter& json) const {
     json.key("names").beginList();
     for (const std::string& name : names_) json.value(name);
     json.endList().key("shapes").beginList();
     for (const std::string& shape : shapes_) json.literal(shape);
-    looks_.write(json.endList().key("looks"));
+    appearances_.write(json.endList().key("looks"));
     joints_.write(json.key("joints"));
     springs_.write(json.key("springs"));
     zones_.write(json.key("zones"));
 }
 
-template class Cast<Fixed>;
-template class Cast<Float>;
+template class DrawnObjects<Fixed>;
+template class DrawnObjects<Float>;
 
 }  // namespace samestep::viewer

@@ -1,3 +1,5 @@
+include(libraries.cmake)
+
 samestep_module(scene
     SOURCES
         src/bodies.cpp
@@ -27,7 +29,8 @@ samestep_module(scene
         src/text.cpp
         src/value.cpp
     USES core
-    LIBRARIES $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+    LIBRARIES $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:samestep_rapidjson>
+        $<BUILD_INTERFACE:samestep_boost_base64>)
 
 # These run once for each entry of a script, and at full optimisation they take longer to compile than the solver.
 set_source_files_properties(src/capabilities.cpp src/commands.cpp src/graph/binding.cpp src/soft_bodies.cpp

@@ -4,6 +4,9 @@
 
 #include <samestep/error.hpp>
 
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/stringbuffer.h>
+
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -15,62 +18,25 @@
 namespace samestep::scene {
 namespace {
 
-using namespace std::string_view_literals;
-
-constexpr char32_t firstHighSurrogate = 0xd800, firstLowSurrogate = 0xdc00, lastSurrogate = 0xdfff;
-
-bool isCharacter(char32_t code) { return code <= 0x10ffff && (code < firstHighSurrogate || code > lastSurrogate); }
-
-void appendUtf8(std::string& text, char32_t code) {
-    const int following = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    const char32_t lead = following == 0 ? 0 : 0xff80 >> following & 0xff;
-    text += static_cast<char>(lead | code >> 6 * following);
-    for (int i = following - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> 6 * i & 0x3f));
+[[noreturn]] void refuseText(const std::string& name, std::string_view before, const std::string& cause) {
+    throw Error(ErrorCode::BadData, name + ":" + std::to_string(std::count(before.begin(), before.end(), '\n') + 1),
+                cause);
 }
 
-struct Encoding {
-    std::string_view mark;
-    std::size_t unitBytes;
-    bool bigEndian;
+/// RapidJSON's stream detects the encoding and skips a byte-order mark.
+std::string toUtf8(std::string bytes, const std::string& name) {
+    rapidjson::MemoryStream memory(bytes.data(), bytes.size());
+    rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(memory);
+    if (input.GetType() == rapidjson::kUTF8) return std::move(bytes.erase(0, input.HasBOM() ? 3 : 0));
 
-    char32_t takeUnit(std::string_view& bytes) const {
-        if (bytes.size() < unitBytes) return notACharacter;
-        char32_t unit = 0;
-        for (std::size_t i = 0; i < unitBytes; ++i)
-            unit = unit << 8 | static_cast<unsigned char>(bytes[bigEndian ? i : unitBytes - 1 - i]);
-        bytes.remove_prefix(unitBytes);
-        return unit;
+    // The stream reads one unit ahead, and gives zeros past the end.
+    rapidjson::StringBuffer text;
+    while (input.Peek() != 0 || input.Tell() < bytes.size()) {
+        if (!rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(input, text))
+            refuseText(name, text.GetString(), "the UTF-16 or UTF-32 text is damaged or cut short");
     }
-
-    /// Without a mark, the zeros around the first character tell: every format here starts with ASCII.
-    bool fits(std::string_view bytes) const {
-        if (bytes.starts_with(mark)) return true;
-        const char32_t first = takeUnit(bytes);
-        return first != 0 && first < 0x80;
-    }
-};
-
-// UTF-32 comes first, because its little-endian mark starts with UTF-16's.
-constexpr std::array<Encoding, 4> wideEncodings{
-    {{"\xff\xfe\0\0"sv, 4, false}, {"\0\0\xfe\xff"sv, 4, true}, {"\xff\xfe"sv, 2, false}, {"\xfe\xff"sv, 2, true}}};
-
-std::string toUtf8(std::string_view bytes, const Encoding& encoding, const std::string& name) {
-    std::string text;
-    text.reserve(bytes.size() / encoding.unitBytes);
-    while (!bytes.empty()) {
-        char32_t code = encoding.takeUnit(bytes);
-        if (code >= firstHighSurrogate && code < firstLowSurrogate) {
-            const char32_t low = encoding.takeUnit(bytes);
-            if (low >= firstLowSurrogate && low <= lastSurrogate)
-                code = 0x10000 + ((code - firstHighSurrogate) << 10 | (low - firstLowSurrogate));
-        }
-        if (!isCharacter(code)) {
-            throw Error(ErrorCode::BadData, name + ":" + std::to_string(std::count(text.begin(), text.end(), '\n') + 1),
-                        "the UTF-" + std::to_string(8 * encoding.unitBytes) + " text is damaged or cut short");
-        }
-        appendUtf8(text, code);
-    }
-    return text;
+    if (bytes.size() % 2 != 0) refuseText(name, text.GetString(), "the UTF-16 or UTF-32 text is cut short");
+    return {text.GetString(), text.GetSize()};
 }
 
 void unifyLineEnds(std::string& text) {
@@ -120,42 +86,23 @@ std::string readFile(const std::string& path) {
 }
 
 std::string decodeText(std::string bytes, const std::string& name) {
-    const auto wide = std::find_if(wideEncodings.begin(), wideEncodings.end(),
-                                   [&](const Encoding& encoding) { return encoding.fits(bytes); });
-    std::string text = wide == wideEncodings.end() ? std::move(bytes) : toUtf8(bytes, *wide, name);
-
-    // Tools that add a mark do not always look for one.
-    constexpr std::string_view mark = "\xef\xbb\xbf";
-    std::size_t start = 0;
-    while (text.compare(start, mark.size(), mark) == 0) start += mark.size();
-    text.erase(0, start);
-
+    std::string text = toUtf8(std::move(bytes), name);
     unifyLineEnds(text);
     const auto binary = std::find_if(text.begin(), text.end(),
                                      [](unsigned char byte) { return byte < ' ' && byte != '\n' && byte != '\t'; });
     if (binary != text.end()) {
-        throw Error(ErrorCode::BadData, name + ":" + std::to_string(std::count(text.begin(), binary, '\n') + 1),
-                    "this is not a text file: it holds the byte " + printable({&*binary, 1}));
+        refuseText(name, {text.data(), static_cast<std::size_t>(binary - text.begin())},
+                   "this is not a text file: it holds the byte " + printable({&*binary, 1}));
     }
     return text;
 }
 
 char32_t takeCharacter(std::string_view& text) {
-    const auto lead = static_cast<unsigned char>(text.front());
-    text.remove_prefix(1);
-    if (lead < 0x80) return lead;
-
-    const std::size_t following = lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : 1;
-    if (lead < 0xc0 || lead >= 0xf8 || text.size() < following) return notACharacter;
-    char32_t code = lead & 0x3fU >> following;
-    for (const char byte : text.substr(0, following)) {
-        if ((byte & 0xc0) != 0x80) return notACharacter;
-        code = code << 6 | (static_cast<unsigned char>(byte) & 0x3fU);
-    }
-    constexpr std::array<char32_t, 3> leastForLength{0x80, 0x800, 0x10000};
-    if (code < leastForLength[following - 1] || !isCharacter(code)) return notACharacter;
-    text.remove_prefix(following);
-    return code;
+    rapidjson::MemoryStream input(text.data(), text.size());
+    unsigned character = 0;
+    const bool isValid = rapidjson::UTF8<>::Decode(input, &character);
+    text.remove_prefix(isValid ? input.Tell() : 1);
+    return isValid ? character : notACharacter;
 }
 
 bool isControl(char32_t character) {
@@ -169,14 +116,14 @@ std::string escaped(char32_t character) { return "\\u" + hexDigits(character, 4)
 std::string printable(std::string_view text) {
     std::string shown;
     while (!text.empty()) {
-        const auto lead = static_cast<unsigned char>(text.front());
+        const std::string_view before = text;
         const char32_t character = takeCharacter(text);
         if (character == notACharacter || character < ' ')
-            shown += "\\x" + hexDigits(lead, 2);
+            shown += "\\x" + hexDigits(static_cast<unsigned char>(before.front()), 2);
         else if (isControl(character))
             shown += escaped(character);
         else
-            appendUtf8(shown, character);
+            shown += before.substr(0, before.size() - text.size());
     }
     return shown;
 }

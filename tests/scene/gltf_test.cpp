@@ -97,6 +97,7 @@ TEST(Gltf, DamageIsRefusedWithItsPlace) {
     EXPECT_TRUE(says(refusal(yard.substr(0, yard.size() / 2)), "not valid JSON"));
     EXPECT_TRUE(says(refusal(changed(yard, R"("count": 8)", R"("count": 4000000000)")),
                      "accessors[0]: the accessor is out of range"));
+    EXPECT_TRUE(says(refusal(changed(yard, "base64,AAAA", "base64,AA?A")), "buffers[0].uri: its data is not base64"));
     EXPECT_TRUE(says(refusal(changed(yard, R"("count": 8)", R"("count": 7)")), "an index is out of range"));
     EXPECT_TRUE(says(refusal(changed(yard, R"("byteLength": 132)", R"("byteLength": 133)")), "truncated"));
     EXPECT_TRUE(
@@ -123,7 +124,7 @@ TEST(Gltf, BuffersAreReadOnlyFromTheFilesFolder) {
     const fs::path root = fs::current_path() / "gltf_folder_test";
     fs::remove_all(root);
     fs::create_directories(root / "level/my data");
-    for (const char* name : {"secret.bin", "level/my data/ramp.bin"})
+    for (const char* name : {"secret.bin", "level/my data/ramp.bin", "level/a+b 100%.bin"})
         std::ofstream(root / name, std::ios::binary) << corners;
     const auto load = [&](const std::string& uri) {
         std::ofstream(root / "level/ramp.gltf")
@@ -132,6 +133,7 @@ TEST(Gltf, BuffersAreReadOnlyFromTheFilesFolder) {
             [&] { EXPECT_EQ(loadGltfNodes((root / "level/ramp.gltf").string())[0].mesh->triangles.size(), 1U); });
     };
     EXPECT_EQ(load("my%20data/ramp.bin"), "accepted");
+    EXPECT_EQ(load("a+b 100%.bin"), "accepted");
     EXPECT_TRUE(says(load("missing.bin"), "no file \"missing.bin\""));
     std::vector<std::string> outside{"../secret.bin", "%2e%2e%2fsecret.bin", "my data/../../secret.bin",
                                      (root / "secret.bin").generic_string(), "file:secret.bin"};

@@ -5,6 +5,9 @@
 
 #include <samestep/error.hpp>
 
+#include <boost/archive/iterators/binary_from_base64.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
+
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
@@ -13,14 +16,14 @@ namespace samestep::scene {
 namespace {
 
 std::string decodeBase64(std::string_view text) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string bytes;
-    std::uint32_t bits = 0, count = 0;
-    for (const char c : text.substr(0, text.find_last_not_of('=') + 1)) {
-        const std::size_t digit = digits.find(c);
-        if (digit == std::string_view::npos) throw Error(ErrorCode::BadData, "its data is not base64");
-        bits = bits << 6 | static_cast<std::uint32_t>(digit);
-        if ((count += 6) >= 8) bytes += static_cast<char>(bits >> (count -= 8));
+    namespace iterators = boost::archive::iterators;
+    using Decoder = iterators::transform_width<iterators::binary_from_base64<const char*>, 8, 6>;
+    const std::uint64_t digits = text.find_last_not_of('=') + 1;
+    std::string bytes(static_cast<std::size_t>(digits * 6 / 8), '\0');
+    try {
+        std::copy_n(Decoder(text.data()), bytes.size(), bytes.begin());
+    } catch (const iterators::dataflow_exception&) {
+        throw Error(ErrorCode::BadData, "its data is not base64");
     }
     return bytes;
 }

@@ -6,8 +6,15 @@ samestep_module(scene
         src/capabilities.cpp
         src/commands.cpp
         src/document.cpp
+        src/gltf/accessors.cpp
         src/gltf/asset.cpp
         src/gltf/convert.cpp
+        src/gltf/extensions.cpp
+        src/gltf/geometry.cpp
+        src/gltf/joint_axes.cpp
+        src/gltf/meshes.cpp
+        src/gltf/meshopt.cpp
+        src/gltf/motion.cpp
         src/gltf/physics.cpp
         src/gltf/uri.cpp
         src/graph/binding.cpp
@@ -30,7 +37,7 @@ samestep_module(scene
         src/value.cpp
     USES core
     LIBRARIES $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:samestep_rapidjson>
-        $<BUILD_INTERFACE:samestep_boost_base64>)
+        $<BUILD_INTERFACE:samestep_boost_base64> samestep_meshoptimizer)
 
 # These run once for each entry of a script, and at full optimisation they take longer to compile than the solver.
 set_source_files_properties(src/capabilities.cpp src/commands.cpp src/graph/binding.cpp src/soft_bodies.cpp

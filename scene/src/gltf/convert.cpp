@@ -1,6 +1,9 @@
 #include "scene/src/gltf/convert.hpp"
 
-#include "scene/src/gltf/physics.hpp"
+#include "scene/src/gltf/extensions.hpp"
+#include "scene/src/gltf/geometry.hpp"
+#include "scene/src/gltf/joint_axes.hpp"
+#include "scene/src/gltf/motion.hpp"
 #include "scene/src/text.hpp"
 
 #include <set>
@@ -14,35 +17,10 @@ void writePose(JsonWriter& json, const Transform<Float>& pose) {
     if (maxComponent(abs(pose.rotation.vector())) > rounding) json.field("rotation", pose.rotation);
 }
 
-std::string shapeText(const Solid& solid) {
-    JsonWriter json;
-    json.beginObject();
-    if (solid.form != Solid::Form::Primitive) {
-        const bool isHull = solid.form == Solid::Form::Hull;
-        json.field("type", isHull ? "hull" : "mesh").key(isHull ? "points" : "vertices").beginList();
-        for (const Vec3<Float>& vertex : solid.mesh.vertices) json.value(vertex);
-        if (!isHull) json.endList().key("triangles").beginList();
-        for (const Triangle& corners : solid.mesh.triangles)
-            json.beginList().value(corners[0]).value(corners[1]).value(corners[2]).endList();
-        json.endList();
-    } else if (const auto* sphere = std::get_if<Sphere<Float>>(&solid.primitive)) {
-        json.field("type", "sphere").field("radius", sphere->radius);
-    } else if (const auto* box = std::get_if<Box<Float>>(&solid.primitive)) {
-        json.field("type", "box").field("size", box->size);
-    } else if (const auto* capsule = std::get_if<Capsule<Float>>(&solid.primitive)) {
-        json.field("type", "capsule").field("radius", capsule->radius).field("height", capsule->height);
-    } else if (const auto* cylinder = std::get_if<Cylinder<Float>>(&solid.primitive)) {
-        json.field("type", "cylinder").field("radius", cylinder->radius).field("height", cylinder->height);
-    } else {
-        json.field("type", "plane");
-    }
-    return json.endObject().text();
-}
-
 class Converter {
 public:
     Converter(Asset& asset, const GltfOptions& options)
-        : asset_(asset), nodes_(asset.nodes()), hierarchy_(nodes_), roles_(nodes_.size()) {
+        : asset_(asset), nodes_(asset.nodes()), hierarchy_(asset.hierarchy()), roles_(nodes_.size()) {
         findShownNodes();
         for (const std::string& path : options.dynamic) {
             roles_[asset.root().blame([&] { return findNode(nodes_, path); })].madeDynamic = true;
@@ -52,7 +30,7 @@ public:
     }
 
     Conversion run() {
-        warnOfTheRest();
+        warnOfUnsupportedParts();
         for (std::uint32_t node = 0; node < nodes_.size(); ++node)
             if (roles_[node].body == node) addBody(node);
         for (std::uint32_t node = 0; node < nodes_.size(); ++node)
@@ -65,14 +43,16 @@ public:
         addSection("\"bodies\": [", bodies_, "]");
         addLine("}");
         result_.warnings = std::move(asset_.warnings);
+        result_.referencedFiles = asset_.referencedFiles();
         return std::move(result_);
     }
 
 private:
     struct Role {
         std::string name;
-        /// Whether it is in the file's scene and has a size.
-        bool shown = false, madeDynamic = false;
+        /// Whether it is in the file's scene, and not switched off by a scale of zero on all axes.
+        bool shown = false;
+        bool madeDynamic = false;
         /// The node of the body that its geometry is part of, and that of the nearest body at or above it.
         std::uint32_t body = noNode, nearestBody = noNode;
         /// The node with a motion that it is part of, and the compound trigger that lists it.
@@ -102,17 +82,22 @@ private:
                 root.member("scene") ? asset_.item(scenes, root.member("scene"), "scene") : *scenes.list().begin();
             for (const Value index : scene.member("nodes").list()) roles_[asset_.nodeAt(index)].shown = true;
         }
+        std::vector<bool> switchedOff(nodes_.size());
         for (const std::uint32_t node : hierarchy_.order()) {
             const std::uint32_t parent = nodes_[node].parent;
             if (parent != noNode) roles_[parent].children.push_back(node);
             bool& shown = roles_[node].shown;
             shown = shown || (parent == noNode ? !hasScenes : roles_[parent].shown);
-            const bool hasPhysics = shown && physicsOf(asset_.source(node));
-            hasPhysics_ = hasPhysics_ || hasPhysics;
-            if (!shown || abs(determinant(hierarchy_.inWorld(node).linear)) > 1e-30) continue;
+            hasPhysics_ = hasPhysics_ || (shown && physicsOf(asset_.source(node)));
+            switchedOff[node] = nodes_[node].scale == Vec3<Float>{} || (parent != noNode && switchedOff[parent]);
+        }
+        for (std::uint32_t node = 0; node < nodes_.size(); ++node) {
+            bool& shown = roles_[node].shown;
+            shown = shown && !switchedOff[node];
+            if (!shown || abs(determinant(hierarchy_.inWorld(node).linear)) > 1e-60) continue;
             shown = false;
-            if (hasPhysics && nodes_[node].scale != Vec3<Float>{})
-                asset_.warn(node, "its scale is zero along an axis, so it is left out");
+            if (physicsOf(asset_.source(node)) || (!hasPhysics_ && asset_.source(node).member("mesh")))
+                asset_.warn(node, "its scale is next to zero, so it is left out");
         }
     }
 
@@ -150,7 +135,7 @@ private:
         }
     }
 
-    void warnOfTheRest() {
+    void warnOfUnsupportedParts() {
         std::set<std::uint32_t> animated;
         for (const Value animation : asset_.root().member("animations").list()) {
             for (const Value channel : animation.member("channels").list())
@@ -178,44 +163,67 @@ private:
         return Affine{split(hierarchy_.inWorld(body)).stretch} * hierarchy_.within(body, node);
     }
 
-    /// The meshes of a node and of all below it. Its own transform does not count.
-    NodeMesh meshesUnder(std::uint32_t top, Value cause) {
+    /// The meshes of `top` and of all below it, as the geometry of the node `user`. The transform of `top` is ignored.
+    NodeMesh meshesUnder(std::uint32_t top, std::uint32_t user, Value cause) {
         NodeMesh sum;
         for (std::vector<std::uint32_t> waiting{top}; !waiting.empty();) {
             const std::uint32_t node = waiting.back();
             waiting.pop_back();
+            asset_.charge(16, cause);
+            if (node != top && nodes_[node].scale == Vec3<Float>{}) continue;
             waiting.insert(waiting.end(), roles_[node].children.begin(), roles_[node].children.end());
-            const auto mesh = asset_.meshOf(node);
-            asset_.spend(16 + (mesh == nullptr ? 0 : 3 * (mesh->vertices.size() + mesh->triangles.size())), cause);
-            if (mesh != nullptr) append(sum, *mesh, hierarchy_.within(top, node));
+            const auto mesh = asset_.meshOf(node, user);
+            if (mesh == nullptr) continue;
+            asset_.charge(3 * (mesh->vertices.size() + mesh->triangles.size()), cause);
+            append(sum, *mesh, asset_.source(node).member("skin") ? Affine{} : hierarchy_.within(top, node));
         }
         return sum;
     }
 
-    std::optional<Solid> solidOf(std::uint32_t node, Value user) {
+    /// `user` is the node's collider or trigger.
+    std::optional<NodeGeometry> geometryOf(std::uint32_t node, Value user) {
         const Value geometry = required(user, "geometry"), top = geometry.member("node"),
                     mesh = geometry.member("mesh");
-        if (const Value shape = geometry.member("shape")) return readImplicitShape(asset_, node, shape);
+        const Affine toBody = inBody(roles_[node].body, node);
+        if (const Value shape = geometry.member("shape")) return readImplicitShape(asset_, node, shape, toBody);
         Solid solid{memberOr(geometry, "convexHull", false) ? Solid::Form::Hull : Solid::Form::Triangles};
-        if (top) solid.mesh = meshesUnder(asset_.nodeAt(top), top);
-        if (const auto own = mesh && !top ? asset_.meshAt(node, mesh) : nullptr) solid.mesh = *own;
-        if (!solid.mesh.triangles.empty()) return solid;
+        if (top) solid.mesh = meshesUnder(asset_.nodeAt(top), node, top);
+        if (const auto own = mesh && !top ? asset_.meshAt(node, mesh, node) : nullptr) solid.mesh = *own;
+        if (!solid.mesh.triangles.empty()) return NodeGeometry{std::move(solid), toBody};
         asset_.warn(node, "its geometry has no shape and no triangles, so it has no collider");
         return {};
     }
 
-    void addCollider(JsonWriter& json, std::uint32_t node, std::optional<Solid> solid, Value user, bool isTrigger) {
+    /// In its body's frame. Nothing, and a warning, if a world would refuse it: one odd part must not stop a level.
+    std::optional<Solid> placeInBody(std::uint32_t node, NodeGeometry geometry, bool isTrigger) {
+        const std::uint32_t mover = roles_[node].mover;
+        const auto leaveOut = [&](const std::string& reason) {
+            asset_.warn(node, reason + ", so it has no collider");
+            return std::nullopt;
+        };
+        Solid& solid = geometry.solid;
+        asset_.charge(3 * (solid.mesh.vertices.size() + solid.mesh.triangles.size()), asset_.source(node));
+        if (mover != noNode && solid.form == Solid::Form::Primitive && std::holds_alternative<Plane>(solid.primitive))
+            return leaveOut("an endless plane cannot move");
+        if (solid.form == Solid::Form::Triangles && !isTrigger && mover != noNode &&
+            !isKinematic(part(mover, "motion"))) {
+            asset_.warn(node, "it is dynamic, so its triangles collide as their convex hull");
+            solid.form = Solid::Form::Hull;
+        }
+        try {
+            solid = placed(std::move(solid), geometry.toBody);
+        } catch (const Error& error) {
+            return leaveOut("its geometry is too flat, too small or too large (" + error.cause() + ')');
+        }
+        if (const auto reason = whyUnusable(solid, mover != noNode && !isTrigger)) return leaveOut(*reason);
+        return std::move(solid);
+    }
+
+    void addCollider(JsonWriter& json, std::uint32_t node, std::optional<NodeGeometry> geometry, Value user,
+                     bool isTrigger) {
+        const std::optional<Solid> solid = geometry ? placeInBody(node, *std::move(geometry), isTrigger) : std::nullopt;
         if (!solid) return;
         const Role& role = roles_[node];
-        asset_.spend(3 * (solid->mesh.vertices.size() + solid->mesh.triangles.size()), asset_.source(node));
-        if (role.mover != noNode && solid->form == Solid::Form::Primitive &&
-            std::holds_alternative<Plane>(solid->primitive))
-            return asset_.warn(node, "an endless plane cannot move, so it has no collider");
-        if (solid->form == Solid::Form::Triangles && !isTrigger && role.mover != noNode && !isKinematic(role.mover)) {
-            asset_.warn(node, "it is dynamic, so its triangles collide as their convex hull");
-            solid->form = Solid::Form::Hull;
-        }
-        solid = asset_.source(node).blame([&] { return placed(*std::move(solid), inBody(role.body, node)); });
         const auto [shape, isNew] =
             shapeNames_.try_emplace(shapeText(*solid), role.name + (isTrigger ? " trigger" : " shape"));
         if (isNew) shapes_.push_back({node, JsonWriter().value(shape->second).text() + ": " + shape->first});
@@ -229,81 +237,31 @@ private:
         json.endObject();
     }
 
-    /// A mass or a moment of zero stands for an infinite one.
-    bool isKinematic(std::uint32_t node) const {
-        const Value motion = part(node, "motion");
-        const bool onlyTurns = memberOr<Vec3<Float>>(motion, "inertiaDiagonal", {}) != Vec3<Float>{} &&
-                               memberOr<Vec3<Float>>(motion, "linearVelocity", {}) == Vec3<Float>{};
-        return memberOr(motion, "isKinematic", false) || (memberOr<Float>(motion, "mass", 1) == 0 && !onlyTurns);
-    }
-
-    void writeInertia(JsonWriter& json, std::uint32_t node, Value motion) {
-        const auto moments = min(motion.member("inertiaDiagonal").as<Vec3<Float>>(), {2e9, 2e9, 2e9});
-        const Mat3<Float> axes = toMatrix(normalized(memberOr<Quat<Float>>(motion, "inertiaOrientation", {})));
-        Vec3<Float> own, locked;
-        bool aligned = true;
-        for (int axis = 0; axis < 3; ++axis) {
-            own += scaled(axes[axis], axes[axis]) * (moments[axis] > 0 ? moments[axis] : max(maxComponent(moments), 1));
-            if (moments[axis] <= 0) locked += scaled(axes[axis], axes[axis]);
-            aligned = aligned && maxComponent(abs(axes[axis])) > 0.9999;
-        }
-        if (!aligned && minComponent(moments) != maxComponent(moments))
-            asset_.warn(node,
-                        "an inertia that is turned against the node is not supported, so its moments about the node's "
-                        "axes are used");
-        json.field("inertia", max(own, {1e-9, 1e-9, 1e-9})).key("lockRotation").beginList();
-        for (int axis = 0; axis < 3; ++axis) {
-            if (locked[axis] <= 0.5) continue;
-            json.value(std::string(1, "xyz"[axis]));
-            if (memberOr<Vec3<Float>>(motion, "angularVelocity", {})[axis] != 0)
-                asset_.warn(node, "a spin about an axis of infinite inertia is not supported");
-        }
-        json.endList();
-    }
-
-    void writeMotion(JsonWriter& json, std::uint32_t node) {
-        const Value motion = part(node, "motion");
-        const Split parts = split(hierarchy_.inWorld(node));
-        if (const Value given = motion.member("linearVelocity"))
-            json.field("velocity", rotate(parts.pose.rotation, given.as<Vec3<Float>>()));
-        if (const Value given = motion.member("angularVelocity"))
-            json.field("angularVelocity", rotate(parts.pose.rotation, given.as<Vec3<Float>>()));
-        if (const Value given = motion.member("centerOfMass"))
-            json.field("centerOfMass", parts.stretch * given.as<Vec3<Float>>());
-        if (isKinematic(node)) return static_cast<void>(json.field("motion", "kinematic"));
-        if (const Value given = motion.member("gravityFactor")) json.field("gravityFactor", given.number<Float>());
-        if (const Value mass = motion.member("mass"); mass && mass.number<Float>() == 0)
-            json.key("lockTranslation").beginList().value("x").value("y").value("z").endList();
-        else if (mass)
-            json.field("mass", mass.number<Float>() < 0
-                                   ? mass.number<Float>()
-                                   : clamp(mass.number<Float>(), limits::smallestMass, limits::mass));
-        if (motion.member("inertiaDiagonal")) writeInertia(json, node, motion);
-    }
-
     void addBody(std::uint32_t body) {
+        if (roles_[body].mover == noNode && maxComponent(abs(poseOf(body).position)) > limits::position)
+            return asset_.warn(body, "it is more than 2,000 km from the origin, so it is left out");
         JsonWriter json;
         writePose(json.beginObject().field("name", roles_[body].name), poseOf(body));
         if (roles_[body].mover == noNode)
             json.field("motion", "static");
         else
-            writeMotion(json, body);
+            writeMotion(asset_, body, part(body, "motion"), json);
         json.key("colliders").beginList();
         for (const std::uint32_t node : roles_[body].parts) {
             if (const Value collider = part(node, "collider"))
-                addCollider(json, node, solidOf(node, collider), collider, false);
+                addCollider(json, node, geometryOf(node, collider), collider, false);
             if (const Value trigger = part(node, "trigger"); trigger.member("geometry"))
-                addCollider(json, node, solidOf(node, trigger), trigger, true);
-            if (const auto mesh = collidesAsSeen(node) ? asset_.meshOf(node) : nullptr)
-                addCollider(json, node, asset_.source(node).blame([&] {
-                    return inferSolid(*mesh, Fit::Auto, roles_[body].mover == noNode);
-                }),
-                            {}, false);
+                addCollider(json, node, geometryOf(node, trigger), trigger, true);
+            if (const auto mesh = collidesAsSeen(node) ? asset_.meshOf(node, node) : nullptr) {
+                const Solid solid = inferSolid(*mesh, Fit::Auto, roles_[body].mover == noNode);
+                addCollider(json, node, NodeGeometry{solid, inBody(body, node)}, {}, false);
+            }
         }
         bodies_.push_back({body, json.endList().endObject().text()});
     }
 
-    // glTF measures the connected node in the frame of the joint's own, and we `body` in that of `connectedBody`.
+    // glTF measures the connected node from the joint's node, and a scene measures `body` from `connectedBody`. So the
+    // connected node's body becomes `body`.
     void addJoint(std::uint32_t node, Value joint) {
         const std::uint32_t other = asset_.nodeAt(required(joint, "connectedNode"));
         const std::uint32_t base = roles_[node].nearestBody;
@@ -315,14 +273,26 @@ private:
             addBody(other);
         }
         const std::uint32_t body = roles_[other].nearestBody;
-        JsonWriter json;
-        json.beginObject().field("name", roles_[node].name).field("type", "sixDof").field("body", roles_[body].name);
-        if (base != noNode) json.field("connectedBody", roles_[base].name);
-        writePose(json.key("frames").beginObject().key("onBody").beginObject(), split(inBody(body, other)).pose);
-        writePose(json.endObject().key("onConnected").beginObject(), split(inBody(base, node)).pose);
-        json.endObject().endObject().field("collideConnected", memberOr(joint, "enableCollision", false));
-        writeJointAxes(asset_, required(joint, "joint"), json);
-        joints_.push_back({node, json.endObject().text()});
+        const Split onBase = split(inBody(base, node));
+        Split onBody = split(inBody(body, other));
+
+        // A joint that is mirrored as a whole moves as its mirror image. The two frames must then mirror the same axes.
+        const Vec3<Float> baseSigns = signsOf(onBase.stretch), unlike = scaled(baseSigns, signsOf(onBody.stretch));
+        const bool sameHand = unlike.x * unlike.y * unlike.z > 0;
+        if (sameHand && minComponent(unlike) < 0) onBody.pose.rotation = onBody.pose.rotation * halfTurn(unlike);
+        const JointAxes axes(asset_, required(joint, "joint"), sameHand ? baseSigns : Vec3<Float>{1, 1, 1});
+
+        for (std::size_t i = 0; i < axes.jointCount(); ++i) {
+            JsonWriter json;
+            json.beginObject().field("name", roles_[node].name + (i == 0 ? "" : "#drives" + std::to_string(i + 1)));
+            json.field("type", "sixDof").field("body", roles_[body].name);
+            if (base != noNode) json.field("connectedBody", roles_[base].name);
+            writePose(json.key("frames").beginObject().key("onBody").beginObject(), onBody.pose);
+            writePose(json.endObject().key("onConnected").beginObject(), onBase.pose);
+            json.endObject().endObject().field("collideConnected", memberOr(joint, "enableCollision", false));
+            axes.write(i, json);
+            joints_.push_back({node, json.endObject().text()});
+        }
     }
 
     void addLine(const std::string& text, std::uint32_t node = noNode) {
@@ -337,7 +307,7 @@ private:
 
     Asset& asset_;
     const std::vector<Node>& nodes_;
-    Hierarchy hierarchy_;
+    const Hierarchy& hierarchy_;
     std::vector<Role> roles_;
     bool hasPhysics_ = false;
     FilterLayers layers_;
@@ -351,6 +321,10 @@ private:
 Conversion convertGltf(std::string bytes, const std::string& name, bool onDisk, const GltfOptions& options) {
     const StrictFloatScope strict;
     Asset asset(std::move(bytes), name, onDisk);
+    for (const std::string_view extension : missedExtensions(asset.root())) {
+        asset.warnings.push_back(name + ": the extension " + inQuotes(extension) +
+                                 " is not supported, so what it describes is left out");
+    }
     return Converter(asset, options).run();
 }
 

@@ -9,7 +9,7 @@ struct Conversion {
     std::string json;
     /// By line, from the first: the node that it came from, for messages.
     std::vector<std::string> origins;
-    std::vector<std::string> warnings;
+    std::vector<std::string> warnings, referencedFiles;
 };
 
 Conversion convertGltf(std::string bytes, const std::string& name, bool onDisk, const GltfOptions& options);

@@ -1,22 +1,19 @@
-// The parts of KHR_physics_rigid_bodies and KHR_implicit_shapes that are lists of the whole file.
+// The materials and collision filters of KHR_physics_rigid_bodies.
 #pragma once
 
 #include "scene/src/gltf/asset.hpp"
-#include "scene/src/graph/solid.hpp"
 #include "scene/src/json_writer.hpp"
 
 namespace samestep::scene {
 
 inline Value physicsOf(Value owner) { return owner.member("extensions").member("KHR_physics_rigid_bodies"); }
 
-/// Nothing, and a warning for `node`, if it is of an unknown type.
-std::optional<Solid> readImplicitShape(Asset& asset, std::uint32_t node, Value index);
+/// A member that may be left out, and is not negative.
+Float sizeIn(Value owner, std::string_view key, Float otherwise);
 /// Adds the key "material".
 void writeMaterial(Asset& asset, Value index, JsonWriter& json);
-/// Adds the keys "axisLimits" and "axisMotors".
-void writeJointAxes(Asset& asset, Value index, JsonWriter& json);
 
-/// Each distinct filter becomes a layer, and the matrix holds what the specification says of each pair.
+/// Each distinct filter becomes a layer, and the matrix says which pairs collide.
 class FilterLayers {
 public:
     std::string layerOf(Asset& asset, Value index);

@@ -44,8 +44,13 @@ std::string decodePercents(std::string_view text) {
 
 }  // namespace
 
+std::string pathOfUri(std::string_view uri, const std::string& referrer) {
+    const std::u8string folder = nativePath(referrer).parent_path().u8string();
+    return (folder.empty() ? "." : std::string(folder.begin(), folder.end())) + '/' + decodePercents(uri);
+}
+
 std::string readUri(std::string_view uri, const std::string* referrer) {
-    if (uri.starts_with("data:")) {
+    if (isDataUri(uri)) {
         const std::size_t mark = uri.find(";base64,");
         if (mark == std::string_view::npos) throw Error(ErrorCode::BadData, "its data is not base64");
         return decodeBase64(uri.substr(mark + 8));

@@ -44,6 +44,18 @@ Affine affineOf(const Node& node) {
 
 Affine affineOf(const Transform<Float>& pose) { return {toMatrix(pose.rotation), pose.position, pose.rotation}; }
 
+Affine inverted(const Affine& affine) {
+    const Mat3<Float>& m = affine.linear;
+    const Float scale = 1 / determinant(m);
+    const Mat3<Float> linear =
+        transposed(Mat3<Float>{cross(m.y, m.z) * scale, cross(m.z, m.x) * scale, cross(m.x, m.y) * scale});
+    return {linear, -(linear * affine.position), inverse(affine.rotation)};
+}
+
+Vec3<Float> signsOf(const Mat3<Float>& stretch) {
+    return {stretch.x.x < 0 ? -1 : 1, stretch.y.y < 0 ? -1 : 1, stretch.z.z < 0 ? -1 : 1};
+}
+
 Split split(const Affine& affine) {
     Split result{{affine.position, normalized(affine.rotation)}};
     result.stretch = transposeTimes(toMatrix(result.pose.rotation), affine.linear);

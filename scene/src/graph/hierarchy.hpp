@@ -20,6 +20,12 @@ struct Affine {
 Affine affineOf(const Node& node);
 Affine affineOf(const Transform<Float>& pose);
 inline Float determinant(const Mat3<Float>& m) { return dot(m.x, cross(m.y, m.z)); }
+/// For a transform that flattens nothing.
+Affine inverted(const Affine& affine);
+/// -1 for each axis that `stretch` mirrors, and 1 for the others.
+Vec3<Float> signsOf(const Mat3<Float>& stretch);
+/// The rotation that is the same as scaling by `signs`, two of which are -1.
+inline Quat<Float> halfTurn(const Vec3<Float>& signs) { return {max(signs.x, 0), max(signs.y, 0), max(signs.z, 0), 0}; }
 
 /// A stretch, and then a rigid pose.
 struct Split {

@@ -36,7 +36,7 @@ std::optional<Solid> primitiveThatItIs(const NodeMesh& mesh) {
         return volume > 0 && abs(volume / (size.x * size.y * size.z) - 1) < 0.001;
     };
     if (fills(upper - lower)) return Solid{Form::Primitive, Box<Float>{upper - lower}, {}, {center}};
-    if (mesh.triangles.size() == 12) {
+    if (mesh.triangles.size() == 12 && maxComponent(max(abs(lower), abs(upper))) <= limits::staticSize) {
         if (const auto turned = fitBox<Float>(mesh.vertices); fills(turned.shape.size)) return solidOf(turned);
     }
     Float nearest = Float::max(), farthest = 0;

@@ -22,8 +22,9 @@ public:
     Converter(Asset& asset, const GltfOptions& options)
         : asset_(asset), nodes_(asset.nodes()), hierarchy_(asset.hierarchy()), roles_(nodes_.size()) {
         findShownNodes();
+        const NodeIndex index = options.dynamic.empty() ? NodeIndex() : NodeIndex(nodes_);
         for (const std::string& path : options.dynamic) {
-            roles_[asset.root().blame([&] { return findNode(nodes_, path); })].madeDynamic = true;
+            roles_[asset.root().blame([&] { return index.find(nodes_, path); })].madeDynamic = true;
         }
         nameNodes();
         assignBodies();

@@ -48,7 +48,7 @@ public:
     void rebuild(std::span<const Node> nodes, std::span<const BodyBinding<R>> bodies,
                  std::span<const JointBinding<R>> joints) {
         const Hierarchy hierarchy(nodes);
-        Built next{{nodes.begin(), nodes.end()}};
+        Built next{{nodes.begin(), nodes.end()}, NodeIndex(nodes)};
         for (Node& node : next.nodes) node.mesh = nullptr;
         std::vector<BodyDef<R>> defs = plan(nodes, hierarchy, bodies, next);
         const Snapshot before = world_.save();
@@ -63,7 +63,7 @@ public:
     }
 
     BodyId body(std::string_view path) const {
-        const std::uint32_t owner = built_.owners[findNode(built_.nodes, path)];
+        const std::uint32_t owner = built_.owners[built_.index.find(built_.nodes, path)];
         return owner == noNode ? BodyId{} : built_.bodies[owner].id;
     }
     JointId joint(std::size_t index) const {
@@ -97,7 +97,7 @@ public:
     }
 
     void setAnimated(std::string_view path, bool animated) {
-        const std::uint32_t owner = built_.owners[findNode(built_.nodes, path)];
+        const std::uint32_t owner = built_.owners[built_.index.find(built_.nodes, path)];
         if (owner == noNode || built_.bodies[owner].motion != Motion::Dynamic)
             core::refuse("path", inQuotes(path) + " has no dynamic body");
         world_.setMotion(built_.bodies[owner].id, animated ? Motion::Kinematic : Motion::Dynamic);
@@ -121,6 +121,7 @@ private:
     };
     struct Built {
         std::vector<Node> nodes;
+        NodeIndex index;
         /// By node: the place of the nearest body at or above it.
         std::vector<std::uint32_t> owners;
         std::vector<Bound> bodies;
@@ -161,7 +162,7 @@ private:
         for (std::uint32_t i = 0; i < bindings.size(); ++i) {
             core::within([&] { return core::indexed("bodies", i); },
                          [&] {
-                             const std::uint32_t node = findNode(nodes, bindings[i].path);
+                             const std::uint32_t node = next.index.find(nodes, bindings[i].path);
                              if (std::exchange(next.owners[node], i) != noNode)
                                  core::refuse("path", inQuotes(bindings[i].path) + " has a body already");
                              const Split parts = unsheared(nodes, hierarchy, node);
@@ -245,14 +246,14 @@ private:
             if (next.owners[node] == noNode) core::refuse("", "there is no body at or above " + inQuotes(path));
             return next.bodies[next.owners[node]];
         };
-        const std::uint32_t node = findNode(next.nodes, binding.path);
+        const std::uint32_t node = next.index.find(next.nodes, binding.path);
         const Bound& own = ownerOf(binding.path, node);
         unsheared(next.nodes, hierarchy, node);
         JointDef<R> def = binding.joint;
         def.body = own.id;
         def.connectedBody = {};
         if (!binding.connectedPath.empty())
-            def.connectedBody = ownerOf(binding.connectedPath, findNode(next.nodes, binding.connectedPath)).id;
+            def.connectedBody = ownerOf(binding.connectedPath, next.index.find(next.nodes, binding.connectedPath)).id;
         const Transform<R> frame = toPath<R>(split(own.stretch * hierarchy.within(own.node, node)).pose);
         signature = signatureOf<R>(def, frame);
         const auto poseOf = [&](BodyId body) {

@@ -7,8 +7,10 @@
 namespace samestep::scene {
 namespace {
 
-/// What single precision leaves of a right angle, or of two equal scales.
+/// The relative error that single precision puts into a right angle, or between two equal scales.
 constexpr Float graphNoise = 1e-5;
+/// How much of the end of a path is indexed. It bounds the memory for a deep graph.
+constexpr std::size_t indexedPathBytes = 256;
 
 bool isDiagonal(const Mat3<Float>& m) {
     for (int column = 0; column < 3; ++column) {
@@ -116,19 +118,30 @@ std::string pathOfNode(std::span<const Node> nodes, std::uint32_t node) {
     return path;
 }
 
-std::uint32_t findNode(std::span<const Node> nodes, std::string_view path) {
-    std::uint32_t found = noNode;
-    for (std::uint32_t node = 0; node < nodes.size() && !path.empty(); ++node) {
-        if (!hasPath(nodes, node, path)) continue;
-        if (found != noNode) {
-            throw Error(ErrorCode::InvalidArgument, "the path " + inQuotes(path) + " is ambiguous: it fits " +
-                                                        inQuotes(pathOfNode(nodes, found)) + " and " +
-                                                        inQuotes(pathOfNode(nodes, node)));
-        }
-        found = node;
+NodeIndex::NodeIndex(std::span<const Node> nodes) {
+    for (std::uint32_t node = 0; node < nodes.size(); ++node) {
+        std::string key;
+        for (std::uint32_t at = node; at != noNode && key.size() < indexedPathBytes; at = nodes[at].parent)
+            key.append(nodes[at].name.rbegin(), nodes[at].name.rend()) += '/';
+        entries_.emplace_back(key.substr(0, indexedPathBytes), node);
     }
-    if (found == noNode) throw Error(ErrorCode::InvalidArgument, "no node has the path " + inQuotes(path));
-    return found;
+    std::sort(entries_.begin(), entries_.end());
+}
+
+std::uint32_t NodeIndex::find(std::span<const Node> nodes, std::string_view path) const {
+    const std::string key =
+        (std::string(path.rbegin(), path.rend()) + (path.starts_with('/') ? "" : "/")).substr(0, indexedPathBytes);
+    std::vector<std::uint32_t> found;
+    for (auto at = std::lower_bound(entries_.begin(), entries_.end(), std::pair(key, std::uint32_t{0}));
+         at != entries_.end() && at->first.starts_with(key) && !path.empty(); ++at) {
+        if (hasPath(nodes, at->second, path)) found.push_back(at->second);
+    }
+    if (found.empty()) throw Error(ErrorCode::InvalidArgument, "no node has the path " + inQuotes(path));
+    if (found.size() == 1) return found[0];
+    std::sort(found.begin(), found.end());
+    throw Error(ErrorCode::InvalidArgument, "the path " + inQuotes(path) + " is ambiguous: it fits " +
+                                                inQuotes(pathOfNode(nodes, found[0])) + " and " +
+                                                inQuotes(pathOfNode(nodes, found[1])));
 }
 
 }  // namespace samestep::scene

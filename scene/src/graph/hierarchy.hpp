@@ -53,8 +53,21 @@ private:
     std::vector<Affine> inWorld_;
 };
 
-/// For a graph without cycles. Throws `Error` unless exactly one node has the path.
-std::uint32_t findNode(std::span<const Node> nodes, std::string_view path);
+/// Finds the nodes of a graph without cycles by their paths.
+class NodeIndex {
+public:
+    NodeIndex() = default;
+    explicit NodeIndex(std::span<const Node> nodes);
+
+    /// `nodes` have the names and parents of those that it was made from. Throws `Error` unless exactly one has the
+    /// path.
+    std::uint32_t find(std::span<const Node> nodes, std::string_view path) const;
+
+private:
+    /// Each node after the end of its path, spelt backwards. They are sorted, so paths that end alike are together.
+    std::vector<std::pair<std::string, std::uint32_t>> entries_;
+};
+
 /// From the root.
 std::string pathOfNode(std::span<const Node> nodes, std::uint32_t node);
 

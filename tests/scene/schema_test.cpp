@@ -37,6 +37,17 @@ Words keysOf(const Json& object) {
     return keys;
 }
 
+/// Only the keys and words of the schema. schema_limits_test.cpp tests its conditions and its letter cases.
+Json vocabularyOf(Json rule) {
+    if (rule.is_object()) {
+        for (const char* key : {"allOf", "not", "springRanges", "jointKeys", "stockValues"}) rule.erase(key);
+        if (rule.contains("anyOf")) return rule["anyOf"][0];
+    }
+    if (rule.is_structured())
+        for (Json& part : rule) part = vocabularyOf(part);
+    return rule;
+}
+
 /// The reader lists what it knows when it meets a word that resembles nothing.
 Words knownAt(Json scene, const std::string& pointer, const Json& stranger) {
     scene[Json::json_pointer(pointer)] = stranger;
@@ -49,7 +60,7 @@ Words knownAt(Json scene, const std::string& pointer, const Json& stranger) {
 /// Walks scenes beside the schema. The first time it meets a rule, it asks the reader what that accepts there.
 class Survey {
 public:
-    const Json schema = loadJson(root + "/scene/scene.schema.json");
+    const Json schema = vocabularyOf(loadJson(root + "/scene/scene.schema.json"));
     std::map<const Json*, Words> usedKeys;
 
     void walk(const Json& scene) { walk(scene, schema, scene, ""); }

@@ -6,6 +6,7 @@ samestep_module(scene
         src/capabilities.cpp
         src/commands.cpp
         src/document.cpp
+        src/dry_run.cpp
         src/gltf/accessors.cpp
         src/gltf/asset.cpp
         src/gltf/convert.cpp
@@ -25,6 +26,7 @@ samestep_module(scene
         src/layers.cpp
         src/level.cpp
         src/materials.cpp
+        src/mismatch.cpp
         src/outline.cpp
         src/queries.cpp
         src/roster.cpp
@@ -40,5 +42,6 @@ samestep_module(scene
         $<BUILD_INTERFACE:samestep_boost_base64> samestep_meshoptimizer)
 
 # These run once for each entry of a script, and at full optimisation they take longer to compile than the solver.
-set_source_files_properties(src/capabilities.cpp src/commands.cpp src/graph/binding.cpp src/soft_bodies.cpp
+set_source_files_properties(src/capabilities.cpp src/commands.cpp src/dry_run.cpp src/graph/binding.cpp
+    src/mismatch.cpp src/soft_bodies.cpp
     PROPERTIES COMPILE_OPTIONS "$<$<NOT:$<BOOL:${MSVC}>>:-O1;-fno-inline>")

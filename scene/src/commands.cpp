@@ -62,7 +62,7 @@ public:
             {"setValues", &CommandReader::readBy<&CapabilityCommands<R>::setValues>},
             {"clearValue", &CommandReader::readBy<&CapabilityCommands<R>::clearValue>},
             {"setCeilings", &CommandReader::readBy<&CapabilityCommands<R>::setCeilings>},
-            {"loadLevel", &CommandReader::readBy<&CapabilityCommands<R>::loadLevel>},
+            {"loadLevel", &CommandReader::loadLevel},
             {"unloadLevel", &CommandReader::readBy<&CapabilityCommands<R>::unloadLevel>},
             {"addZone", &CommandReader::readBy<&CapabilityCommands<R>::addZone>},
             {"removeZone", &CommandReader::readBy<&CapabilityCommands<R>::removeZone>},
@@ -83,7 +83,7 @@ public:
         keys_.read("tick", tick_);
         Action action = (this->*keys_.require("type").oneOf(types))();
         keys_.finish();
-        return {tick_, keys_.value(), std::move(action)};
+        return {tick_, keys_.value(), std::move(action), std::move(dryRun_)};
     }
 
 private:
@@ -96,16 +96,29 @@ private:
         return Read(keys_, names_);
     }
 
-    /// For each body that `key` names and that exists at the time.
-    Action onEach(BodyAction action, const char* key = "body") {
+    /// For each body that `key` names and that exists at the time. A body that refuses does not stop the others.
+    Action onEach(BodyAction action, const char* key = "body", BodyAction dryRun = {}) {
         const Value name = keys_.require(key);
         Target target = names_.bodies.target(name, key);
         if (tick_ < target.since) {
             warnings_.push_back(name.place() + ": the command does nothing, because " + inQuotes(target.name) +
                                 " is not spawned until tick " + std::to_string(target.since));
         }
+        if (dryRun) dryRun_ = forEach(target, std::move(dryRun));
+        return forEach(std::move(target), std::move(action));
+    }
+
+    static Action forEach(Target target, BodyAction action) {
         return [target = std::move(target), action = std::move(action)](World<R>& world, LevelId) {
-            for (const BodyId body : target.in(world)) action(world, body);
+            std::optional<Error> refusal;
+            for (const BodyId body : target.in(world)) {
+                try {
+                    action(world, body);
+                } catch (const Error& error) {
+                    if (!refusal) refusal = error;
+                }
+            }
+            if (refusal) throw Error(*refusal);
         };
     }
 
@@ -141,27 +154,40 @@ private:
     }
 
     /// What is left out of the pose stays as it is.
-    Action place(void (World<R>::*member)(BodyId, const Vector&, const Quat<R>&)) {
+    BodyAction place(void (World<R>::*member)(BodyId, const Vector&, const Quat<R>&)) {
         const auto position = maybe<Vector>("position");
         const auto rotation = maybe<Quat<R>>("rotation");
-        return onEach([=](World<R>& world, BodyId body) {
+        return [=](World<R>& world, BodyId body) {
             (world.*member)(body, position.value_or(world.position(body)), rotation.value_or(world.rotation(body)));
+        };
+    }
+    Action teleport() {
+        const BodyAction move = place(&World<R>::teleport);
+        return onEach(move, "body", [move](World<R>& world, BodyId body) {
+            world.setEnabled(body, false);
+            move(world, body);
         });
     }
-    Action teleport() { return place(&World<R>::teleport); }
-    Action moveTo() { return place(&World<R>::moveTo); }
+    Action moveTo() { return onEach(place(&World<R>::moveTo)); }
     Action wake() { return call(&World<R>::wake); }
     Action sleep() { return call(&World<R>::sleep); }
 
     Action spawn() {
-        return [entry = BodyEntry<R>(keys_.require("body"), names_)](World<R>& world, LevelId level) {
-            entry.addTo(world, level);
+        const auto entry = std::make_shared<const BodyEntry<R>>(keys_.require("body"), names_);
+        dryRun_ = [entry](World<R>& world, LevelId level) {
+            BodyEntry<R> disabled = *entry;
+            disabled.def.enabled = false;
+            disabled.addTo(world, level);
         };
+        return [entry](World<R>& world, LevelId level) { entry->addTo(world, level); };
     }
     Action remove() { return call(&World<R>::remove); }
 
     Action setMotion() { return call(&World<R>::setMotion, keys_.get<Motion>("motion")); }
-    Action setEnabled() { return call(&World<R>::setEnabled, keys_.get<bool>("enabled")); }
+    Action setEnabled() {
+        dryRun_ = [](World<R>&, LevelId) {};
+        return call(&World<R>::setEnabled, keys_.get<bool>("enabled"));
+    }
     Action setGravityFactor() { return call(&World<R>::setGravityFactor, keys_.get<R>("gravityFactor")); }
     Action setCcd() { return call(&World<R>::setCcd, keys_.get<bool>("ccd")); }
     Action setContactEvents() { return call(&World<R>::setContactEvents, keys_.get<bool>("contactEvents")); }
@@ -234,7 +260,29 @@ private:
         return [pair = names_.materials.readPair(keys_)](World<R>& world, LevelId) { world.setMaterialPair(pair); };
     }
 
-    Action spawnCharacter() { return readCharacter(keys_.require("character"), names_); }
+    /// A level is many additions, so one that is refused has to take back those before it.
+    Action loadLevel() {
+        dryRun_ = CapabilityCommands<R>::loadLevel(keys_, names_);
+        return [load = dryRun_](World<R>& world, LevelId level) {
+            const Snapshot before = world.save();
+            try {
+                load(world, level);
+            } catch (const Error&) {
+                world.restore(before);
+                throw;
+            }
+        };
+    }
+
+    Action spawnCharacter() {
+        const Value character = keys_.require("character");
+        Action add = readCharacter(character, names_);
+        dryRun_ = [add, name = character.member("name")](World<R>& world, LevelId level) {
+            add(world, level);
+            if (const BodyId body = name ? world.find(name.text()) : BodyId{}) world.setEnabled(body, false);
+        };
+        return add;
+    }
     template <class Member, class T>
     Action onCharacter(Member member, const T& argument) {
         return onEach([=](World<R>& world, BodyId body) { (world.*member)(body, argument); }, "character");
@@ -248,6 +296,7 @@ private:
     const Names<R>& names_;
     std::vector<std::string>& warnings_;
     Tick tick_ = 0;
+    Action dryRun_;
 };
 
 }  // namespace

@@ -19,6 +19,7 @@ constexpr std::size_t mostNesting = 64;
 constexpr std::size_t mostValues = std::size_t{1} << 26;
 /// Far more than the names of any scene's shapes and materials.
 constexpr std::size_t mostDistinctKeys = std::size_t{1} << 21;
+constexpr std::uint32_t skipDistance = 256;
 
 /// Where the string or comment that starts at `at` has its last character; `at` if none starts there.
 std::size_t lastOfStringOrComment(const std::string& text, std::size_t at) {
@@ -150,7 +151,10 @@ private:
     std::uint32_t nodeCount() const { return static_cast<std::uint32_t>(document_.nodes_.size()); }
 
     bool add(Kind kind, std::string_view characters = {}) {
-        if (!open_.empty()) ++document_.nodes_[open_.back()].size;
+        if (!open_.empty()) {
+            const std::uint32_t place = document_.nodes_[open_.back()].size++;
+            if (place > 0 && place % skipDistance == 0) document_.skipIndex_.emplace_back(open_.back(), nodeCount());
+        }
         if (document_.lines_.empty() || document_.lines_.back().second != line_)
             document_.lines_.emplace_back(nodeCount(), line_);
         document_.nodes_.push_back({static_cast<std::uint32_t>(kind), std::exchange(key_, 0),
@@ -205,6 +209,16 @@ Document::Document(std::string bytes, std::string name) : name_(std::move(name))
     if (values > mostValues) refuse("holds more than " + std::to_string(mostValues) + " values");
     nodes_.reserve(values);
     Builder(*this, text).build();
+    std::sort(skipIndex_.begin(), skipIndex_.end());
+}
+
+std::pair<std::uint32_t, std::uint32_t> Document::childToward(std::uint32_t parent, std::uint32_t descendant) const {
+    const auto first = std::lower_bound(skipIndex_.begin(), skipIndex_.end(), std::pair(parent, std::uint32_t{0}));
+    const auto last = std::upper_bound(first, skipIndex_.end(), std::pair(parent, descendant));
+    std::uint32_t child = first == last ? parent + 1 : last[-1].second;
+    std::uint32_t place = static_cast<std::uint32_t>(last - first) * skipDistance;
+    for (; nextSibling(child) <= descendant; ++place) child = nextSibling(child);
+    return {child, place};
 }
 
 std::uint32_t Document::line(std::uint32_t index) const {

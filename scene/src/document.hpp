@@ -39,6 +39,8 @@ public:
     std::uint32_t nextSibling(std::uint32_t index) const {
         return kind(index) >= Kind::List ? nodes_[index].at : index + 1;
     }
+    /// The child of `parent` that is `descendant` or holds it, and that child's place among its siblings.
+    std::pair<std::uint32_t, std::uint32_t> childToward(std::uint32_t parent, std::uint32_t descendant) const;
 
 private:
     class Builder;
@@ -47,6 +49,8 @@ private:
     std::vector<Node> nodes_;
     /// Of each line that has nodes: the first of them, and the line's number.
     std::vector<std::pair<std::uint32_t, std::uint32_t>> lines_;
+    /// Every 256th child of each long list or object, after its parent and in order. They make `childToward` quick.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> skipIndex_;
     std::vector<std::string> keys_{""};
     std::string characters_;
 };

@@ -43,6 +43,7 @@ template <Number R>
 void Materials<R>::define(Value table) {
     for (const Value material : table.members())
         named_.emplace(material.key(), readInPlace<R>(material, material.key()));
+    for (const auto& entry : named_) byLowerCase_.emplace(lowerCase(entry.first), entry.first);
 }
 
 template <Number R>
@@ -60,9 +61,9 @@ MaterialPair<R> Materials<R>::readPair(Object& keys) const {
 template <Number R>
 Material<R> Materials<R>::named(Value name) const {
     if (const auto found = named_.find(name.text()); found != named_.end()) return found->second;
-    // "Ice" must not reach past the scene's own "ice" to the stock one.
-    for (const auto& entry : named_)
-        if (equalIgnoringCase(entry.first, name.text())) return entry.second;
+    // The scene's own "ice" comes before the stock one, in any letter case.
+    if (const auto found = byLowerCase_.find(lowerCase(name.text())); found != byLowerCase_.end())
+        return named_.at(found->second);
     if (std::optional<Material<R>> stock = stockMaterial<R>(lowerCase(name.text()))) return *std::move(stock);
 
     std::vector<std::string_view> known = namesIn(named_);

@@ -22,6 +22,8 @@ private:
     Material<R> named(Value name) const;
 
     std::map<std::string_view, Material<R>> named_;
+    /// From a name in lower case to the first name of the scene that matches it.
+    std::map<std::string, std::string_view> byLowerCase_;
 };
 
 }  // namespace samestep::scene

@@ -32,6 +32,7 @@ class Roster {
 public:
     /// `body` is a definition that enters the world at `tick`.
     void add(Value body, Tick tick);
+    bool contains(std::string_view name) const { return entries_.contains(name); }
     /// Refuses a name that no body ever has.
     Target target(Value name, const char* noun = "body") const;
     /// The same, for what cannot take all the instances of a definition.

@@ -1,11 +1,14 @@
 #include <samestep/scene.hpp>
 
+#include "core/src/host.hpp"
 #include "scene/src/bodies.hpp"
 #include "scene/src/capabilities.hpp"
 #include "scene/src/characters.hpp"
 #include "scene/src/commands.hpp"
+#include "scene/src/dry_run.hpp"
 #include "scene/src/gltf/asset.hpp"
 #include "scene/src/gltf/convert.hpp"
+#include "scene/src/mismatch.hpp"
 #include "scene/src/outline.hpp"
 #include "scene/src/players.hpp"
 #include "scene/src/queries.hpp"
@@ -17,7 +20,7 @@
 namespace samestep {
 namespace scene {
 
-/// What holds the values of a scene that a world was made from, if it has any.
+/// The name of the level that holds the values in a scene's `capabilities`, if it has any.
 constexpr std::string_view ownLevel = "scene";
 
 /// Bodies are not here: they go from the document straight into each world.
@@ -29,8 +32,7 @@ struct Contents {
     std::shared_ptr<const Document> document;
     Outline outline;
     Names<R> names;
-    /// By tick, and within a tick in the order of the file.
-    std::multimap<Tick, Command<R>> commands;
+    Script<R> commands;
     std::multimap<Tick, Query<R>> queries;
     std::vector<std::string> warnings;
 };
@@ -49,7 +51,7 @@ Contents<R>::Contents(std::shared_ptr<const Document> parsed, const Conversion* 
     try {
         readScript();
     } catch (const Error&) {
-        // A command's unknown body may be only the echo of a mistake in that body, such as a misspelt "name".
+        // A command's body may be unknown because of a mistake in the body, such as a misspelt "name". Report that.
         for (const Value body : outline.bodies.list()) static_cast<void>(BodyEntry<R>(body, names));
         for (const Value character : outline.characters.list()) readCharacter(character, names);
         throw;
@@ -101,17 +103,6 @@ void addMaterialPairs(World<R>& world, Value list, const Materials<R>& materials
     }
 }
 
-/// Whether the world accepts a command depends on the commands before it, but not on the steps between them. So
-/// applying them all at once, and taking them back, finds every refusal with the world's own checks.
-template <Number R>
-void rehearse(World<R>& world, const Contents<R>& contents, LevelId level) {
-    for (const auto& entry : contents.queries) entry.second.source.blame([&] { entry.second.ask(world); });
-    if (contents.commands.empty()) return;
-    const Snapshot start = world.save();
-    for (const auto& entry : contents.commands) entry.second.source.blame([&] { entry.second.apply(world, level); });
-    world.restore(start);
-}
-
 }  // namespace
 }  // namespace scene
 
@@ -147,6 +138,10 @@ const std::string& SceneFile::convertedText() const {
     return conversion_ != nullptr ? conversion_->json : none;
 }
 
+std::vector<std::string> SceneFile::referencedFiles() const {
+    return conversion_ != nullptr ? conversion_->referencedFiles : std::vector<std::string>{};
+}
+
 template <Number R>
 Scene<R>::Scene(const SceneFile& file)
     : contents_(std::make_shared<const scene::Contents<R>>(file.document_, file.conversion_.get())) {}
@@ -162,9 +157,10 @@ World<R> Scene<R>::makeWorld(const RunOptions& options) const {
     const LevelId level = scene::hasValues(outline.capabilities) ? world.addLevel(scene::ownLevel) : LevelId{};
     scene::fillLevel(world, outline, names, level);
     scene::addPlayers(world, outline.players, names.bodies);
-    // A command warns when its tick comes, not in rehearsal as well.
+    for (const auto& entry : contents_->queries) entry.second.source.blame([&] { entry.second.ask(world); });
+    // Warnings are off for the dry run, or each command would give its own twice.
     world.setRunOptions({.simd = options.simd});
-    scene::rehearse(world, *contents_, level);
+    scene::dryRun(world, contents_->commands, names.bodies, level);
     world.setRunOptions(options);
     if (options.warn) std::for_each(contents_->warnings.begin(), contents_->warnings.end(), options.warn);
     return world;
@@ -194,8 +190,22 @@ LevelId Scene<R>::loadInto(World<R>& world, std::string_view name) const {
 template <Number R>
 void Scene<R>::applyCommands(World<R>& world, LevelId level) const {
     const auto due = contents_->commands.equal_range(level ? world.levelAge(level) : world.tick());
-    for (auto at = due.first; at != due.second; ++at)
-        at->second.source.blame([&] { at->second.apply(world, level ? level : world.findLevel(scene::ownLevel)); });
+    for (auto at = due.first; at != due.second; ++at) {
+        const scene::Command<R>& command = at->second;
+        try {
+            command.source.blame([&] { command.apply(world, level ? level : world.findLevel(scene::ownLevel)); });
+        } catch (const Error& error) {
+            if (error.code() == ErrorCode::WrongMoment) throw;
+            const std::string warning = error.place() + ": the command is skipped at tick " +
+                                        std::to_string(world.tick()) + ": " + error.cause();
+            if (const auto& warn = core::Inside::of(world).warn) warn(warning);
+        }
+    }
+}
+
+template <Number R>
+std::optional<std::string> Scene<R>::findMismatch(const World<R>& start, const World<R>& loaded) const {
+    return scene::findMismatch(start, loaded, contents_->commands, contents_->names.bodies);
 }
 
 template <Number R>

@@ -113,8 +113,7 @@ std::string Value::described() const {
 std::string Value::path() const {
     std::string result;
     for (std::uint32_t parent = 0; parent != index_;) {
-        std::uint32_t child = parent + 1, count = 0;
-        for (; document_->nextSibling(child) <= index_; ++count) child = document_->nextSibling(child);
+        const auto [child, count] = document_->childToward(parent, index_);
         result = joined(result, document_->kind(parent) == Kind::List ? "[" + std::to_string(count) + "]"
                                                                       : shortened(document_->key(child)));
         parent = child;

@@ -6,6 +6,7 @@
 #include <samestep/world.hpp>
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,6 +42,8 @@ public:
     Hash scriptHash() const;
     /// For glTF, the same scene as JSON. Otherwise it is empty.
     const std::string& convertedText() const;
+    /// For glTF, the paths of the buffers and images that it names. They need not exist.
+    std::vector<std::string> referencedFiles() const;
 
 private:
     template <Number R>
@@ -72,14 +75,18 @@ public:
     /// Reads the file's numbers into `R`, and cooks its shapes.
     explicit Scene(const SceneFile& file);
 
-    /// The world at tick 0. Every command and query is tried on it first, so a scene that gets this far runs through.
+    /// The world at tick 0. Every command and query is tried on it first, and one that is surely wrong is an error.
     World<R> makeWorld(const RunOptions& options = {}) const;
     /// Adds all of it, or nothing, to a running world as a level. Its `world`, `players` and `queries` are left out.
     LevelId loadInto(World<R>& world, std::string_view name = {}) const;
-    /// Applies the commands of `world.tick()`, or of a level's age. Call it just before each step.
+    /// Applies the commands of `world.tick()`, or of a level's age. Call it just before each step. A command that the
+    /// world refuses is skipped, with a warning to `RunOptions::warn`.
     void applyCommands(World<R>& world, LevelId level = {}) const;
     /// Answers the queries of `world.tick()`. Call it before `applyCommands`.
     std::vector<QueryAnswer<R>> answerQueries(const World<R>& world) const;
+    /// Describes something in `loaded` that shows that its state did not come from this scene, whose world at tick 0
+    /// is `start`. It compares what steps do not change, so it misses a scene that only starts a moving body elsewhere.
+    std::optional<std::string> findMismatch(const World<R>& start, const World<R>& loaded) const;
 
 private:
     std::shared_ptr<const scene::Contents<R>> contents_;

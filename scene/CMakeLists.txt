@@ -3,6 +3,7 @@ include(libraries.cmake)
 samestep_module(scene
     SOURCES
         src/bodies.cpp
+        src/body_names.cpp
         src/capabilities.cpp
         src/commands.cpp
         src/document.cpp
@@ -27,15 +28,14 @@ samestep_module(scene
         src/level.cpp
         src/materials.cpp
         src/mismatch.cpp
-        src/outline.cpp
         src/queries.cpp
-        src/roster.cpp
         src/scene.cpp
         src/script_hash.cpp
         src/shapes.cpp
         src/soft_bodies.cpp
         src/spelling.cpp
         src/text.cpp
+        src/top_level.cpp
         src/value.cpp
     USES core
     LIBRARIES $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:samestep_rapidjson>

@@ -120,7 +120,7 @@ public:
         try {
             if (!defs_.empty()) world_.addAll(defs_);
         } catch (const Error&) {
-            // None was added. One at a time, the error comes with its source.
+            // Nothing was added. Add them one at a time, to find the entry that the error belongs to.
             for (std::size_t i = 0; i < defs_.size(); ++i) sources_[i].blame([&] { world_.add(defs_[i]); });
         }
         defs_.clear();
@@ -147,7 +147,7 @@ BodyEntry<R>::BodyEntry(Value value, const Names<R>& names) : source(value) {
 
 template <Number R>
 BodyId BodyEntry<R>::addTo(World<R>& world, LevelId level) const {
-    // The world knows "crate[0]" but not that commands take "crate" for all of them.
+    // Commands use "crate" for all its instances, so it must be unique too. The world checks only "crate[0]".
     if (group && !group->in(world).empty())
         source.member("name").fail("another body is already called " + inQuotes(def.name));
     const BodyDef<R> own = inLevel(def, level);
@@ -159,7 +159,7 @@ BodyId BodyEntry<R>::addTo(World<R>& world, LevelId level) const {
 
 template <Number R>
 void addBodies(World<R>& world, Value list, const Names<R>& names, LevelId level) {
-    // A level is loaded into a world that has grown already. What is never used is never touched.
+    // Only an empty world needs the reserve. The spare quarter costs no real memory until it is used.
     if (world.bodyCount() == 0) world.reserve(list.list().size() + list.list().size() / 4);
     Batch<R> batch(world);
     for (const Value value : list.list()) {

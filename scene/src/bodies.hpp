@@ -18,10 +18,10 @@ struct BodyEntry {
     BodyDef<R> def;
     std::optional<std::vector<Instance<R>>> instances;
     /// Set if the name is that of a group of instances somewhere in the scene.
-    std::optional<Target> group;
+    std::optional<BodySelector> group;
 };
 
-/// Reads and adds a few at a time: all the definitions of a large level would outweigh its world.
+/// Reads and adds in batches: all the definitions of a large level would take more memory than its world.
 template <Number R>
 void addBodies(World<R>& world, Value list, const Names<R>& names, LevelId level);
 

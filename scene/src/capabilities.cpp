@@ -24,7 +24,7 @@ const CapabilityDef<R>& capabilityOf(const std::vector<CapabilityState<R>>& all,
         .definition;
 }
 
-/// In the order of their names, so that the order in the file reaches no hash.
+/// Sets the values in the order of their names, so that their order in the file does not change the hash.
 template <Number R>
 void assignValues(World<R>& world, Value values, const Scope& scope, bool mayBeSwitches) {
     if (!values) return;
@@ -93,7 +93,7 @@ void switchCapabilities(World<R>& world, Value capabilities, LevelId level) {
     if (!capabilities) return;
     const std::vector<CapabilityState<R>> all = world.capabilities();
     for (const Value member : capabilities.members()) capabilityOf(all, member);
-    // Each waits for what it requires, whatever the order in the file. The last round reports what is still refused.
+    // A capability may come before one that it requires, so refused ones are retried. The last round reports them.
     for (std::uint32_t roundsLeft = capabilities.members().size(); roundsLeft > 0; --roundsLeft) {
         bool refused = false;
         for (const Value member : capabilities.members()) {

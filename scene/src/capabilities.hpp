@@ -5,7 +5,7 @@
 
 namespace samestep::scene {
 
-/// `values` is as {"drag": {"density": 1.2}}, or no place.
+/// `values` is as {"drag": {"density": 1.2}}, or null.
 template <Number R>
 void setValues(World<R>& world, Value values, const Scope& scope);
 /// The same form, where a capability may also be true or false.

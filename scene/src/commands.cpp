@@ -99,7 +99,7 @@ private:
     /// For each body that `key` names and that exists at the time. A body that refuses does not stop the others.
     Action onEach(BodyAction action, const char* key = "body", BodyAction dryRun = {}) {
         const Value name = keys_.require(key);
-        Target target = names_.bodies.target(name, key);
+        BodySelector target = names_.bodies.target(name, key);
         if (tick_ < target.since) {
             warnings_.push_back(name.place() + ": the command does nothing, because " + inQuotes(target.name) +
                                 " is not spawned until tick " + std::to_string(target.since));
@@ -108,7 +108,7 @@ private:
         return forEach(std::move(target), std::move(action));
     }
 
-    static Action forEach(Target target, BodyAction action) {
+    static Action forEach(BodySelector target, BodyAction action) {
         return [target = std::move(target), action = std::move(action)](World<R>& world, LevelId) {
             std::optional<Error> refusal;
             for (const BodyId body : target.in(world)) {
@@ -301,19 +301,21 @@ private:
 
 }  // namespace
 
-void enrolCommands(Value list, Roster& roster, std::set<std::string_view>& joints, std::set<std::string_view>& others) {
+void declareCommandNames(Value list, BodyNames& bodyNames, std::set<std::string_view>& joints,
+                         std::set<std::string_view>& others) {
     for (const Value command : list.list()) {
         Object keys(command);
         const std::string_view type = keys.require("type").text();
-        if (equalIgnoringCase(type, "spawn")) roster.add(keys.require("body"), keys.get<Tick>("tick", 0));
-        if (equalIgnoringCase(type, "spawnCharacter")) roster.add(keys.require("character"), keys.get<Tick>("tick", 0));
+        if (equalIgnoringCase(type, "spawn")) bodyNames.add(keys.require("body"), keys.get<Tick>("tick", 0));
+        if (equalIgnoringCase(type, "spawnCharacter"))
+            bodyNames.add(keys.require("character"), keys.get<Tick>("tick", 0));
         if (equalIgnoringCase(type, "loadLevel")) {
             Object level(keys.require("level"));
-            enrol(LevelParts(level), keys.get<Tick>("tick", 0), roster, joints, others);
-            enrolName(command, others);
+            declareNames(LevelParts(level), keys.get<Tick>("tick", 0), bodyNames, joints, others);
+            declareName(command, others);
         }
-        enrolName(command.member("joint"), joints);
-        for (const char* key : {"zone", "spring", "rope", "cloth", "liquid"}) enrolName(command.member(key), others);
+        declareName(command.member("joint"), joints);
+        for (const char* key : {"zone", "spring", "rope", "cloth", "liquid"}) declareName(command.member(key), others);
     }
 }
 

@@ -25,7 +25,8 @@ template <Number R>
 using Script = std::multimap<Tick, Command<R>>;
 
 /// Enters the names of what the commands add, so that anything in the scene can use them.
-void enrolCommands(Value list, Roster& roster, std::set<std::string_view>& joints, std::set<std::string_view>& others);
+void declareCommandNames(Value list, BodyNames& bodyNames, std::set<std::string_view>& joints,
+                         std::set<std::string_view>& others);
 
 /// What is odd but harmless is added to `warnings`.
 template <Number R>

@@ -15,7 +15,7 @@ namespace samestep::scene {
 namespace {
 
 constexpr std::size_t mostNesting = 64;
-/// Room for the most bodies or the largest mesh, and a gigabyte of nodes.
+/// Enough for the most bodies or the largest mesh. The nodes then take under a gigabyte.
 constexpr std::size_t mostValues = std::size_t{1} << 26;
 /// Far more than the names of any scene's shapes and materials.
 constexpr std::size_t mostDistinctKeys = std::size_t{1} << 21;
@@ -32,9 +32,9 @@ std::size_t lastOfStringOrComment(const std::string& text, std::size_t at) {
     return at;
 }
 
-/// Blanks out what people type and the parser lacks: trailing commas and no-break spaces.
+/// Replaces trailing commas and no-break spaces with spaces, since the parser refuses them.
 /// Returns a bound on the number of values, which is zero if there is none.
-std::size_t tidyAndCount(std::string& text) {
+std::size_t blankExtrasAndCount(std::string& text) {
     std::size_t separators = 0, lastComma = std::string::npos;
     char previous = 0;
     for (std::size_t at = 0; at < text.size(); ++at) {
@@ -74,7 +74,7 @@ struct LineCounter {
     bool operator==(const LineCounter& other) const { return at == other.at; }
 };
 
-/// The parser's complaint without its codes, and without its echo of the token, which has no bound.
+/// The parser's message without its error code, and without the token that it quotes, which may be huge.
 std::string plainCause(std::string_view what) {
     if (what.find("number overflow") != std::string_view::npos) return "a number is out of range";
     if (what.find("ill-formed UTF-8") != std::string_view::npos) return "the file has to be saved as UTF-8 or UTF-16";
@@ -204,7 +204,7 @@ Document::Document(std::string bytes, std::string name) : name_(std::move(name))
     const auto refuse = [&](const std::string& cause) { throw Error(ErrorCode::BadData, name_, cause); };
     std::string text = decodeText(std::move(bytes), name_);
     if (text.size() > mostFileBytes) refuse("is larger than " + std::to_string(mostFileBytes >> 20) + " MB");
-    const std::size_t values = tidyAndCount(text);
+    const std::size_t values = blankExtrasAndCount(text);
     if (values == 0) refuse("the file is empty");
     if (values > mostValues) refuse("holds more than " + std::to_string(mostValues) + " values");
     nodes_.reserve(values);

@@ -27,7 +27,7 @@ public:
     Document(std::string bytes, std::string name);
 
     const std::string& name() const { return name_; }
-    /// For one that was converted from another file: by line, what to call the place in that file.
+    /// For a document that was converted from glTF: the node that each line came from, for messages.
     std::vector<std::string> origins;
     const Node& operator[](std::uint32_t index) const { return nodes_[index]; }
     Kind kind(std::uint32_t index) const { return static_cast<Kind>(nodes_[index].kind); }

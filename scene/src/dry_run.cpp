@@ -26,7 +26,7 @@ void forEachText(Value value, const Visit& visit) {
 template <Number R>
 class DryRun {
 public:
-    DryRun(World<R>& world, const Roster& bodies, LevelId level) : world_(world), bodies_(bodies), level_(level) {
+    DryRun(World<R>& world, const BodyNames& bodies, LevelId level) : world_(world), bodies_(bodies), level_(level) {
         noteBreakage();
     }
 
@@ -137,7 +137,7 @@ private:
     }
 
     World<R>& world_;
-    const Roster& bodies_;
+    const BodyNames& bodies_;
     LevelId level_;
     bool mayBreak_ = false;
     /// Whether a command so far may be refused at its tick because of where a body is by then.
@@ -148,7 +148,7 @@ private:
 }  // namespace
 
 template <Number R>
-void dryRun(World<R>& world, const Script<R>& script, const Roster& bodies, LevelId level) {
+void dryRun(World<R>& world, const Script<R>& script, const BodyNames& bodies, LevelId level) {
     if (script.empty()) return;
     const Snapshot start = world.save();
     DryRun<R> trial(world, bodies, level);
@@ -156,7 +156,7 @@ void dryRun(World<R>& world, const Script<R>& script, const Roster& bodies, Leve
     world.restore(start);
 }
 
-template void dryRun(World<Fixed>&, const Script<Fixed>&, const Roster&, LevelId);
-template void dryRun(World<Float>&, const Script<Float>&, const Roster&, LevelId);
+template void dryRun(World<Fixed>&, const Script<Fixed>&, const BodyNames&, LevelId);
+template void dryRun(World<Float>&, const Script<Float>&, const BodyNames&, LevelId);
 
 }  // namespace samestep::scene

@@ -146,7 +146,7 @@ JointDef<R> readJointSettings(Object& keys) {
 }
 
 template <Number R>
-JointEntry<R>::JointEntry(Value value, const Roster& bodies) : source_(value) {
+JointEntry<R>::JointEntry(Value value, const BodyNames& bodies) : source_(value) {
     Object keys(value);
     def_ = readJointSettings<R>(keys);
     keys.read("name", def_.name);

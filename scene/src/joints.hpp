@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/src/roster.hpp"
+#include "scene/src/body_names.hpp"
 
 namespace samestep::scene {
 
@@ -8,7 +8,7 @@ namespace samestep::scene {
 template <Number R>
 class JointEntry {
 public:
-    JointEntry(Value value, const Roster& bodies);
+    JointEntry(Value value, const BodyNames& bodies);
 
     /// Does nothing if a body is not there, unless it is `required`.
     void addTo(World<R>& world, bool required) const;
@@ -16,8 +16,8 @@ public:
 private:
     Value source_;
     JointDef<R> def_;
-    Target body_;
-    std::optional<Target> connectedBody_;
+    BodySelector body_;
+    std::optional<BodySelector> connectedBody_;
 };
 
 /// All keys of a joint but its name and bodies.

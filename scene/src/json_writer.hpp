@@ -13,7 +13,7 @@ namespace samestep::scene {
 /// 16 lower-case hex digits.
 std::string hex(Hash hash);
 
-/// Commas come by themselves: `json.beginObject().field("ticks", 60).key("files").beginList()`, and so on.
+/// It puts in the commas: `json.beginObject().field("ticks", 60).key("files").beginList()`, and so on.
 class JsonWriter {
 public:
     JsonWriter& beginObject() { return literal("").punctuate('{', false); }

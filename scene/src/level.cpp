@@ -19,13 +19,13 @@ LevelParts::LevelParts(Object& keys)
       cloth(keys.find("cloth")),
       liquids(keys.find("liquids")) {}
 
-void enrol(const LevelParts& parts, Tick tick, Roster& roster, std::set<std::string_view>& joints,
-           std::set<std::string_view>& others) {
+void declareNames(const LevelParts& parts, Tick tick, BodyNames& bodyNames, std::set<std::string_view>& joints,
+                  std::set<std::string_view>& others) {
     for (const Value list : {parts.bodies, parts.characters})
-        for (const Value body : list.list()) roster.add(body, tick);
-    for (const Value joint : parts.joints.list()) enrolName(joint, joints);
+        for (const Value body : list.list()) bodyNames.add(body, tick);
+    for (const Value joint : parts.joints.list()) declareName(joint, joints);
     for (const Value list : {parts.zones, parts.springs, parts.ropes, parts.cloth, parts.liquids})
-        for (const Value thing : list.list()) enrolName(thing, others);
+        for (const Value thing : list.list()) declareName(thing, others);
 }
 
 template <Number R>

@@ -5,7 +5,7 @@
 
 namespace samestep::scene {
 
-/// The keys that the top of a scene and a `level` have in common. One that is left out is no place.
+/// The keys that the top of a scene and a `level` have in common. One that is left out is null.
 struct LevelParts {
     LevelParts() = default;
     explicit LevelParts(Object& keys);
@@ -14,8 +14,8 @@ struct LevelParts {
 };
 
 /// Enters the names of what the parts add at `tick`, so that anything in the scene can use them.
-void enrol(const LevelParts& parts, Tick tick, Roster& roster, std::set<std::string_view>& joints,
-           std::set<std::string_view>& others);
+void declareNames(const LevelParts& parts, Tick tick, BodyNames& bodyNames, std::set<std::string_view>& joints,
+                  std::set<std::string_view>& others);
 
 /// `level` may be empty only if the capabilities have no values.
 template <Number R>

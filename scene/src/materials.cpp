@@ -1,6 +1,6 @@
 #include "scene/src/materials.hpp"
 
-#include "scene/src/roster.hpp"
+#include "scene/src/body_names.hpp"
 #include "scene/src/text.hpp"
 
 namespace samestep::scene {

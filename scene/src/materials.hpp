@@ -8,7 +8,7 @@
 
 namespace samestep::scene {
 
-/// The scene's `materials`, and behind them the stock ones.
+/// The scene's `materials`, with the stock ones as a fallback.
 template <Number R>
 class Materials {
 public:

@@ -8,7 +8,7 @@ namespace {
 template <Number R>
 class MismatchSearch {
 public:
-    MismatchSearch(const World<R>& start, const World<R>& loaded, const Script<R>& script, const Roster& names)
+    MismatchSearch(const World<R>& start, const World<R>& loaded, const Script<R>& script, const BodyNames& names)
         : start_(start), loaded_(loaded), names_(names) {
         for (auto at = script.begin(); at != script.end() && at->first < loaded.tick(); ++at) {
             const Value source = at->second.source;
@@ -122,7 +122,7 @@ private:
     }
 
     const World<R>&start_, &loaded_;
-    const Roster& names_;
+    const BodyNames& names_;
     /// Of the commands before the state's tick: their types in lower case, and the bodies that they edit or remove.
     std::set<std::string> types_;
     std::set<std::string_view> edited_;
@@ -134,13 +134,13 @@ private:
 
 template <Number R>
 std::optional<std::string> findMismatch(const World<R>& start, const World<R>& loaded, const Script<R>& script,
-                                        const Roster& bodies) {
+                                        const BodyNames& bodies) {
     return MismatchSearch<R>(start, loaded, script, bodies).run();
 }
 
 template std::optional<std::string> findMismatch(const World<Fixed>&, const World<Fixed>&, const Script<Fixed>&,
-                                                 const Roster&);
+                                                 const BodyNames&);
 template std::optional<std::string> findMismatch(const World<Float>&, const World<Float>&, const Script<Float>&,
-                                                 const Roster&);
+                                                 const BodyNames&);
 
 }  // namespace samestep::scene

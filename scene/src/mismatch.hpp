@@ -8,6 +8,6 @@ namespace samestep::scene {
 /// Something in `loaded` that neither steps nor the script could have made of `start`.
 template <Number R>
 std::optional<std::string> findMismatch(const World<R>& start, const World<R>& loaded, const Script<R>& script,
-                                        const Roster& bodies);
+                                        const BodyNames& bodies);
 
 }  // namespace samestep::scene

@@ -1,9 +1,9 @@
 // All that one part of a scene can name in another.
 #pragma once
 
+#include "scene/src/body_names.hpp"
 #include "scene/src/layers.hpp"
 #include "scene/src/materials.hpp"
-#include "scene/src/roster.hpp"
 #include "scene/src/shapes.hpp"
 
 #include <functional>
@@ -16,7 +16,7 @@ struct Names {
     Shapes<R> shapes;
     Materials<R> materials;
     Layers layers;
-    Roster bodies;
+    BodyNames bodies;
     std::set<std::string_view> joints;
     /// Of levels, zones, springs and soft bodies.
     std::set<std::string_view> others;
@@ -29,7 +29,7 @@ struct Names {
     }
 };
 
-inline void enrolName(Value thing, std::set<std::string_view>& names) {
+inline void declareName(Value thing, std::set<std::string_view>& names) {
     if (const Value name = thing.member("name")) names.insert(name.text());
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "scene/src/roster.hpp"
+#include "scene/src/body_names.hpp"
 
 namespace samestep::scene {
 
 template <Number R>
-void addPlayers(World<R>& world, Value list, const Roster& roster) {
+void addPlayers(World<R>& world, Value list, const BodyNames& bodyNames) {
     for (const Value value : list.list()) {
         Object keys(value);
         const Value body = keys.find("body"), force = keys.find("force"), character = keys.find("character");
@@ -14,7 +14,7 @@ void addPlayers(World<R>& world, Value list, const Roster& roster) {
         if (character ? body || force : !body || !force || speed || jumpSpeed)
             value.fail(R"(a player has a "body" and a "force", or else a "character" with "speed" and "jumpSpeed")");
         const Value name = character ? character : body;
-        const std::vector<BodyId> bodies = roster.target(name, character ? "character" : "body").in(world);
+        const std::vector<BodyId> bodies = bodyNames.target(name, character ? "character" : "body").in(world);
         if (bodies.empty()) name.fail("a player's body has to be there from the start");
         if (bodies.size() > 1) name.fail("a player has one body, so name one instance");
         if (world.isCharacter(bodies.front()) != static_cast<bool>(character))

@@ -91,7 +91,7 @@ Query<R> readQuery(Value value, const Names<R>& names) {
     Object keys(value);
     Query<R> query{keys.get<Tick>("tick", 0), value, keys.get<std::string>("name")};
     const Search<R> search = keys.require("type").oneOf(types)(keys, names);
-    std::vector<Target> ignored;
+    std::vector<BodySelector> ignored;
     for (const Value name : keys.find("ignore").list()) ignored.push_back(names.bodies.target(name));
     QueryFilter filter{.triggers = keys.get("triggers", false)};
     if (const Value mask = keys.find("mask")) filter.mask = readLayerSet(mask, names.layers);
@@ -99,7 +99,7 @@ Query<R> readQuery(Value value, const Names<R>& names) {
 
     query.ask = [=, name = query.name](const World<R>& world) {
         std::vector<BodyId> bodies;
-        for (const Target& target : ignored)
+        for (const BodySelector& target : ignored)
             for (const BodyId body : target.in(world)) bodies.push_back(body);
         QueryAnswer<R> answer = search(world, {bodies, filter.mask, filter.triggers});
         answer.name = name;

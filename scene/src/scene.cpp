@@ -9,10 +9,10 @@
 #include "scene/src/gltf/asset.hpp"
 #include "scene/src/gltf/convert.hpp"
 #include "scene/src/mismatch.hpp"
-#include "scene/src/outline.hpp"
 #include "scene/src/players.hpp"
 #include "scene/src/queries.hpp"
 #include "scene/src/text.hpp"
+#include "scene/src/top_level.hpp"
 
 #include <algorithm>
 #include <set>
@@ -30,7 +30,7 @@ struct Contents {
     void readScript();
 
     std::shared_ptr<const Document> document;
-    Outline outline;
+    TopLevel top;
     Names<R> names;
     Script<R> commands;
     std::multimap<Tick, Query<R>> queries;
@@ -39,34 +39,34 @@ struct Contents {
 
 template <Number R>
 Contents<R>::Contents(std::shared_ptr<const Document> parsed, const Conversion* conversion)
-    : document(std::move(parsed)), outline(*document) {
+    : document(std::move(parsed)), top(*document) {
     if (conversion != nullptr) warnings = conversion->warnings;
-    if (outline.bodies.list().size() > limits::bodies)
-        outline.bodies.fail("a world holds at most " + std::to_string(limits::bodies) + " bodies");
-    names.shapes.define(outline.shapes);
-    names.materials.define(outline.materials);
-    names.layers = readLayers(outline.collisionLayers);
-    enrol(outline, 0, names.bodies, names.joints, names.others);
-    if (hasValues(outline.capabilities)) names.others.insert(ownLevel);
+    if (top.bodies.list().size() > limits::bodies)
+        top.bodies.fail("a world holds at most " + std::to_string(limits::bodies) + " bodies");
+    names.shapes.define(top.shapes);
+    names.materials.define(top.materials);
+    names.layers = readLayers(top.collisionLayers);
+    declareNames(top, 0, names.bodies, names.joints, names.others);
+    if (hasValues(top.capabilities)) names.others.insert(ownLevel);
     try {
         readScript();
     } catch (const Error&) {
         // A command's body may be unknown because of a mistake in the body, such as a misspelt "name". Report that.
-        for (const Value body : outline.bodies.list()) static_cast<void>(BodyEntry<R>(body, names));
-        for (const Value character : outline.characters.list()) readCharacter(character, names);
+        for (const Value body : top.bodies.list()) static_cast<void>(BodyEntry<R>(body, names));
+        for (const Value character : top.characters.list()) readCharacter(character, names);
         throw;
     }
 }
 
 template <Number R>
 void Contents<R>::readScript() {
-    enrolCommands(outline.commands, names.bodies, names.joints, names.others);
-    for (const Value value : outline.commands.list()) {
+    declareCommandNames(top.commands, names.bodies, names.joints, names.others);
+    for (const Value value : top.commands.list()) {
         Command<R> command = readCommand(value, names, warnings);
         commands.emplace(command.tick, std::move(command));
     }
     std::set<std::pair<Tick, std::string>> taken;
-    for (const Value value : outline.queries.list()) {
+    for (const Value value : top.queries.list()) {
         Query<R> query = readQuery(value, names);
         if (!taken.emplace(query.tick, query.name).second)
             value.member("name").fail("another query of this tick is already called " + inQuotes(query.name));
@@ -81,7 +81,7 @@ World<R> emptyWorld(Value settings) {
     if (!settings) return World<R>();
     Object keys(settings);
     WorldDef<R> def;
-    keys.find("math");  // The outline has it.
+    keys.find("math");  // `TopLevel` reads it.
     keys.read("tickRate", def.tickRate);
     keys.read("gravity", def.gravity);
     keys.read("sleep", def.sleep);
@@ -108,7 +108,7 @@ void addMaterialPairs(World<R>& world, Value list, const Materials<R>& materials
 
 SceneFile::SceneFile(std::string bytes, const std::string& name, bool onDisk, const GltfOptions& options) {
     std::shared_ptr<scene::Document> document;
-    // A large scene is not worth a copy unless it may be glTF.
+    // glTF is parsed twice, so its bytes are kept. Those of a scene are moved, which saves a large copy.
     const bool mayBeGltf = bytes.find("asset") != std::string::npos || bytes.find('\0') != std::string::npos;
     if (!scene::isBinaryGltf(bytes))
         document = std::make_shared<scene::Document>(mayBeGltf ? bytes : std::exchange(bytes, {}), name);
@@ -120,9 +120,9 @@ SceneFile::SceneFile(std::string bytes, const std::string& name, bool onDisk, co
         throw Error(ErrorCode::InvalidArgument, name, "is not glTF, so it has no nodes to make dynamic");
     }
     document_ = std::move(document);
-    const scene::Outline outline(*document_);
-    path_ = outline.path;
-    ticks_ = outline.ticks;
+    const scene::TopLevel top(*document_);
+    path_ = top.path;
+    ticks_ = top.ticks;
 }
 
 SceneFile SceneFile::load(const std::string& path, const GltfOptions& options) {
@@ -148,15 +148,15 @@ Scene<R>::Scene(const SceneFile& file)
 
 template <Number R>
 World<R> Scene<R>::makeWorld(const RunOptions& options) const {
-    const scene::Outline& outline = contents_->outline;
+    const scene::TopLevel& top = contents_->top;
     const scene::Names<R>& names = contents_->names;
-    World<R> world = scene::emptyWorld<R>(outline.world);
+    World<R> world = scene::emptyWorld<R>(top.world);
     world.setRunOptions(options);
-    if (outline.collisionLayers) outline.collisionLayers.blame([&] { world.setLayers(names.layers); });
-    scene::addMaterialPairs(world, outline.materialPairs, names.materials);
-    const LevelId level = scene::hasValues(outline.capabilities) ? world.addLevel(scene::ownLevel) : LevelId{};
-    scene::fillLevel(world, outline, names, level);
-    scene::addPlayers(world, outline.players, names.bodies);
+    if (top.collisionLayers) top.collisionLayers.blame([&] { world.setLayers(names.layers); });
+    scene::addMaterialPairs(world, top.materialPairs, names.materials);
+    const LevelId level = scene::hasValues(top.capabilities) ? world.addLevel(scene::ownLevel) : LevelId{};
+    scene::fillLevel(world, top, names, level);
+    scene::addPlayers(world, top.players, names.bodies);
     for (const auto& entry : contents_->queries) entry.second.source.blame([&] { entry.second.ask(world); });
     // Warnings are off for the dry run, or each command would give its own twice.
     world.setRunOptions({.simd = options.simd});
@@ -168,18 +168,17 @@ World<R> Scene<R>::makeWorld(const RunOptions& options) const {
 
 template <Number R>
 LevelId Scene<R>::loadInto(World<R>& world, std::string_view name) const {
-    const scene::Outline& outline = contents_->outline;
+    const scene::TopLevel& top = contents_->top;
     const scene::Names<R>& names = contents_->names;
     const std::vector<std::string> layers = world.layers().names;
-    if (outline.collisionLayers && !layers.empty() && layers != names.layers.names)
-        outline.collisionLayers.fail("a level has to have the same layers as the world that it is loaded into");
+    if (top.collisionLayers && !layers.empty() && layers != names.layers.names)
+        top.collisionLayers.fail("a level has to have the same layers as the world that it is loaded into");
     const Snapshot before = world.save();
     try {
-        if (outline.collisionLayers && layers.empty())
-            outline.collisionLayers.blame([&] { world.setLayers(names.layers); });
-        scene::addMaterialPairs(world, outline.materialPairs, names.materials);
+        if (top.collisionLayers && layers.empty()) top.collisionLayers.blame([&] { world.setLayers(names.layers); });
+        scene::addMaterialPairs(world, top.materialPairs, names.materials);
         const LevelId level = world.addLevel(name);
-        scene::fillLevel(world, outline, names, level);
+        scene::fillLevel(world, top, names, level);
         return level;
     } catch (const Error&) {
         world.restore(before);

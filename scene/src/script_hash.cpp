@@ -11,7 +11,7 @@ using scene::Kind;
 
 Hash hashOf(std::string_view text, Hash seed) { return hashBytes(text.data(), text.size(), seed); }
 
-/// Blind to the order of keys and to how a number is spelt.
+/// Neither the order of keys nor the spelling of a number changes the hash.
 Hash hashOf(const Document& document, std::uint32_t node) {
     const Kind kind = document.kind(node);
     auto hash = static_cast<Hash>(kind);

@@ -1,6 +1,6 @@
 #include "scene/src/shapes.hpp"
 
-#include "scene/src/roster.hpp"
+#include "scene/src/body_names.hpp"
 
 namespace samestep::scene {
 

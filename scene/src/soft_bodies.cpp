@@ -23,8 +23,8 @@ SoftSettings<R> readSoftSettings(Value value, const Names<R>& names) {
 }
 
 struct NamedTie {
-    NamedTie(Object& keys, const Roster& roster) : tie{keys.get<std::uint32_t>("particle")} {
-        if (const Value name = keys.find("body")) body = roster.one(name).name;
+    NamedTie(Object& keys, const BodyNames& bodyNames) : tie{keys.get<std::uint32_t>("particle")} {
+        if (const Value name = keys.find("body")) body = bodyNames.one(name).name;
         keys.read("collide", tie.collide);
     }
 
@@ -47,7 +47,7 @@ LiquidBlock<R> readBlock(Object& keys) {
 
 /// Reads what a rope and a cloth have in common.
 template <Number R, class Def>
-Action<R> finishFabric(Object& keys, const Names<R>& names, Def def, SoftId (World<R>::*add)(const Def&)) {
+Action<R> readRopeOrCloth(Object& keys, const Names<R>& names, Def def, SoftId (World<R>::*add)(const Def&)) {
     keys.read("name", def.name);
     keys.read("radius", def.radius);
     keys.read("mass", def.mass);
@@ -83,7 +83,7 @@ Action<R> readRope(Value value, const Names<R>& names) {
     RopeDef<R> def{.points = keys.get<std::vector<Vec3<R>>>("points")};
     keys.read("length", def.length);
     keys.read("segments", def.segments);
-    return finishFabric(keys, names, std::move(def), &World<R>::addRope);
+    return readRopeOrCloth(keys, names, std::move(def), &World<R>::addRope);
 }
 
 template <Number R>
@@ -96,7 +96,7 @@ Action<R> readCloth(Value value, const Names<R>& names) {
     keys.read("depth", def.depth);
     keys.read("columns", def.columns);
     keys.read("rows", def.rows);
-    return finishFabric(keys, names, std::move(def), &World<R>::addCloth);
+    return readRopeOrCloth(keys, names, std::move(def), &World<R>::addCloth);
 }
 
 template <Number R>

@@ -9,7 +9,7 @@ namespace samestep::scene {
 
 using Words = std::span<const std::string_view>;
 
-/// Whether `word` is a few slips of the finger from `meant`, or a long enough start of it.
+/// Whether `word` is a few typos away from `meant`, or a long enough start of it.
 bool resembles(std::string_view word, std::string_view meant);
 
 /// Such as `unknown key "positon"; did you mean "position"?`. With no likely word, it lists what is known.

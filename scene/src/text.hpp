@@ -1,4 +1,4 @@
-// Text as people save it, and as it is safe to show.
+// Reading text files, and escaping text for messages.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +13,7 @@ inline constexpr std::size_t mostFileBytes = std::size_t{512} << 20;
 std::string readFile(const std::string& path);
 
 /// Turns UTF-8, UTF-16 or UTF-32, with or without a byte-order mark, into UTF-8 whose lines end in "\n". Bytes above
-/// ASCII pass unchecked, so a comment may be in any code page. What is no text is an `Error` at `name`.
+/// ASCII pass unchecked, so a comment may be in any code page. Binary data is an `Error` at `name`.
 std::string decodeText(std::string bytes, const std::string& name);
 
 /// Takes the first character off `text`, which is not empty. A byte that starts no UTF-8 gives `notACharacter`.

@@ -145,7 +145,7 @@ void Value::fail(const Error& error) const {
     std::string cause = error.cause();
     std::string_view rest = error.place();
     while (!rest.empty()) {
-        // A shape or material that is used by name goes on in the table of its kind.
+        // If a shape or material is used by name, the path continues at its definition.
         if (at.kind() == Kind::Text) {
             const Value named = Value(*document_).member(std::string(at.key()) + "s").member(at.text());
             if (!named) break;

@@ -1,4 +1,5 @@
-// Reading a document with care: whatever does not fit is an `Error` that gives the file, the line and the path.
+// Typed access to a document. A value of the wrong type or range is an `Error` that gives the file, the line and the
+// path.
 #pragma once
 
 #include "scene/src/document.hpp"
@@ -21,7 +22,7 @@ class Children;
 template <class T>
 using Choice = std::pair<std::string_view, T>;
 
-/// A place in a document, which has to outlive it, or no place.
+/// Points at a value of a document, which has to outlive it. It is null for a key that is left out.
 class Value {
 public:
     Value() = default;
@@ -31,10 +32,10 @@ public:
     Kind kind() const { return document_->kind(index_); }
     /// Of a member of an object.
     std::string_view key() const { return document_->key(index_); }
-    /// No place, unless this is an object with that key.
+    /// Null, unless this is an object with that key.
     Value member(std::string_view name) const;
 
-    /// These two are empty for no place, so a list that is left out needs no test.
+    /// These two are empty for null, so a list that is left out needs no test.
     Children list() const;
     Children members() const;
     /// A list of exactly `size`, which a message describes as `expected`.
@@ -69,9 +70,9 @@ public:
     /// Such as "scene.json:12: bodies[3].mass".
     std::string place() const;
     [[noreturn]] void fail(const std::string& cause) const;
-    /// Passes on an error of the library, whose place is a path that starts at this value.
+    /// Rethrows a world's error. Its place is taken as a path that starts at this value.
     [[noreturn]] void fail(const Error& error) const;
-    /// Calls the library with what was read from this value.
+    /// Runs `call`, and gives any `Error` that it throws the file, line and path of this value.
     template <class Call>
     auto blame(const Call& call) const {
         try {
@@ -123,7 +124,7 @@ public:
     explicit Object(Value value);
 
     Value value() const { return value_; }
-    /// No place if the key is not there. `key` has to outlive this.
+    /// Null if the key is not there. `key` has to outlive this.
     Value find(std::string_view key);
     Value require(std::string_view key);
     template <class T>

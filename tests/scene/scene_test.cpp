@@ -155,7 +155,7 @@ TYPED_TEST(Scenes, CommandsAreTheLibraryCallsOfTheirNames) {
         const Scene<R> scene = this->weightless(level + R"(, "commands": [{"tick": 0, "type": )" + test.first + "}]");
         World<R> scripted = scene.makeWorld(), called = this->weightless(level).makeWorld();
         const Hash start = called.hash();
-        EXPECT_EQ(scripted.hash(), start) << "the rehearsal left a mark: " << test.first;
+        EXPECT_EQ(scripted.hash(), start) << "the dry run left a mark: " << test.first;
         scene.applyCommands(scripted);
         test.second(called, called.find("b"));
         EXPECT_EQ(scripted.hash(), called.hash()) << test.first;

@@ -57,7 +57,7 @@ private:
         /// The node of the body that its geometry is part of, and that of the nearest body at or above it.
         std::uint32_t body = noNode, nearestBody = noNode;
         /// The node with a motion that it is part of, and the compound trigger that lists it.
-        std::uint32_t mover = noNode, compound = noNode;
+        std::uint32_t motionNode = noNode, compound = noNode;
         std::vector<std::uint32_t> parts, children;
     };
     struct Line {
@@ -68,11 +68,11 @@ private:
     Value part(std::uint32_t node, std::string_view key) const {
         return roles_[node].shown ? physicsOf(asset_.source(node)).member(key) : Value();
     }
-    /// Without physics in the file, and under a node that was asked to be dynamic, what is seen is what collides.
-    bool collidesAsSeen(std::uint32_t node) const {
+    /// A visible mesh is its own collider in a file without physics, and under a node that was made dynamic.
+    bool usesRenderMesh(std::uint32_t node) const {
         const Role& role = roles_[node];
         return role.shown && asset_.source(node).member("mesh") && !part(node, "collider") &&
-               (!hasPhysics_ || (role.mover != noNode && roles_[role.mover].madeDynamic));
+               (!hasPhysics_ || (role.motionNode != noNode && roles_[role.motionNode].madeDynamic));
     }
 
     void findShownNodes() {
@@ -118,10 +118,12 @@ private:
         for (const std::uint32_t node : hierarchy_.order()) {
             Role& role = roles_[node];
             const Role* parent = nodes_[node].parent == noNode ? nullptr : &roles_[nodes_[node].parent];
-            role.mover = part(node, "motion") || role.madeDynamic ? node : parent != nullptr ? parent->mover : noNode;
+            role.motionNode = part(node, "motion") || role.madeDynamic ? node
+                              : parent != nullptr                      ? parent->motionNode
+                                                                       : noNode;
             const Value trigger = part(node, "trigger");
-            const bool hasGeometry = part(node, "collider") || trigger.member("geometry") || collidesAsSeen(node);
-            role.body = role.mover != noNode                                 ? role.mover
+            const bool hasGeometry = part(node, "collider") || trigger.member("geometry") || usesRenderMesh(node);
+            role.body = role.motionNode != noNode                            ? role.motionNode
                         : role.compound != noNode && !part(node, "collider") ? role.compound
                         : hasGeometry || trigger                             ? node
                                                                              : noNode;
@@ -197,17 +199,18 @@ private:
 
     /// In its body's frame. Nothing, and a warning, if a world would refuse it: one odd part must not stop a level.
     std::optional<Solid> placeInBody(std::uint32_t node, NodeGeometry geometry, bool isTrigger) {
-        const std::uint32_t mover = roles_[node].mover;
+        const std::uint32_t motionNode = roles_[node].motionNode;
         const auto leaveOut = [&](const std::string& reason) {
             asset_.warn(node, reason + ", so it has no collider");
             return std::nullopt;
         };
         Solid& solid = geometry.solid;
         asset_.charge(3 * (solid.mesh.vertices.size() + solid.mesh.triangles.size()), asset_.source(node));
-        if (mover != noNode && solid.form == Solid::Form::Primitive && std::holds_alternative<Plane>(solid.primitive))
+        if (motionNode != noNode && solid.form == Solid::Form::Primitive &&
+            std::holds_alternative<Plane>(solid.primitive))
             return leaveOut("an endless plane cannot move");
-        if (solid.form == Solid::Form::Triangles && !isTrigger && mover != noNode &&
-            !isKinematic(part(mover, "motion"))) {
+        if (solid.form == Solid::Form::Triangles && !isTrigger && motionNode != noNode &&
+            !isKinematic(part(motionNode, "motion"))) {
             asset_.warn(node, "it is dynamic, so its triangles collide as their convex hull");
             solid.form = Solid::Form::Hull;
         }
@@ -216,7 +219,7 @@ private:
         } catch (const Error& error) {
             return leaveOut("its geometry is too flat, too small or too large (" + error.cause() + ')');
         }
-        if (const auto reason = whyUnusable(solid, mover != noNode && !isTrigger)) return leaveOut(*reason);
+        if (const auto reason = whyUnusable(solid, motionNode != noNode && !isTrigger)) return leaveOut(*reason);
         return std::move(solid);
     }
 
@@ -239,11 +242,11 @@ private:
     }
 
     void addBody(std::uint32_t body) {
-        if (roles_[body].mover == noNode && maxComponent(abs(poseOf(body).position)) > limits::position)
+        if (roles_[body].motionNode == noNode && maxComponent(abs(poseOf(body).position)) > limits::position)
             return asset_.warn(body, "it is more than 2,000 km from the origin, so it is left out");
         JsonWriter json;
         writePose(json.beginObject().field("name", roles_[body].name), poseOf(body));
-        if (roles_[body].mover == noNode)
+        if (roles_[body].motionNode == noNode)
             json.field("motion", "static");
         else
             writeMotion(asset_, body, part(body, "motion"), json);
@@ -253,8 +256,8 @@ private:
                 addCollider(json, node, geometryOf(node, collider), collider, false);
             if (const Value trigger = part(node, "trigger"); trigger.member("geometry"))
                 addCollider(json, node, geometryOf(node, trigger), trigger, true);
-            if (const auto mesh = collidesAsSeen(node) ? asset_.meshOf(node, node) : nullptr) {
-                const Solid solid = inferSolid(*mesh, Fit::Auto, roles_[body].mover == noNode);
+            if (const auto mesh = usesRenderMesh(node) ? asset_.meshOf(node, node) : nullptr) {
+                const Solid solid = inferSolid(*mesh, Fit::Auto, roles_[body].motionNode == noNode);
                 addCollider(json, node, NodeGeometry{solid, inBody(body, node)}, {}, false);
             }
         }
@@ -266,7 +269,7 @@ private:
     void addJoint(std::uint32_t node, Value joint) {
         const std::uint32_t other = asset_.nodeAt(required(joint, "connectedNode"));
         const std::uint32_t base = roles_[node].nearestBody;
-        if (roles_[node].mover == roles_[other].mover)
+        if (roles_[node].motionNode == roles_[other].motionNode)
             return asset_.warn(node, "its joint has the same body or no motion at both ends, and is left out");
         if (roles_[other].nearestBody == noNode) {
             // A joint's `body` cannot be the world, so the far end gets one of its own.

@@ -5,7 +5,7 @@
 
 namespace samestep::scene {
 
-/// `motion` may be no place, for a node that was asked to be dynamic.
+/// `motion` may be null, for a node that was asked to be dynamic.
 bool isKinematic(Value motion);
 /// Adds the keys to the open object.
 void writeMotion(Asset& asset, std::uint32_t node, Value motion, JsonWriter& json);

@@ -28,7 +28,7 @@ std::string decodeBase64(std::string_view text) {
     return bytes;
 }
 
-/// A percent sign that starts no escape stays, as exporters leave it.
+/// Exporters leave some names unescaped, so a percent sign that starts no escape stays, and so does a plus.
 std::string decodePercents(std::string_view text) {
     std::string plain;
     for (std::size_t i = 0; i < text.size(); ++i) {

@@ -17,7 +17,7 @@ Transform<Float> poseOfBody(const World<R>& world, BodyId body) {
             {q.x.toDouble(), q.y.toDouble(), q.z.toDouble(), q.w.toDouble()}};
 }
 
-/// To within what a graph in single precision keeps.
+/// To within the rounding of a graph that is stored in single precision.
 bool isSamePose(const Transform<Float>& a, const Transform<Float>& b) {
     return length(a.position - b.position) <= 1e-5 + 3e-7 * length(a.position) &&
            length((a.rotation * inverse(b.rotation)).vector()) <= 1e-5;

@@ -8,7 +8,7 @@ namespace samestep::scene {
 struct Affine {
     Mat3<Float> linear;
     Vec3<Float> position;
-    /// The product of the rotations that went into it, which `split` prefers.
+    /// The product of the rotations alone. `split` uses it if it fits, which leaves a mirror on its own axis.
     Quat<Float> rotation;
 
     friend Affine operator*(const Affine& outer, const Affine& inner) {
@@ -27,7 +27,7 @@ Vec3<Float> signsOf(const Mat3<Float>& stretch);
 /// The rotation that is the same as scaling by `signs`, two of which are -1.
 inline Quat<Float> halfTurn(const Vec3<Float>& signs) { return {max(signs.x, 0), max(signs.y, 0), max(signs.z, 0), 0}; }
 
-/// A stretch, and then a rigid pose.
+/// A transform decomposed into a scale or shear, followed by a rigid pose.
 struct Split {
     Transform<Float> pose;
     /// Diagonal unless `isSheared`. Scales that differ by no more than rounding are equal.

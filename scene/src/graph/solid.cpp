@@ -24,7 +24,7 @@ Float enclosedVolume(const NodeMesh& mesh, const Vec3<Float>& center) {
     return sum / 6;
 }
 
-std::optional<Solid> primitiveThatItIs(const NodeMesh& mesh) {
+std::optional<Solid> matchingPrimitive(const NodeMesh& mesh) {
     Vec3<Float> lower = mesh.vertices[0], upper = lower;
     for (const Vec3<Float>& vertex : mesh.vertices) {
         lower = min(lower, vertex);
@@ -44,7 +44,7 @@ std::optional<Solid> primitiveThatItIs(const NodeMesh& mesh) {
         nearest = min(nearest, length(vertex - center));
         farthest = max(farthest, length(vertex - center));
     }
-    // A die has its corners on a sphere too, but fills less of it.
+    // A polyhedron's corners can lie on a sphere too, so it also has to fill most of the sphere's volume.
     if (nearest > farthest * 0.98 && volume > 0.85 * 4.18879 * farthest * farthest * farthest)
         return Solid{Form::Primitive, Sphere<Float>{farthest}, {}, {center}};
     return {};
@@ -83,7 +83,7 @@ Solid placed(Solid solid, const Affine& affine) {
     Solid result{solid.form, {}, {}, parts.pose};
     if (solid.form == Form::Primitive) {
         const Mat3<Float>& m = parts.stretch;
-        // All but the plane are their own mirror images.
+        // Every primitive but the plane is symmetric, so the signs of the scale do not matter.
         const bool keepsSigns = parts.isSheared || std::holds_alternative<Plane>(solid.primitive);
         result.primitive =
             stretchedPrimitive(solid.primitive, keepsSigns ? m : Mat3<Float>{abs(m.x), abs(m.y), abs(m.z)});
@@ -120,7 +120,7 @@ Solid inferSolid(const NodeMesh& mesh, Fit fit, bool isStatic) {
         case Fit::Triangles: return {Form::Triangles, {}, mesh};
         case Fit::Auto: break;
     }
-    if (std::optional<Solid> primitive = primitiveThatItIs(mesh)) return *std::move(primitive);
+    if (std::optional<Solid> primitive = matchingPrimitive(mesh)) return *std::move(primitive);
     return {isStatic && !mesh.triangles.empty() ? Form::Triangles : Form::Hull, {}, mesh};
 }
 

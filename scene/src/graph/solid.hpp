@@ -15,9 +15,9 @@ struct Solid {
     Transform<Float> pose;
 };
 
-/// The mesh as it is after `affine`.
+/// Adds `mesh`, transformed by `affine`, to `sum`.
 void append(NodeMesh& sum, const NodeMesh& mesh, const Affine& affine);
-/// Puts it into the frame that `affine` leads to. No size comes out under a centimetre, and a flat hull becomes a box.
+/// Transforms it by `affine`. No size comes out under a centimetre, and a flat hull becomes a box.
 Solid placed(Solid solid, const Affine& affine);
 Solid inferSolid(const NodeMesh& mesh, Fit fit, bool isStatic);
 

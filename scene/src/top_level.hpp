@@ -7,9 +7,9 @@
 
 namespace samestep::scene {
 
-/// What does not depend on the number path, and where the other parts are. One that is left out is no place.
-struct Outline : LevelParts {
-    explicit Outline(const Document& document);
+/// What does not depend on the number path, and where the other parts are. One that is left out is null.
+struct TopLevel : LevelParts {
+    explicit TopLevel(const Document& document);
 
     Tick ticks = 600;
     NumberPath path = NumberPath::Fixed;

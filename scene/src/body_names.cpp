@@ -1,4 +1,4 @@
-#include "scene/src/roster.hpp"
+#include "scene/src/body_names.hpp"
 
 #include "scene/src/text.hpp"
 
@@ -7,7 +7,7 @@
 
 namespace samestep::scene {
 
-void Roster::add(Value body, Tick tick) {
+void BodyNames::add(Value body, Tick tick) {
     const Value name = body.member("name");
     if (!name || name.text().empty()) return;
     const std::uint32_t instances = body.member("instances").list().size();
@@ -15,21 +15,22 @@ void Roster::add(Value body, Tick tick) {
     entry = {std::max(entry.instances, instances), std::min(entry.since, tick)};
 }
 
-Target Roster::target(Value name, const char* noun) const {
+BodySelector BodyNames::target(Value name, const char* noun) const {
     const std::string text(name.text());
     if (const auto entry = entries_.find(text); entry != entries_.end())
         return {text, entry->second.instances, entry->second.since};
 
     if (isOpen) return {text};
 
-    // A piece that a body may break into.
+    // A shard, such as "vase/3".
     const std::size_t slash = text.find_last_not_of("0123456789");
     if (slash != std::string::npos && slash + 1 < text.size() && text[slash] == '/' &&
         entries_.contains(text.substr(0, slash)))
         return {text};
 
     const std::size_t bracket = text.rfind('[');
-    const std::optional<Target> all = bracket == std::string::npos ? std::nullopt : group(text.substr(0, bracket));
+    const std::optional<BodySelector> all =
+        bracket == std::string::npos ? std::nullopt : group(text.substr(0, bracket));
     if (!all) name.fail(unknownWord(noun, text, namesIn(entries_)));
 
     std::uint32_t index = 0;
@@ -41,16 +42,16 @@ Target Roster::target(Value name, const char* noun) const {
     return {text, 0, all->since};
 }
 
-Target Roster::one(Value name) const {
-    Target found = target(name);
+BodySelector BodyNames::one(Value name) const {
+    BodySelector found = target(name);
     if (found.instances > 0) name.fail("this holds one body at each end, so name one instance");
     return found;
 }
 
-std::optional<Target> Roster::group(std::string_view name) const {
+std::optional<BodySelector> BodyNames::group(std::string_view name) const {
     const auto entry = entries_.find(name);
     if (entry == entries_.end() || entry->second.instances == 0) return std::nullopt;
-    return Target{std::string(name), entry->second.instances, entry->second.since};
+    return BodySelector{std::string(name), entry->second.instances, entry->second.since};
 }
 
 }  // namespace samestep::scene

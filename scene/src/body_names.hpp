@@ -9,8 +9,9 @@
 
 namespace samestep::scene {
 
-/// A body, one instance, or all the instances of a definition. It holds no handle, which a rollback would spoil.
-struct Target {
+/// A body, one instance, or all the instances of a definition. It holds a name, since a rollback can invalidate a
+/// handle.
+struct BodySelector {
     std::string name;
     /// The most instances that go by the name.
     std::uint32_t instances = 0;
@@ -28,17 +29,17 @@ struct Target {
     }
 };
 
-class Roster {
+class BodyNames {
 public:
     /// `body` is a definition that enters the world at `tick`.
     void add(Value body, Tick tick);
     bool contains(std::string_view name) const { return entries_.contains(name); }
     /// Refuses a name that no body ever has.
-    Target target(Value name, const char* noun = "body") const;
-    /// The same, for what cannot take all the instances of a definition.
-    Target one(Value name) const;
+    BodySelector target(Value name, const char* noun = "body") const;
+    /// The same, but it also refuses a name that stands for all the instances of a definition.
+    BodySelector one(Value name) const;
     /// Nothing unless the name is that of a definition with instances.
-    std::optional<Target> group(std::string_view name) const;
+    std::optional<BodySelector> group(std::string_view name) const;
 
     /// For an entry that goes straight into a running world, which may have bodies and other things of any name.
     bool isOpen = false;

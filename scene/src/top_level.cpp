@@ -1,8 +1,8 @@
-#include "scene/src/outline.hpp"
+#include "scene/src/top_level.hpp"
 
 namespace samestep::scene {
 
-Outline::Outline(const Document& document) {
+TopLevel::TopLevel(const Document& document) {
     constexpr std::uint32_t formatVersion = 1;
     static constexpr auto paths =
         std::to_array<Choice<NumberPath>>({{"fixed", NumberPath::Fixed}, {"float", NumberPath::Float}});

@@ -12,7 +12,7 @@
 namespace samestep::replay {
 namespace {
 
-/// As in PNG, these bytes do not survive a transfer that takes the file for text.
+/// As in PNG, these bytes show if a transfer has changed the file's line ends or stripped the eighth bit.
 constexpr std::array<std::uint8_t, 8> signature{0x89, 'S', 'S', 'R', '\r', '\n', 0x1a, '\n'};
 
 constexpr std::size_t labelSize = 5, headSize = labelSize + 4;
@@ -22,6 +22,38 @@ constexpr std::size_t largestPacked = largestUnpacked + largestUnpacked / 64;
 /// The offset is the seed, so a chunk that has moved fails too.
 Hash checksum(ByteSpan bytes, std::uint64_t offset) { return hashBytes(bytes.data(), bytes.size(), offset); }
 
+void appendOneChunk(Bytes& out, std::uint64_t offset, ChunkKind kind, ByteSpan content) {
+    Bytes packed;
+    pack(content, packed);
+    ByteWriter writer(out);
+    writer.integer(static_cast<std::uint8_t>(kind));
+    writer.integer(static_cast<std::uint32_t>(packed.size()));
+    // The size has its own checksum. Without one, a damaged size would look like a file that was cut short.
+    writer.integer(static_cast<std::uint32_t>(checksum(ByteSpan(out).last(labelSize), offset)));
+    writer.raw(packed);
+    writer.integer(checksum(packed, offset));
+}
+
+std::optional<ChunkKind> readOneChunk(Source& source, std::uint64_t& offset, Bytes& content) {
+    const std::uint64_t left = source.size() - offset;
+    if (left < headSize) return std::nullopt;
+    const ByteSpan head = source.read(offset, headSize);
+    ByteReader fields(head);
+    const auto kind = static_cast<ChunkKind>(fields.integer<std::uint8_t>());
+    const std::size_t size = fields.integer<std::uint32_t>();
+    if (fields.integer<std::uint32_t>() != static_cast<std::uint32_t>(checksum(head.first(labelSize), offset)) ||
+        size > largestPacked)
+        throw Error(ErrorCode::BadData, "a chunk's head fails its check");
+    if (left < headSize + size + sizeof(Hash)) return std::nullopt;
+
+    ByteReader body(source.read(offset + headSize, size + sizeof(Hash)));
+    const ByteSpan packed = body.raw(size);
+    if (body.integer<Hash>() != checksum(packed, offset)) throw Error(ErrorCode::BadData, "a chunk fails its checksum");
+    unpack(packed, content);
+    offset += headSize + size + sizeof(Hash);
+    return kind;
+}
+
 }  // namespace
 
 void appendPreamble(Bytes& out) {
@@ -30,15 +62,10 @@ void appendPreamble(Bytes& out) {
 }
 
 void appendChunk(Bytes& out, std::uint64_t offset, ChunkKind kind, ByteSpan content) {
-    Bytes packed;
-    pack(content, packed);
-    ByteWriter writer(out);
-    writer.integer(static_cast<std::uint8_t>(kind));
-    writer.integer(static_cast<std::uint32_t>(packed.size()));
-    // The size has a check of its own, or damage to it would pass for a file that was cut short.
-    writer.integer(static_cast<std::uint32_t>(checksum(ByteSpan(out).last(labelSize), offset)));
-    writer.raw(packed);
-    writer.integer(checksum(packed, offset));
+    const std::uint64_t offsetOfOut = offset - out.size();
+    for (; content.size() > partBytes; content = content.subspan(partBytes))
+        appendOneChunk(out, offsetOfOut + out.size(), ChunkKind::Part, content.first(partBytes));
+    appendOneChunk(out, offsetOfOut + out.size(), kind, content);
 }
 
 void checkPreamble(Source& source) {
@@ -59,22 +86,13 @@ void checkPreamble(Source& source) {
 }
 
 std::optional<ChunkKind> readChunk(Source& source, std::uint64_t& offset, Bytes& content) {
-    const std::uint64_t left = source.size() - offset;
-    if (left < headSize) return std::nullopt;
-    const ByteSpan head = source.read(offset, headSize);
-    ByteReader fields(head);
-    const auto kind = static_cast<ChunkKind>(fields.integer<std::uint8_t>());
-    const std::size_t size = fields.integer<std::uint32_t>();
-    if (fields.integer<std::uint32_t>() != static_cast<std::uint32_t>(checksum(head.first(labelSize), offset)) ||
-        size > largestPacked)
-        throw Error(ErrorCode::BadData, "a chunk's head fails its check");
-    if (left < headSize + size + sizeof(Hash)) return std::nullopt;
-
-    ByteReader body(source.read(offset + headSize, size + sizeof(Hash)));
-    const ByteSpan packed = body.raw(size);
-    if (body.integer<Hash>() != checksum(packed, offset)) throw Error(ErrorCode::BadData, "a chunk fails its checksum");
-    unpack(packed, content);
-    offset += headSize + size + sizeof(Hash);
+    std::uint64_t end = offset;
+    std::optional<ChunkKind> kind = readOneChunk(source, end, content);
+    for (Bytes part; kind == ChunkKind::Part;) {
+        kind = readOneChunk(source, end, part);
+        content.insert(content.end(), part.begin(), part.end());
+    }
+    if (kind) offset = end;
     return kind;
 }
 

@@ -8,9 +8,11 @@
 namespace samestep::replay {
 
 /// A reader skips a lower-case kind that it does not know, and refuses any other.
-enum class ChunkKind : std::uint8_t { Header = 'H', Shapes = 'S', State = 'K', Ticks = 'T', End = 'E' };
+enum class ChunkKind : std::uint8_t { Header = 'H', Shapes = 'S', State = 'K', Ticks = 'T', Part = 'P', End = 'E' };
 
 inline constexpr std::size_t preambleSize = 12;
+/// Longer content is split into parts. So its size has no limit, and the buffers for compression stay small.
+inline constexpr std::size_t partBytes = std::size_t{64} << 20;
 
 void appendPreamble(Bytes& out);
 /// `offset` is where in the file the chunk will be.
@@ -18,7 +20,8 @@ void appendChunk(Bytes& out, std::uint64_t offset, ChunkKind kind, ByteSpan cont
 
 /// Throws unless the source starts as a replay in a known format.
 void checkPreamble(Source& source);
-/// Reads the chunk at `offset` and moves that past it. Nothing if the source ends within it; throws if it is damaged.
+/// Reads the chunk at `offset`, with its parts joined, and moves `offset` past it. Nothing if the source ends within
+/// it. Throws if it is damaged.
 std::optional<ChunkKind> readChunk(Source& source, std::uint64_t& offset, Bytes& content);
 
 }  // namespace samestep::replay

@@ -1,6 +1,7 @@
 #include "replay/src/entry.hpp"
 
 #include <limits>
+#include <utility>
 
 namespace samestep::replay {
 namespace {
@@ -48,7 +49,8 @@ void encodeState(ByteWriter out, const ReplayEntry& entry) {
     out.block(entry.gameState);
 }
 
-void decodeState(ByteReader in, ReplayEntry& entry) {
+void decodeState(Bytes& content, ReplayEntry& entry) {
+    ByteReader in(content);
     const auto flags = in.integer<std::uint8_t>();
     entry.kind = (flags & replaces) != 0 ? Kind::Replacement : Kind::Keyframe;
     entry.betweenTicks = (flags & betweenTicks) != 0;
@@ -56,8 +58,11 @@ void decodeState(ByteReader in, ReplayEntry& entry) {
     require(entry.tick >= 0, "a tick is negative");
     entry.hash = in.integer<Hash>();
     entry.gameHash = in.integer<Hash>();
-    readBlock(in, entry.data);
+    const ByteSpan world = in.block();
     readBlock(in, entry.gameState);
+    content.erase(content.begin(), content.begin() + (world.data() - content.data()));
+    content.resize(world.size());
+    entry.data = std::exchange(content, {});
 }
 
 void TickCoder::encode(ByteWriter out, const ReplayEntry& entry) {

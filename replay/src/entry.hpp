@@ -24,7 +24,8 @@ void encodeHeader(ByteWriter out, const ReplayInfo& info);
 void decodeHeader(ByteReader in, ReplayInfo& info);
 
 void encodeState(ByteWriter out, const ReplayEntry& entry);
-void decodeState(ByteReader in, ReplayEntry& entry);
+/// Takes the memory of `content` for `entry.data`, since a state can be too large to copy.
+void decodeState(Bytes& content, ReplayEntry& entry);
 
 /// Codes the commands and steps of one chunk, each step as its change from the one before.
 class TickCoder {

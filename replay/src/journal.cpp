@@ -75,7 +75,7 @@ Journal::Item Journal::stamped(ReplayEntry entry) const {
 }
 
 Journal::Item Journal::present(Kind kind, bool betweenTicks) {
-    // A game that keeps making shapes would fill one library without end. A fresh one gets only those in use.
+    // A game that keeps making shapes would grow the library without bound, so start a new one with those in use.
     constexpr std::size_t slack = 256;
     if (shapes_->size() > 2 * shapesInUse_ + slack) shapes_ = std::make_shared<ShapeLibrary>();
     const bool fresh = shapes_->empty();

@@ -31,7 +31,7 @@ public:
                 takeStep(*entry);
                 return true;
             }
-            // The logic makes its own commands, and whatever else happened within a tick. Ceilings came from a clock.
+            // The game's logic issues its own commands again. Ceilings depended on timing, so they come from the file.
             if (entry->kind == Kind::Command) {
                 if (!logic_ || nameOfCommand(entry->data) == "setCeilings") apply(*entry);
             } else if (!logic_ || entry->betweenTicks) {
@@ -80,7 +80,7 @@ private:
         try {
             world_.applyEncoded(entry.data, &replay_.shapes());
         } catch (const Error& error) {
-            // Once the world has gone its own way, a command may well name a body that is not there.
+            // After a mismatch, a command may name a body that no longer exists. It is skipped then.
             if (!mismatch_ || error.code() == ErrorCode::BadData)
                 throw Error(ErrorCode::BadData,
                             "a command of tick " + std::to_string(tick_) + " is refused: " + error.what());

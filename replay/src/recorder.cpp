@@ -18,14 +18,14 @@ public:
         throwFailure();
     }
     ~Recording() override {
-        if (writer_) guarded([this] { finish(); });
+        if (writer_) deferringFailure([this] { finish(); });
     }
 
     void stepped(std::span<const Input> inputs) override {
         Journal::stepped(inputs);
-        // Half a second unconfirmed and half a second unflushed make the second that a crash may cost.
+        // A crash loses at most a second: half a second is held back for rollbacks, and half is not yet flushed.
         const Tick oldest = tick() - (confirming_ ? mostUnconfirmedSeconds * tickRate_ : tickRate_ / 2);
-        // Whatever follows the last of these steps stays, since a snapshot of that tick may precede it.
+        // Commands after the last of these steps are held back: the game may restore a snapshot from before them.
         std::size_t count = 0;
         for (std::size_t i = 0; i < items().size() && items()[i].entry.tick <= oldest; ++i)
             if (items()[i].entry.kind == Kind::Step) count = i + 1;
@@ -46,7 +46,7 @@ public:
         detach();
         keyframe();
         release(items().size());
-        guarded([this] { writer_->finish(); });
+        deferringFailure([this] { writer_->finish(); });
         writer_.reset();
     }
 
@@ -59,7 +59,7 @@ private:
 
     /// A failure must not break off the world's step, so it waits for the game's next call.
     template <class Action>
-    void guarded(const Action& action) noexcept {
+    void deferringFailure(const Action& action) noexcept {
         try {
             if (!failure_) action();
         } catch (...) {
@@ -69,7 +69,7 @@ private:
 
     void release(std::size_t count) {
         for (; count > 0; --count) {
-            guarded([this] { writer_->writeItem(items().front()); });
+            deferringFailure([this] { writer_->writeItem(items().front()); });
             releasedTick_ = items().front().entry.tick;
             dropOldest();
         }
@@ -77,7 +77,7 @@ private:
     }
 
     void flush() {
-        guarded([this] { writer_->flush(); });
+        deferringFailure([this] { writer_->flush(); });
         flushedTick_ = releasedTick_;
         tickRate_ = tickRate();
     }
@@ -90,9 +90,9 @@ private:
 };
 
 /// Drops the journal's items as they grow old, so that the first is always a state.
-class Loop final : public Journal {
+class RingBuffer final : public Journal {
 public:
-    Loop(AnyWorld world, Tick length, const RecordOptions& options) : Journal(world, options), length_(length) {}
+    RingBuffer(AnyWorld world, Tick length, const RecordOptions& options) : Journal(world, options), length_(length) {}
 
     void stepped(std::span<const Input> inputs) override {
         Journal::stepped(inputs);
@@ -161,15 +161,15 @@ BlackBox::BlackBox(World<R>& world, int seconds, const RecordOptions& options) {
     const Tick length = seconds * world.settings().tickRate;
     RecordOptions spaced = options;
     if (spaced.keyframeInterval == 0) spaced.keyframeInterval = length / 2;
-    loop_ = std::make_unique<replay::Loop>(&world, length, spaced);
+    buffer_ = std::make_unique<replay::RingBuffer>(&world, length, spaced);
 }
 
 BlackBox::~BlackBox() = default;
 BlackBox::BlackBox(BlackBox&&) noexcept = default;
 BlackBox& BlackBox::operator=(BlackBox&&) noexcept = default;
 
-void BlackBox::endTick() { loop_->endTick(); }
-void BlackBox::write(const ByteSink& sink) { loop_->write(sink); }
+void BlackBox::endTick() { buffer_->endTick(); }
+void BlackBox::write(const ByteSink& sink) { buffer_->write(sink); }
 
 template Recorder::Recorder(World<Fixed>&, ByteSink, const RecordOptions&);
 template Recorder::Recorder(World<Float>&, ByteSink, const RecordOptions&);

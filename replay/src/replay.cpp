@@ -54,17 +54,18 @@ private:
             const auto kind = readChunk(*index_.source, next, content);
             if (!kind) return;
             require((kind == ChunkKind::Header) == (index_.end == preambleSize), "the header is out of place");
-            note(*kind, ByteReader(content));
+            note(*kind, content);
         }
         require(index_.end == info_.bytes, "something follows the end mark");
     }
 
-    void note(ChunkKind kind, ByteReader content) {
+    void note(ChunkKind kind, Bytes& content) {
         switch (kind) {
-            case ChunkKind::Header: return decodeHeader(content, info_);
-            case ChunkKind::Shapes: return noteShapes(content);
+            case ChunkKind::Header: return decodeHeader(ByteReader(content), info_);
+            case ChunkKind::Shapes: return noteShapes(ByteReader(content));
             case ChunkKind::State: return noteState(content);
-            case ChunkKind::Ticks: return noteTicks(content);
+            case ChunkKind::Ticks: return noteTicks(ByteReader(content));
+            case ChunkKind::Part: break;  // `readChunk` has joined them.
             case ChunkKind::End: info_.truncated = false; return;
         }
         if (const auto letter = static_cast<char>(kind); letter < 'a' || letter > 'z')
@@ -78,12 +79,15 @@ private:
             constexpr std::size_t overhead = 96;  // of a node in the map
             if (index_.shapes.try_emplace(key, encoding.begin(), encoding.end()).second)
                 shapeBytes_ += encoding.size() + overhead;
-            require(shapeBytes_ <= largestUnpacked, "the shapes take more than 512 MB");
+            // Real shapes are larger than the overhead, so only a flood of empty ones passes this bound.
+            require(shapeBytes_ <= largestUnpacked + 2 * tightestPacking * info_.bytes,
+                    "the shapes take too much memory for the size of the file");
         }
     }
 
-    void noteState(ByteReader content) {
+    void noteState(Bytes& content) {
         decodeState(content, entry_);
+        entry_.data = Bytes();
         require(!started() || entry_.tick == info_.lastTick, "a state is out of place");
         if (!started()) info_.firstTick = info_.lastTick = entry_.tick;
         if (started() && entry_.kind == Kind::Replacement) changed_ = true;
@@ -104,7 +108,7 @@ private:
             info_.players = std::max(info_.players, static_cast<std::uint32_t>(entry_.inputs.size()));
             lastHash = entry_.hash;
         }
-        // Only now, so that a salvaged replay does not claim ticks from a chunk that it leaves out.
+        // Set after the whole chunk is read, so that a salvaged replay does not count the ticks of a damaged one.
         info_.lastTick = entry_.tick;
         info_.lastHash = lastHash;
     }
@@ -112,7 +116,7 @@ private:
     Index& index_;
     ReplayInfo& info_;
     ReplayEntry entry_;
-    std::size_t shapeBytes_ = 0;
+    std::uint64_t shapeBytes_ = 0;
     bool changed_ = false;
 };
 
@@ -140,7 +144,7 @@ public:
             const auto kind = offset_ < index.end ? readChunk(*index.source, offset_, content_) : std::nullopt;
             if (!kind) return nullptr;
             if (kind == ChunkKind::State) {
-                decodeState(ByteReader(content_), entry_);
+                decodeState(content_, entry_);
                 return &entry_;
             }
             if (kind == ChunkKind::Ticks) ticks_ = ByteReader(content_);

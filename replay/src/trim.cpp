@@ -37,19 +37,21 @@ TickRange trimReplay(const Replay& replay, TickRange range, const ByteSink& sink
     }
     range = {std::max(range.first, info.firstTick), std::min(range.last, info.lastTick)};
 
-    // The ends are simulated where the file lacks them. All between is copied, so a fault in it stays on record.
+    // The first and last states are simulated if the file lacks them. The ticks between are copied, faults included.
     const std::size_t keyframe = keyframeBefore(info, range.first);
     std::optional<ReplayEntry> first, last;
+    ShapeLibrary shapesAtEnds;
     if (!info.hasGameState && info.keyframes[keyframe].tick < range.first)
-        first = replay::reproduce(replay, range.first);
+        first = replay::reproduce(replay, range.first, shapesAtEnds);
     if (!first) range.first = info.keyframes[keyframe].tick;
     const bool lastIsStored = std::any_of(info.keyframes.begin(), info.keyframes.end(),
                                           [&](const KeyframeInfo& stored) { return stored.tick == range.last; });
-    if (!lastIsStored) last = replay::reproduce(replay, range.last);
+    if (!lastIsStored) last = replay::reproduce(replay, range.last, shapesAtEnds);
     if (!last) range.last = keyframeTickFrom(info, range.last);
 
     replay::Writer writer(sink, info);
     writer.writeShapes(replay.shapes());
+    writer.writeShapes(shapesAtEnds);
     ReplayReader reader(replay, keyframe);
     if (first) {
         writer.write(*first);

@@ -90,6 +90,20 @@ TEST(Format, NonsenseBehindGoodChecksumsIsRefusedOrPlayed) {
     EXPECT_GT(refused, 100);
 }
 
+TEST(Format, LongContentIsSplitIntoPartsAndJoinedAgain) {
+    Bytes content(replay::partBytes + 1000, 7);
+    content.front() = 1;
+    content.back() = 2;
+    const Bytes file = fileOf({{ChunkKind::State, content}, {ChunkKind::End, {}}});
+    EXPECT_EQ(file[replay::preambleSize], 'P');
+    const std::vector<Chunk> chunks = chunksOf(file);
+    ASSERT_EQ(chunks.size(), 2U);
+    EXPECT_EQ(chunks[0].kind, ChunkKind::State);
+    EXPECT_TRUE(chunks[0].content == content);
+    // Without its last part, none of it counts.
+    EXPECT_TRUE(chunksOf({file.begin(), file.end() - 40}).empty());
+}
+
 TEST(Compression, ABombIsRefusedButHonestZerosRoundTrip) {
     const Bytes zeros(4 << 20);
     Bytes packed, unpacked;

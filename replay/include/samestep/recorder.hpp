@@ -11,7 +11,7 @@ namespace samestep {
 
 namespace replay {
 class Recording;
-class Loop;
+class RingBuffer;
 }  // namespace replay
 
 /// Takes the next bytes of a replay and makes them last. It throws if it cannot.
@@ -78,7 +78,7 @@ public:
     void write(const ByteSink& sink);
 
 private:
-    std::unique_ptr<replay::Loop> loop_;
+    std::unique_ptr<replay::RingBuffer> buffer_;
 };
 
 }  // namespace samestep

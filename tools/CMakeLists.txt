@@ -3,9 +3,13 @@ add_library(samestep_tools STATIC
     src/command_line.cpp
     src/console.cpp
     src/convert.cpp
+    src/descriptors.cpp
     src/diff.cpp
+    src/file_kind.cpp
     src/hash_file.cpp
     src/info.cpp
+    src/input_file.cpp
+    src/interrupt.cpp
     src/junit.cpp
     src/migrate.cpp
     src/output_file.cpp

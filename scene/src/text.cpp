@@ -59,29 +59,33 @@ std::string hexDigits(char32_t code, int digits) {
 
 }  // namespace
 
-std::string readFile(const std::string& path) {
-    const auto unreadable = [&] {
-        return Error(ErrorCode::Io, path, "cannot be read: " + std::generic_category().message(errno));
-    };
-    const auto checkSize = [&](std::uintmax_t size) {
-        if (size > mostFileBytes)
-            throw Error(ErrorCode::BadData, path, "is larger than " + std::to_string(mostFileBytes >> 20) + " MB");
-    };
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(openForReading(path), &std::fclose);
-    if (!file) throw unreadable();
+void failToRead(const std::string& path) {
+    throw Error(ErrorCode::Io, path, "cannot be read: " + std::generic_category().message(errno));
+}
 
-    std::string bytes;
+void readRest(std::FILE* file, const std::string& path, std::string& bytes, std::size_t mostBytes) {
+    const auto checkSize = [&](std::uintmax_t size) {
+        if (size > mostBytes)
+            throw Error(ErrorCode::BadData, path, "is larger than " + std::to_string(mostBytes >> 20) + " MB");
+    };
     std::error_code noSize;
     if (const std::uintmax_t size = std::filesystem::file_size(nativePath(path), noSize); !noSize) {
         checkSize(size);
         bytes.reserve(static_cast<std::size_t>(size));
     }
     std::array<char, 1 << 14> block{};
-    while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
+    while (const std::size_t count = std::fread(block.data(), 1, block.size(), file)) {
         checkSize(bytes.size() + count);
         bytes.append(block.data(), count);
     }
-    if (std::ferror(file.get()) != 0) throw unreadable();
+    if (std::ferror(file) != 0) failToRead(path);
+}
+
+std::string readFile(const std::string& path) {
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(openForReading(path), &std::fclose);
+    if (!file) failToRead(path);
+    std::string bytes;
+    readRest(file.get(), path, bytes);
     return bytes;
 }
 

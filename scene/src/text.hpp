@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,10 @@ inline constexpr std::size_t mostFileBytes = std::size_t{512} << 20;
 
 /// The bytes of a file or pipe of up to `mostFileBytes`. An `Error` has the path as its place.
 std::string readFile(const std::string& path);
+/// Adds the rest of an open file to `bytes`, and refuses more than `mostBytes` in all.
+void readRest(std::FILE* file, const std::string& path, std::string& bytes, std::size_t mostBytes = mostFileBytes);
+/// Throws an `Error` that has the cause from `errno`.
+[[noreturn]] void failToRead(const std::string& path);
 
 /// Turns UTF-8, UTF-16 or UTF-32, with or without a byte-order mark, into UTF-8 whose lines end in "\n". Bytes above
 /// ASCII pass unchecked, so a comment may be in any code page. Binary data is an `Error` at `name`.

@@ -26,12 +26,12 @@ TEST(Console, CountsReadAsEnglish) {
 using Outputs = InFolder;
 
 TEST_F(Outputs, ChangeNothingUntilTheyAreWritten) {
-    write("old", "precious");
-    { const OutputFile old("old"), fresh("fresh"); }
+    write("old", "SSSTATE precious");
+    { const OutputFile old("old", FileKind::State), fresh("fresh", FileKind::State); }
     EXPECT_EQ(files(), std::set<std::string>{"old"});
-    EXPECT_EQ(read("old"), "precious");
+    EXPECT_EQ(read("old"), "SSSTATE precious");
 
-    OutputFile old("old");
+    OutputFile old("old", FileKind::State);
     old.write("a");
     old.write("b");
     old.close();
@@ -39,12 +39,22 @@ TEST_F(Outputs, ChangeNothingUntilTheyAreWritten) {
 }
 
 TEST_F(Outputs, AreReplacedWithoutTouchingOtherFiles) {
-    write("state", "something longer");
+    write("state", "SSSTATE, and longer");
     write("state.part", "the user's");
-    OutputFile("state").replaceWith(Bytes{'n', 'e', 'w'});
-    OutputFile("fresh").replaceWith(Bytes{'x'});
+    OutputFile("state", FileKind::State).replaceWith(Bytes{'n', 'e', 'w'});
+    OutputFile("fresh", FileKind::State).replaceWith(Bytes{'x'});
     EXPECT_EQ(read("state") + read("fresh") + read("state.part"), "newxthe user's");
     EXPECT_EQ(files().size(), 3U);
+}
+
+TEST_F(Outputs, CanMoveEarlierOnesAsideButOnlyWhenTheyAreWritten) {
+    for (const std::string hash : {"a", "b", "c"}) {
+        OutputFile("log.txt", FileKind::Hashes, OldFile::MoveAside).close();
+        OutputFile("log.txt", FileKind::Hashes, OldFile::MoveAside).write("0 000000000000000" + hash + "\n");
+    }
+    EXPECT_EQ(files().size(), 3U);
+    EXPECT_EQ(read("log.1.txt") + read("log.2.txt") + read("log.txt"),
+              "0 000000000000000a\n0 000000000000000b\n0 000000000000000c\n");
 }
 
 TEST_F(Outputs, AreToldApartFromInputsByAnyPath) {

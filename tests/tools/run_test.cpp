@@ -104,6 +104,24 @@ TEST_F(RunCommand, TracesQueries) {
     EXPECT_TRUE(says(trace.at(1), R"("queries":{"in":[{"body":"a","userValue":7}],"out":[]})"));
 }
 
+TEST_F(RunCommand, ASparseTraceKeepsEveryQuery) {
+    write(
+        "queries.json",
+        R"({"ticks": 50, "bodies": [], "queries": [{"name": "q", "tick": 33, "type": "point", "position": [0, 0, 0]}]})");
+    samestep("run queries.json --trace trace --trace-every 40");
+    ASSERT_EQ(lines("trace").size(), 4U);
+    EXPECT_EQ((Outcome{0, lines("trace")[1]}.field<int>("tick")), 33);
+    EXPECT_TRUE(says(lines("trace")[1], R"("queries":{"q":[]})"));
+}
+
+TEST_F(RunCommand, SaysWhenAStateIsAnotherScenes) {
+    samestep("run scene.json --save-state state");
+    EXPECT_EQ(samestep("run scene.json --load-state state").err, "");
+    write("other.json", R"({"bodies": [{"name": "crate"}]})");
+    EXPECT_TRUE(says(samestep("run other.json --load-state state").err,
+                     "state: is the state of another scene than other.json"));
+}
+
 TEST_F(RunCommand, NamesStayText) {
     const std::string body = R"({"name": "\"\u001b[2J\n", "colliders": [{"shape": {"type": "sphere", "radius": 1}}]})";
     write("one.json", R"({"ticks": 0, "bodies": [)" + body + "]}");
@@ -115,7 +133,8 @@ TEST_F(RunCommand, NamesStayText) {
 }
 
 TEST_F(RunCommand, ThatCannotStartOverwritesNothing) {
-    write("old", "precious");
+    const std::string precious = "0 00000000000000aa\n";
+    write("old", precious);
     write("late.json", R"({"bodies": [], "commands": [{"tick": 500, "type": "setTickRate", "tickRate": 1}]})");
     const auto before = files();
     EXPECT_TRUE(refused(samestep("run late.json --hashes old --trace new"), "late.json:1: commands[0].tickRate: "));
@@ -124,7 +143,7 @@ TEST_F(RunCommand, ThatCannotStartOverwritesNothing) {
                         "nowhere/state: cannot be written"));
     EXPECT_TRUE(refused(samestep("run scene.json --hashes old --trace old"), "two outputs"));
     EXPECT_TRUE(refused(samestep("run scene.json --trace scene.json"), "is an input"));
-    EXPECT_EQ(read("old"), "precious");
+    EXPECT_EQ(read("old"), precious);
     EXPECT_EQ(files(), before);
 }
 
@@ -138,11 +157,11 @@ TEST_F(RunCommand, NamesTheFileOfAFailedWrite) {
     for (int i = 0; i < 50; ++i) crowd += R"({"position": [)" + std::to_string(3 * i) + ", 0, 0]},";
     write("crowd.json",
           R"({"bodies": [{"colliders": [{"shape": {"type": "sphere", "radius": 1}}], "instances": [)" + crowd + "]}]}");
-    write("state", "precious");
+    write("state", "SSSTATE precious");
     const auto before = files();
     EXPECT_TRUE(
         refused(samestep("run crowd.json --ticks 1 --save-state state", "ulimit -f 1; "), "state: cannot be written"));
-    EXPECT_EQ(read("state"), "precious");
+    EXPECT_EQ(read("state"), "SSSTATE precious");
     EXPECT_EQ(files(), before);
 }
 #endif

@@ -21,6 +21,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
+bool stdoutHasData = false;
+
 bool stderrIsTerminal() {
 #ifdef _WIN32
     return _isatty(_fileno(stderr)) != 0;
@@ -52,9 +54,12 @@ void printMessage(std::string_view kind, std::string_view message) {
 
 void printLine(std::string_view line) {
     showStatus("");
-    if (!put(stdout, scene::printable(line) + "\n"))
-        throw Error(ErrorCode::Io, "stdout", "cannot be written: " + std::generic_category().message(errno));
+    if (!put(stdoutHasData ? stderr : stdout, scene::printable(line) + "\n"))
+        throw Error(ErrorCode::Io, stdoutHasData ? "stderr" : "stdout",
+                    "cannot be written: " + std::generic_category().message(errno));
 }
+
+void reserveStdoutForData() { stdoutHasData = true; }
 
 void printNote(std::string_view message) { printMessage("", message); }
 

@@ -10,6 +10,8 @@ namespace samestep::tools {
 
 /// One line of the result, on stdout. Throws if it cannot be written.
 void printLine(std::string_view line);
+/// Sends the result to stderr instead, because stdout carries a file.
+void reserveStdoutForData();
 /// One line on stderr.
 void printNote(std::string_view message);
 void printWarning(std::string_view message);
@@ -21,7 +23,7 @@ void printStatus(std::string_view line);
 /// Such as "1 tick" or "1,200 ticks". `plural` is needed if it is not `singular` and an "s".
 std::string counted(std::int64_t count, std::string_view singular, std::string_view plural = {});
 
-/// A bar on stderr, if that is a terminal and the work takes long enough to wonder. It leaves nothing behind.
+/// A bar on stderr, if that is a terminal and the work takes more than 0.3 seconds. It is erased at the end.
 class ProgressBar {
 public:
     ProgressBar(std::string label, std::int64_t total);

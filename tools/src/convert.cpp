@@ -8,23 +8,23 @@ namespace samestep::tools {
 namespace {
 
 struct Options {
-    std::string file, output;
-    GltfOptions gltf;
+    SceneFlags scene;
+    std::string output;
 };
 
 void declare(Flags& flags, Options& options) {
-    flags.text({.names = "GLTF", .help = "The .gltf or .glb file", .required = true}, options.file);
+    flags.text({.names = "GLTF", .help = "The .gltf or .glb file", .required = true}, options.scene.file);
     flags.text({"-o,--output", "FILE", "The scene to write", true}, options.output);
-    declareGltf(flags, options.gltf);
+    declareGltf(flags, options.scene.gltf);
 }
 
 Exit run(const Options& options) {
-    requireDistinct({options.file}, {options.output});
-    const SceneFile file = SceneFile::load(options.file, options.gltf);
+    const SceneFile file = options.scene.load({options.output});
     const std::string& json = file.convertedText();
-    if (json.empty()) throw Error(ErrorCode::InvalidArgument, options.file, "is a scene already, and not glTF");
+    if (json.empty()) throw Error(ErrorCode::InvalidArgument, options.scene.file, "is a scene already, and not glTF");
     const std::uint32_t bodies = Scene<Fixed>(file).makeWorld(Machine({}).options()).bodyCount();
-    OutputFile(options.output).replaceWith({reinterpret_cast<const std::uint8_t*>(json.data()), json.size()});
+    OutputFile(options.output, FileKind::Scene)
+        .replaceWith({reinterpret_cast<const std::uint8_t*>(json.data()), json.size()});
     printLine("Wrote " + counted(bodies, "body", "bodies") + " to " + options.output);
     return Exit::Fine;
 }

@@ -1,5 +1,4 @@
 // `samestep diff`: compares two replays, or two hash files.
-#include "scene/src/text.hpp"
 #include "tools/src/commands.hpp"
 #include "tools/src/console.hpp"
 #include "tools/src/hash_file.hpp"
@@ -29,9 +28,9 @@ void optionalField(JsonWriter& json, std::string_view name, const std::optional<
     value ? json.field(name, *value) : json.field(name, nullptr);
 }
 
-Exit diffHashFiles(const Options& options) {
-    const auto first = parseHashFile(scene::readFile(options.first), options.first);
-    const HashComparison result = compareHashes(first, parseHashFile(scene::readFile(options.second), options.second));
+Exit diffHashFiles(const Options& options, InputFile& a, InputFile& b) {
+    const auto first = parseHashFile(a.readBytes(), a.path());
+    const HashComparison result = compareHashes(first, parseHashFile(b.readBytes(), b.path()));
     if (options.json) {
         JsonWriter json;
         optionalField(json.beginObject().field("equal", !result.tick), "tick", result.tick);
@@ -100,8 +99,8 @@ void printText(const ReplayComparison& result, const ReplayInfo& a, const Replay
     for (const Difference& difference : result.differences) printLine("  " + tools::describe(difference));
 }
 
-Exit diffReplays(const Options& options) {
-    const Replay first = Replay::open(options.first), second = Replay::open(options.second);
+Exit diffReplays(const Options& options, InputFile& a, InputFile& b) {
+    const Replay first = a.readReplay(), second = b.readReplay();
     const ReplayComparison result = compareReplays(first, second, options.fields);
     warnIfTruncated(options.first, first.info());
     warnIfTruncated(options.second, second.info());
@@ -110,12 +109,11 @@ Exit diffReplays(const Options& options) {
 }
 
 Exit run(const Options& options) {
-    const bool replays = isReplay(options.first);
-    if (replays == isReplay(options.second)) return replays ? diffReplays(options) : diffHashFiles(options);
+    InputFile a(options.first), b(options.second);
+    const bool replays = a.isReplay();
+    if (replays == b.isReplay()) return (replays ? diffReplays : diffHashFiles)(options, a, b);
     const std::string &replay = replays ? options.first : options.second,
                       &other = replays ? options.second : options.first;
-    // If the other cannot even be read, that is the thing to report.
-    scene::readFile(other);
     throw Error(ErrorCode::InvalidArgument,
                 replay + " is a replay and " + other + " is not; verify --hashes makes a hash file of a replay");
 }

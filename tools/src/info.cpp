@@ -18,7 +18,7 @@ void declare(Flags& flags, Options& options) {
 }
 
 /// A capability that is on at the end, with its values as they are for what is in no zone.
-struct Running {
+struct EnabledCapability {
     std::string name;
     /// The names, and the values as JSON.
     std::vector<std::pair<std::string, std::string>> values;
@@ -27,10 +27,10 @@ struct Running {
 };
 
 template <Number R>
-std::vector<Running> runningIn(const Replay& replay) {
+std::vector<EnabledCapability> capabilitiesOf(const Replay& replay) {
     World<R> world;
     world.importState(ReplayReader(replay, replay.info().keyframes.size() - 1).next()->data, &replay.shapes());
-    std::vector<Running> all;
+    std::vector<EnabledCapability> all;
     for (const auto& [def, enabled, items] : world.capabilities()) {
         if (!enabled) continue;
         all.push_back({def.name, {}, items, std::uint64_t{items} * def.cost});
@@ -44,9 +44,9 @@ std::vector<Running> runningIn(const Replay& replay) {
     return all;
 }
 
-std::vector<Running> runningIn(const Replay& replay) {
+std::vector<EnabledCapability> capabilitiesOf(const Replay& replay) {
     try {
-        return replay.info().path == NumberPath::Fixed ? runningIn<Fixed>(replay) : runningIn<Float>(replay);
+        return replay.info().path == NumberPath::Fixed ? capabilitiesOf<Fixed>(replay) : capabilitiesOf<Float>(replay);
     } catch (const Error& error) {
         if (error.code() != ErrorCode::Incompatible) throw;
         printWarning(std::string("its capabilities cannot be listed: ") + error.what());
@@ -66,13 +66,13 @@ void printJson(const Replay& replay) {
     json.key("keyframes").beginList();
     for (const KeyframeInfo& keyframe : info.keyframes) json.value(keyframe.tick);
     json.endList().key("capabilities").beginObject();
-    for (const Running& running : runningIn(replay)) {
-        json.key(running.name)
+    for (const EnabledCapability& capability : capabilitiesOf(replay)) {
+        json.key(capability.name)
             .beginObject()
-            .field("items", running.items)
-            .field("nanosecondsPerTick", running.nanoseconds);
+            .field("items", capability.items)
+            .field("nanosecondsPerTick", capability.nanoseconds);
         json.key("values").beginObject();
-        for (const auto& [name, text] : running.values) json.key(name).literal(text);
+        for (const auto& [name, text] : capability.values) json.key(name).literal(text);
         json.endObject().endObject();
     }
     printLine(json.endObject().endObject().text());
@@ -92,16 +92,16 @@ void printText(const std::string& file, const Replay& replay) {
               counted(static_cast<std::int64_t>(info.keyframes.size()), "stored state") +
               (info.hasGameState ? " with the game's own" : ""));
     printLine("  " + counted(static_cast<std::int64_t>(info.bytes), "byte") + ", last hash " + hex(info.lastHash));
-    for (const Running& running : runningIn(replay)) {
-        std::string line = "  " + running.name + " is on: ";
-        for (const auto& [name, text] : running.values) line += name + ' ' + text + ", ";
-        printLine(line + counted(running.items, "item") + ", about " + std::to_string(running.nanoseconds / 1000) +
-                  " µs a tick");
+    for (const EnabledCapability& capability : capabilitiesOf(replay)) {
+        std::string line = "  " + capability.name + " is on: ";
+        for (const auto& [name, text] : capability.values) line += name + ' ' + text + ", ";
+        printLine(line + counted(capability.items, "item") + ", about " +
+                  std::to_string(capability.nanoseconds / 1000) + " µs a tick");
     }
 }
 
 Exit run(const Options& options) {
-    const Replay replay = Replay::open(options.file);
+    const Replay replay = InputFile(options.file).readReplay();
     warnIfTruncated(options.file, replay.info());
     options.json ? printJson(replay) : printText(options.file, replay);
     return Exit::Fine;

@@ -30,9 +30,9 @@ Migration migrate(const Options& options, const Replay& replay, Bytes& bytes) {
 
 Exit run(const Options& options) {
     requireDistinct({options.file}, {options.output});
-    const Replay replay = Replay::open(options.file);
+    const Replay replay = InputFile(options.file).readReplay();
     const ReplayInfo& old = replay.info();
-    OutputFile output(options.output);
+    OutputFile output(options.output, FileKind::Replay);
     Bytes bytes;
     const Migration done = (old.path == NumberPath::Fixed ? migrate<Fixed> : migrate<Float>)(options, replay, bytes);
     output.replaceWith(bytes);

@@ -2,12 +2,13 @@
 #include "scene/src/text.hpp"
 #include "tools/src/commands.hpp"
 #include "tools/src/console.hpp"
+#include "tools/src/interrupt.hpp"
 #include "tools/src/peer_report.hpp"
 #include "tools/src/replay_files.hpp"
+#include "tools/src/saved_state.hpp"
 #include "tools/src/shared_flags.hpp"
 
 #include <algorithm>
-#include <csignal>
 #include <cstdlib>
 #include <map>
 
@@ -81,7 +82,7 @@ void declare(Flags& flags, Options& options) {
 std::string readSecret(const std::string& file) {
     const char* variable = std::getenv("SAMESTEP_SECRET");
     if (file.empty() && variable == nullptr) return "";
-    std::string secret = file.empty() ? variable : scene::decodeText(scene::readFile(file), file);
+    std::string secret = file.empty() ? variable : scene::decodeText(InputFile(file).readBytes(), file);
     secret.erase(secret.find_last_not_of(" \t\r\n") + 1);
     secret.erase(0, secret.find_first_not_of(" \t\r\n"));
     if (secret.empty())
@@ -93,7 +94,10 @@ std::string readSecret(const std::string& file) {
 template <Number R>
 class ConfirmedHashes final : public Observer {
 public:
-    ConfirmedHashes(World<R>& world, const std::string& path) : world_(world), file_(path) { world_.attach(*this); }
+    ConfirmedHashes(World<R>& world, const std::string& path)
+        : world_(world), file_(path, FileKind::Hashes, OldFile::MoveAside) {
+        world_.attach(*this);
+    }
     ~ConfirmedHashes() override { world_.detach(*this); }
     ConfirmedHashes(const ConfirmedHashes&) = delete;
     ConfirmedHashes& operator=(const ConfirmedHashes&) = delete;
@@ -125,16 +129,8 @@ private:
     Tick confirmed_ = -1;
 };
 
-volatile std::sig_atomic_t interrupted = 0;
-
-/// The first Ctrl-C leaves the match in good order, and a second one does not wait for that.
-extern "C" void noteInterrupt(int signal) {
-    interrupted = 1;
-    static_cast<void>(std::signal(signal, SIG_DFL));
-}
-
 template <Number R>
-HostOptions hostOptions(const Options& options, const SceneFile& file, const World<R>& world) {
+HostOptions hostOptions(const Options& options, const SceneFile& file, const Scene<R>& scene, const World<R>& world) {
     HostOptions host{.rules = options.rules, .openSeats = options.openSeats};
     MatchRules& rules = host.rules;
     rules.players = world.playerCount();
@@ -144,13 +140,10 @@ HostOptions hostOptions(const Options& options, const SceneFile& file, const Wor
     rules.timeout = std::chrono::seconds(options.timeoutSeconds);
     if (options.repair) host.repair = [](const Desync& /*desync*/) { return true; };
     if (options.loadState.empty()) return host;
-    const std::string state = scene::readFile(options.loadState);
-    host.resume = SavedState{Bytes(state.begin(), state.end()), {}};
-    try {
-        inspectState(host.resume->world);
-    } catch (const Error& error) {
-        throw Error(error.code(), options.loadState, error.what());
-    }
+    const StateFile state(options.loadState);
+    // The match imports the state itself. This checks it, and warns if it is another scene's.
+    state.load(scene, world, options.scene.file);
+    host.resume = SavedState{Bytes(state.bytes().begin(), state.bytes().end()), {}};
     return host;
 }
 
@@ -190,8 +183,11 @@ Exit play(const Options& options, const SceneFile& file) {
     const std::string guestBind = UdpTransport::isLoopback(host) ? "127.0.0.1" : "0.0.0.0";
     UdpTransport transport(options.port.value_or(0), options.port ? options.bind : guestBind);
 
+    // A peer is often started again with the same flags after a crash, and the old files are the evidence of that
+    // crash.
     std::optional<OutputFile> replay;
-    if (!options.record.empty()) peer.record = sinkInto(replay.emplace(options.record));
+    if (!options.record.empty())
+        peer.record = sinkInto(replay.emplace(options.record, FileKind::Replay, OldFile::MoveAside));
     std::optional<ConfirmedHashes<R>> hashes;
     if (!options.hashes.empty()) hashes.emplace(world, options.hashes);
     std::vector<Time> stepTimes;
@@ -200,19 +196,19 @@ Exit play(const Options& options, const SceneFile& file) {
         logic(own, inputs);
         stepTimes.push_back(std::chrono::duration_cast<Time>(std::chrono::steady_clock::now() - before));
     };
-    Match<R> match = options.port ? Match<R>::host(world, timed, peer, hostOptions(options, file, world))
+    Match<R> match = options.port ? Match<R>::host(world, timed, peer, hostOptions(options, file, scene, world))
                                   : Match<R>::join(world, timed, peer, host);
     std::optional<Governor> governor = options.port ? options.budget.governor() : std::nullopt;
     if (governor) match.setCeilings(governor->ceilings());
     if (options.injectDesync) world.injectDesync(*options.injectDesync);
     announce(options, transport.address(), !peer.secret.empty());
 
-    for (const int signal : {SIGINT, SIGTERM}) static_cast<void>(std::signal(signal, noteInterrupt));
+    deferInterrupts();
     PeerReport report;
     const auto start = std::chrono::steady_clock::now();
     for (Time shownAt{}; !match.isOver(); transport.wait(1ms)) {
         const auto now = std::chrono::duration_cast<Time>(std::chrono::steady_clock::now() - start);
-        if (interrupted != 0) match.leave();
+        if (wasInterrupted()) match.leave();
         match.update(transport, now);
         for (const Time time : std::exchange(stepTimes, {})) {
             match.reportStepTime(time);
@@ -238,8 +234,8 @@ Exit run(const Options& options) {
         throw Error(ErrorCode::InvalidArgument, "give one of --host PORT and --join HOST:PORT");
     if (options.spectate ? !options.seats.empty() : options.seats.empty() && !options.port)
         throw Error(ErrorCode::InvalidArgument, "give one of --player K and --spectate");
-    requireDistinct({options.scene.file, options.secretFile, options.loadState}, {options.record, options.hashes});
-    const SceneFile file = options.scene.load();
+    requireDistinct({options.secretFile, options.loadState}, {options.record, options.hashes});
+    const SceneFile file = options.scene.load({options.record, options.hashes});
     return (options.scene.path.value_or(file.path()) == NumberPath::Fixed ? play<Fixed> : play<Float>)(options, file);
 }
 

@@ -1,10 +1,6 @@
 #include "tools/src/replay_files.hpp"
 
-#include "scene/src/text.hpp"
 #include "tools/src/console.hpp"
-
-#include <filesystem>
-#include <fstream>
 
 namespace samestep::tools {
 namespace {
@@ -26,14 +22,6 @@ ByteSink sinkInto(OutputFile& file) {
 
 ByteSink sinkInto(Bytes& bytes) {
     return [&bytes](ByteSpan more) { bytes.insert(bytes.end(), more.begin(), more.end()); };
-}
-
-bool isReplay(const std::string& path) {
-    std::error_code unknown;
-    std::string start(4, '\0');
-    if (std::filesystem::is_regular_file(path, unknown)) std::ifstream(path, std::ios::binary).read(start.data(), 4);
-    return start.substr(1) == "SSR" ||
-           scene::equalIgnoringCase(std::filesystem::path(path).extension().string(), ".ssr");
 }
 
 void warnIfTruncated(const std::string& path, const ReplayInfo& info) {

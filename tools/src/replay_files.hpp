@@ -1,6 +1,7 @@
 // What the commands that read or write replays share.
 #pragma once
 
+#include "tools/src/input_file.hpp"
 #include "tools/src/json.hpp"
 #include "tools/src/output_file.hpp"
 
@@ -23,8 +24,6 @@ ByteSink sinkInto(OutputFile& file);
 /// Gathers a replay in `bytes`.
 ByteSink sinkInto(Bytes& bytes);
 
-/// By its content, or else by its name, so that a damaged replay is reported as one. A pipe is not read into.
-bool isReplay(const std::string& path);
 /// For a replay that was cut short.
 void warnIfTruncated(const std::string& path, const ReplayInfo& info);
 

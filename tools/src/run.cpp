@@ -1,9 +1,10 @@
 // `samestep run`: simulates a scene.
-#include "scene/src/text.hpp"
 #include "tools/src/commands.hpp"
 #include "tools/src/console.hpp"
+#include "tools/src/interrupt.hpp"
 #include "tools/src/json.hpp"
 #include "tools/src/replay_files.hpp"
+#include "tools/src/saved_state.hpp"
 #include "tools/src/tick_log.hpp"
 
 #include <array>
@@ -65,18 +66,8 @@ struct Summary {
     }
 };
 
-template <class Call>
-auto blameFile(const std::string& path, const Call& call) {
-    try {
-        return call();
-    } catch (const Error& error) {
-        throw Error(error.code(), path, error.what());
-    }
-}
-
 template <Number R>
-void prepare(World<R>& world, const Options& options, ByteSpan state, Tick lastTick) {
-    if (!options.loadState.empty()) blameFile(options.loadState, [&] { world.importState(state); });
+void checkOptions(const World<R>& world, const Options& options, Tick lastTick) {
     if (world.tick() > lastTick) {
         throw Error(ErrorCode::InvalidArgument, options.loadState,
                     "is at tick " + std::to_string(world.tick()) + ", but the run ends at tick " +
@@ -88,35 +79,42 @@ void prepare(World<R>& world, const Options& options, ByteSpan state, Tick lastT
 }
 
 template <Number R>
-void simulate(const Options& options, const SceneFile& file, ByteSpan state, Summary& summary) {
+void simulate(const Options& options, const SceneFile& file, std::optional<StateFile>& state, Summary& summary) {
     const Machine machine(options.machine);
     RunOptions runOptions = machine.options();
     if (options.json) runOptions.profiler = &summary.phases;
     const Scene<R> scene(file);
     World<R> world = scene.makeWorld(runOptions);
-    prepare(world, options, state, summary.lastTick);
+    if (state) {
+        world = state->load(scene, world, options.scene.file);
+        world.setRunOptions(runOptions);
+        state.reset();
+    }
+    checkOptions(world, options, summary.lastTick);
 
     TickLog log(options.log);
     std::optional<OutputFile> savedState, replay;
-    if (!options.saveState.empty()) savedState.emplace(options.saveState);
+    if (!options.saveState.empty()) savedState.emplace(options.saveState, FileKind::State);
     std::optional<Recorder> recorder;
-    if (!options.record.empty()) recorder.emplace(world, sinkInto(replay.emplace(options.record)));
+    if (!options.record.empty()) replay.emplace(options.record, FileKind::Replay);
+    deferInterrupts();
+    if (replay) recorder.emplace(world, sinkInto(*replay));
     if (options.injectDesync) world.injectDesync(*options.injectDesync);
-    // A fault in the very first state shows only against the sound one that is already on record.
+    // Record the first state again, or a desync that was injected into it would not be in the replay.
     if (recorder) recorder->keyframe();
 
     std::optional<Governor> governor = options.budget.governor();
-    bool decided = governor.has_value();
+    bool ceilingsChanged = governor.has_value();
     summary.firstTick = world.tick();
     summary.ready = Clock::now();
     ProgressBar progress("Simulating", summary.lastTick - summary.firstTick);
-    while (world.tick() < summary.lastTick) {
+    while (world.tick() < summary.lastTick && !wasInterrupted()) {
         log.record(world, /*last=*/false, &scene);
         scene.applyCommands(world);
-        if (decided) world.setCeilings(governor->ceilings());
+        if (ceilingsChanged) world.setCeilings(governor->ceilings());
         const Clock::time_point start = Clock::now();
         world.step(botInputs(world, options.scene.bots));
-        decided =
+        ceilingsChanged =
             options.budget.governed && governor->observe(seconds(Clock::now() - start), world.settings().tickRate);
         if (recorder) recorder->endTick();
         progress.update(world.tick() - summary.firstTick);
@@ -128,6 +126,10 @@ void simulate(const Options& options, const SceneFile& file, ByteSpan state, Sum
     log.close();
     if (recorder) recorder->finish();
     if (replay) replay->close();
+    if (wasInterrupted())
+        printNote("interrupted at tick " + std::to_string(world.tick()) +
+                  (savedState ? "; the state was not saved" : ""));
+    exitIfInterrupted();
     if (savedState) savedState->replaceWith(world.exportState());
     summary.bodies = world.bodyCount();
     summary.simd = world.simdTarget();
@@ -166,18 +168,16 @@ void printText(const Options& options, const Summary& summary) {
 
 Exit run(const Options& options) {
     // A state is read whole and replaced whole, so one file may be both loaded and saved.
-    requireDistinct({options.scene.file}, {options.log.hashes, options.log.trace, options.saveState, options.record});
     requireDistinct({options.loadState}, {options.log.hashes, options.log.trace, options.record});
 
     Summary summary;
-    const SceneFile file = options.scene.load();
+    const SceneFile file =
+        options.scene.load({options.log.hashes, options.log.trace, options.saveState, options.record});
     summary.lastTick = options.scene.ticks.value_or(file.ticks());
     summary.path = file.path();
 
-    const std::string stored = options.loadState.empty() ? "" : scene::readFile(options.loadState);
-    const ByteSpan state(reinterpret_cast<const std::uint8_t*>(stored.data()), stored.size());
-    if (!options.loadState.empty())
-        summary.path = blameFile(options.loadState, [&] { return inspectState(state).path; });
+    std::optional<StateFile> state;
+    if (!options.loadState.empty()) summary.path = state.emplace(options.loadState).numberPath();
     summary.path = options.scene.path.value_or(summary.path);
 
     (summary.path == NumberPath::Fixed ? simulate<Fixed> : simulate<Float>)(options, file, state, summary);

@@ -1,6 +1,8 @@
 #include "tools/src/shared_flags.hpp"
 
 #include "tools/src/console.hpp"
+#include "tools/src/input_file.hpp"
+#include "tools/src/output_file.hpp"
 
 #include <set>
 
@@ -16,6 +18,13 @@ void SceneFlags::declare(Flags& flags, const Flag& positional) {
                  [this](std::size_t choice) { path = static_cast<NumberPath>(choice); });
     flags.number({"--bots", "SEED", "Give the players made-up input"}, bots);
     declareGltf(flags, gltf);
+}
+
+SceneFile SceneFlags::load(const std::vector<std::string>& outputs) const {
+    requireDistinct({file}, outputs);
+    SceneFile scene = InputFile(file).readScene(gltf);
+    requireDistinct(scene.referencedFiles(), outputs);
+    return scene;
 }
 
 void declareGltf(Flags& flags, GltfOptions& gltf) {
@@ -46,7 +55,8 @@ void MachineFlags::declare(Flags& flags) {
 void LogFlags::declare(Flags& flags) {
     flags.text({"--hashes", "FILE", "Write a line \"TICK HASH\" for each tick"}, hashes);
     flags.text({"--trace", "FILE", "Write the named bodies, events and queries as JSON Lines"}, trace);
-    flags.number({"--trace-every", "N", "Trace the first tick, every Nth (1) and the last"}, traceEvery, 1);
+    flags.number({"--trace-every", "N", "Trace the first tick, every Nth (1), the last, and those with queries"},
+                 traceEvery, 1);
 }
 
 Machine::Machine(const MachineFlags& flags) : pool_(flags.threads > 1 ? makeThreadPool(flags.threads) : nullptr) {

@@ -28,7 +28,8 @@ struct SceneFlags {
     GltfOptions gltf;
 
     void declare(Flags& flags, const Flag& positional = {"SCENE", "", "The scene file: .json, .gltf or .glb", true});
-    SceneFile load() const { return SceneFile::load(file, gltf); }
+    /// Refuses any of `outputs` that is the scene or a file that it refers to.
+    SceneFile load(const std::vector<std::string>& outputs = {}) const;
 };
 
 /// `--tier` and `--governor`

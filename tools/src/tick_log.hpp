@@ -16,10 +16,11 @@ public:
     explicit TickLog(const LogFlags& flags);
 
     /// Call it once for each state, the first included, before that tick's commands. The trace gets the first state,
-    /// every Nth tick and the `last`, with the answers to the queries of `scene`.
+    /// every Nth tick, the `last`, and each tick that has a query of `scene`.
     template <Number R>
     void record(const World<R>& world, bool last, const Scene<R>* scene = nullptr);
     void close();
+    bool isOn() const { return hashes_ || trace_; }
 
 private:
     std::optional<OutputFile> hashes_, trace_;

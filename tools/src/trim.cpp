@@ -25,9 +25,9 @@ void declare(Flags& flags, Options& options) {
 Exit run(const Options& options) {
     requireDistinct({options.file}, {options.output});
     const Replay replay =
-        Replay::open(options.file, options.salvage ? Replay::Damage::Salvage : Replay::Damage::Refuse);
+        InputFile(options.file).readReplay(options.salvage ? Replay::Damage::Salvage : Replay::Damage::Refuse);
     const ReplayInfo& info = replay.info();
-    OutputFile output(options.output);
+    OutputFile output(options.output, FileKind::Replay);
     const TickRange wanted{options.from.value_or(info.firstTick), options.to.value_or(info.lastTick)};
     Bytes clip;
     const TickRange got = trimReplay(replay, wanted, sinkInto(clip));

@@ -2,6 +2,7 @@
 #include "scene/src/text.hpp"
 #include "tools/src/commands.hpp"
 #include "tools/src/console.hpp"
+#include "tools/src/interrupt.hpp"
 #include "tools/src/junit.hpp"
 #include "tools/src/replay_files.hpp"
 #include "tools/src/tick_log.hpp"
@@ -91,31 +92,32 @@ struct Outcome {
 };
 
 template <Number R>
-void simulate(const Options& options, const Replay& replay, bool alone, Outcome& outcome) {
+void simulate(const Options& options, const Replay& replay, TickLog& log, bool alone, Outcome& outcome) {
     const ReplayInfo& info = replay.info();
     const Machine machine(options.machine);
     World<R> world;
     world.setRunOptions(machine.options());
     Playback<R> playback(replay, world);
-    TickLog log(options.log);
     std::optional<ProgressBar> progress;
     if (alone) progress.emplace("Verifying", info.lastTick - info.firstTick);
+    if (log.isOn()) deferInterrupts();
     do {
         log.record(world, playback.tick() == info.lastTick || playback.mismatch());
         outcome.ticks = playback.tick() - info.firstTick;
         outcome.hash = world.hash();
         if (progress) progress->update(outcome.ticks);
-    } while (!playback.mismatch() && playback.step());
+    } while (!playback.mismatch() && !wasInterrupted() && playback.step());
     log.close();
     outcome.mismatch = playback.mismatch();
 }
 
-void verifyOne(const Options& options, bool alone, Outcome& outcome) {
+void verifyOne(const Options& options, TickLog& log, bool alone, Outcome& outcome) {
     const auto start = std::chrono::steady_clock::now();
     try {
-        const Replay replay = Replay::open(outcome.file);
+        const Replay replay = InputFile(outcome.file).readReplay();
         outcome.info = replay.info();
-        (replay.info().path == NumberPath::Fixed ? simulate<Fixed> : simulate<Float>)(options, replay, alone, outcome);
+        (replay.info().path == NumberPath::Fixed ? simulate<Fixed> : simulate<Float>)(options, replay, log, alone,
+                                                                                      outcome);
     } catch (const Error& error) {
         const bool namesItsFile = error.place() == outcome.file || error.code() == ErrorCode::Io;
         outcome.error = namesItsFile ? error.what() : outcome.file + ": " + error.what();
@@ -125,12 +127,12 @@ void verifyOne(const Options& options, bool alone, Outcome& outcome) {
     outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-void verifyAll(const Options& options, std::vector<Outcome>& outcomes) {
+void verifyAll(const Options& options, TickLog& log, std::vector<Outcome>& outcomes) {
     std::atomic<std::size_t> next = 0, done = 0;
     ProgressBar progress("Verifying", static_cast<std::int64_t>(outcomes.size()));
     auto work = [&](std::uint32_t part) {
         for (std::size_t i = next++; i < outcomes.size(); i = next++) {
-            verifyOne(options, outcomes.size() == 1, outcomes[i]);
+            verifyOne(options, log, outcomes.size() == 1, outcomes[i]);
             ++done;
             if (part == 0 && outcomes.size() > 1) progress.update(static_cast<std::int64_t>(done));
         }
@@ -191,8 +193,8 @@ void writeJunit(OutputFile& file, const std::vector<Outcome>& outcomes) {
             outcome.info.truncated ? "cut short after tick " + std::to_string(outcome.info.lastTick) : "";
         cases.push_back({outcome.file, outcome.seconds, outcome.failure(), outcome.error, note});
     }
-    file.write(junitReport("samestep verify", cases));
-    file.close();
+    const std::string report = junitReport("samestep verify", cases);
+    file.replaceWith({reinterpret_cast<const std::uint8_t*>(report.data()), report.size()});
 }
 
 Exit run(const Options& options) {
@@ -202,12 +204,14 @@ Exit run(const Options& options) {
         throw Error(ErrorCode::InvalidArgument,
                     "--hashes and --trace take one replay, not " + std::to_string(files.size()));
     std::optional<OutputFile> junit;
-    if (!options.junit.empty()) junit.emplace(options.junit);
+    if (!options.junit.empty()) junit.emplace(options.junit, FileKind::Junit);
+    TickLog log(options.log);
 
     std::vector<Outcome> outcomes;
     for (std::uint64_t i = options.shard - 1; i < files.size(); i += options.shards)
         outcomes.push_back({.file = files[static_cast<std::size_t>(i)]});
-    verifyAll(options, outcomes);
+    verifyAll(options, log, outcomes);
+    exitIfInterrupted();
 
     Exit exit = Exit::Fine;
     for (const Outcome& outcome : outcomes) {

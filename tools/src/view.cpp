@@ -29,22 +29,24 @@ void declare(Flags& flags, Options& options) {
 
 #ifdef SAMESTEP_VIEWER
 
-class Shoot {
+class PageBuilder {
 public:
-    explicit Shoot(const Options& options) : options_(options), machine_(options.machine) {}
+    explicit PageBuilder(const Options& options) : options_(options), machine_(options.machine) {}
 
     std::string page() {
         std::vector<viewer::Film> films;
         JsonWriter notes;
         notes.beginObject();
-        if (options_.second.empty() && !isReplay(options_.scene.file)) {
-            const SceneFile file = options_.scene.load();
+        InputFile input(options_.scene.file);
+        if (options_.second.empty() && !input.isReplay()) {
+            const SceneFile file = input.readScene(options_.scene.gltf);
+            requireDistinct(file.referencedFiles(), {options_.output});
             films.push_back(options_.scene.path.value_or(file.path()) == NumberPath::Fixed ? ofScene<Fixed>(file)
                                                                                            : ofScene<Float>(file));
         } else {
-            const Replay first = Replay::open(options_.scene.file);
+            const Replay first = input.readReplay();
             const std::optional<Replay> second =
-                options_.second.empty() ? std::nullopt : std::optional(Replay::open(options_.second));
+                options_.second.empty() ? std::nullopt : std::optional(InputFile(options_.second).readReplay());
             if (second) compare(first, *second, notes);
             films.push_back(ofReplay(first, options_.scene.file));
             if (second) films.push_back(ofReplay(*second, options_.second));
@@ -55,15 +57,15 @@ public:
     }
 
 private:
-    /// The page is for passing on, so it has no folders in it.
+    /// Only the file's name, since the page may be shared and its folders are private.
     static std::string titleOf(const std::string& path) { return path.substr(path.find_last_of("/\\") + 1); }
 
     void compare(const Replay& first, const Replay& second, JsonWriter& notes) {
         constexpr std::size_t maxDifferences = 12;
         const ReplayComparison found = compareReplays(first, second, maxDifferences);
         notes.key("comparison").beginObject().field("equal", found.equal);
-        if (found.tick) notes.field("tick", wholeTicks_.emplace_back(*found.tick));
-        if (found.stateTick) notes.field("stateTick", wholeTicks_.emplace_back(*found.stateTick));
+        if (found.tick) notes.field("tick", fullDetailTicks_.emplace_back(*found.tick));
+        if (found.stateTick) notes.field("stateTick", fullDetailTicks_.emplace_back(*found.stateTick));
         writeDifferences(notes, found.differences);
         notes.endObject();
     }
@@ -79,14 +81,14 @@ private:
 
     /// `advance` takes the world on by one tick.
     template <Number R>
-    viewer::Film shoot(World<R>& world, TickRange range, const std::string& path,
-                       const std::function<void()>& advance) {
+    viewer::Film capture(World<R>& world, TickRange range, const std::string& path,
+                         const std::function<void()>& advance) {
         viewer::Camera<R> camera(world, range.last - range.first);
         ProgressBar progress("Simulating", range.last - range.first);
         for (Tick tick = range.first;; ++tick, advance()) {
             const auto isNear = [&](Tick whole) { return std::abs(whole - tick) <= 2; };
             camera.capture(tick, tick == range.first || tick == range.last ||
-                                     std::any_of(wholeTicks_.begin(), wholeTicks_.end(), isNear));
+                                     std::any_of(fullDetailTicks_.begin(), fullDetailTicks_.end(), isNear));
             progress.update(tick - range.first);
             if (tick == range.last) return camera.finish(titleOf(path));
         }
@@ -99,7 +101,7 @@ private:
         const TickRange range = rangeWithin(0, options_.scene.ticks.value_or(options_.to.value_or(file.ticks())));
         const auto advance = [&] { tickFunctionOf(scene)(world, botInputs(world, options_.scene.bots)); };
         while (world.tick() < range.first) advance();
-        return shoot(world, range, options_.scene.file, advance);
+        return capture(world, range, options_.scene.file, advance);
     }
 
     template <Number R>
@@ -111,7 +113,7 @@ private:
         Playback<R> playback(replay, world);
         playback.seek(range.first);
         bool warned = false;
-        return shoot(world, range, path, [&] {
+        return capture(world, range, path, [&] {
             playback.step();
             if (!playback.mismatch()) return;
             if (!std::exchange(warned, true)) {
@@ -133,14 +135,14 @@ private:
 
     const Options& options_;
     const Machine machine_;
-    std::vector<Tick> wholeTicks_;
+    std::vector<Tick> fullDetailTicks_;
     std::vector<std::string> warnings_;
 };
 
 Exit run(const Options& options) {
     requireDistinct({options.scene.file, options.second}, {options.output});
-    OutputFile output(options.output);
-    const std::string page = Shoot(options).page();
+    OutputFile output(options.output, FileKind::Page);
+    const std::string page = PageBuilder(options).page();
     output.replaceWith({reinterpret_cast<const std::uint8_t*>(page.data()), page.size()});
     printLine("Wrote " + options.output + " (" + counted(static_cast<std::int64_t>(page.size()), "byte") + ")");
     return Exit::Fine;

@@ -1,6 +1,6 @@
 #include <samestep/scene.hpp>
 
-#include "core/src/host.hpp"
+#include "core/src/world/host.hpp"
 #include "scene/src/bodies.hpp"
 #include "scene/src/capabilities.hpp"
 #include "scene/src/characters.hpp"

@@ -1,8 +1,8 @@
 #include "tools/src/file_kind.hpp"
 
-#include "math/src/files.hpp"
 #include "scene/src/text.hpp"
 #include "scene/src/value.hpp"
+#include "support/files.hpp"
 #include "tools/src/hash_file.hpp"
 
 #include <fstream>

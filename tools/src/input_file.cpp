@@ -1,7 +1,7 @@
 #include "tools/src/input_file.hpp"
 
-#include "math/src/files.hpp"
 #include "scene/src/text.hpp"
+#include "support/files.hpp"
 #include "tools/src/descriptors.hpp"
 #include "tools/src/file_kind.hpp"
 

@@ -1,0 +1,57 @@
+// The bodies, joints, springs and zones that the page draws, each with the ticks during which it looks the same.
+#pragma once
+
+#include <samestep/world.hpp>
+
+#include "scene/src/json_writer.hpp"
+
+namespace samestep::viewer {
+
+using scene::JsonWriter;
+
+/// Objects described by JSON text. When an object's text changes, its entry ends at that tick and another begins.
+class Lifetimes {
+public:
+    /// `text` is the members of a JSON object, without the braces. An empty one means that the object is gone.
+    void set(std::uint32_t key, Tick tick, std::string text);
+    /// Ends all things but those in `texts`, and sets those.
+    void setAll(Tick tick, const std::map<std::uint32_t, std::string>& texts);
+    void write(JsonWriter& json) const;
+
+private:
+    struct Entry {
+        std::string text;
+        Tick from, until = INT32_MAX;
+    };
+    std::vector<Entry> entries_;
+    std::map<std::uint32_t, std::size_t> open_;
+};
+
+template <Number R>
+class DrawnObjects {
+public:
+    explicit DrawnObjects(World<R>& world) : world_(world) {}
+
+    void update(Tick tick, const WorldChanges& changes);
+    void write(JsonWriter& json) const;
+
+    /// Bodies are numbered as they are first seen. The empty handle is -1.
+    int numberOf(BodyId body);
+    std::size_t size() const { return names_.size(); }
+
+private:
+    std::size_t shapeOf(const Shape<R>& shape);
+    std::string appearanceOf(BodyId body);
+    std::string jointOf(JointId joint);
+    void updateZones(Tick tick);
+    void updateSprings(Tick tick);
+
+    World<R>& world_;
+
+    std::map<BodyId, int> numbers_;
+    std::vector<std::string> names_, shapes_;
+    std::map<std::string, std::size_t> shapeNumbers_;
+    Lifetimes appearances_, joints_, zones_, springs_;
+};
+
+}  // namespace samestep::viewer

@@ -54,6 +54,41 @@ std::vector<Bytes> corpusFiles(const std::string& extension) {
     return seeds;
 }
 
+/// The corpus has no meshopt, skin, plane, mirror or second drive, so one more file has those.
+std::vector<Bytes> gltfSeeds() {
+    const std::string data =
+        "/wAAAP8AAAD/AAAAoAAAATwAAAD//wE8AAAAgn4AAAAAAAABPAAAAP//ATwAAAD9/gAAAAAAAAAAAAAAAAAAAAAAAAAAAACAvwAA"
+        "AAAAAIC/4fAAdodWZ3iphmWJaJgBaQAA";
+    const std::string file = R"({"asset": {"version": "2.0"}, "extensionsRequired": ["EXT_meshopt_compression"],
+    "nodes": [{"mesh": 0, "skin": 0, "extensions": {"KHR_physics_rigid_bodies": {"collider": {"geometry": {"node": 0}}}}},
+        {"scale": [-1, 0, 2], "children": [2], "extensions": {"KHR_physics_rigid_bodies": {
+            "collider": {"geometry": {"shape": 0}}, "joint": {"connectedNode": 2, "joint": 0}}}},
+        {"translation": [0, 1, 0], "extensions": {"KHR_physics_rigid_bodies": {"motion": {"linearVelocity": [1, 0, 0]}}}}],
+    "skins": [{"joints": [2]}],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "JOINTS_0": 2, "WEIGHTS_0": 3}, "indices": 1}]}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"},
+        {"bufferView": 1, "componentType": 5123, "count": 3, "type": "SCALAR"},
+        {"componentType": 5121, "count": 3, "type": "VEC4"},
+        {"bufferView": 2, "componentType": 5121, "normalized": true, "count": 3, "type": "VEC4"}],
+    "bufferViews": [{"buffer": 1, "byteLength": 36, "extensions": {"EXT_meshopt_compression":
+            {"buffer": 0, "byteOffset": 12, "byteLength": 69, "byteStride": 12, "count": 3, "mode": "ATTRIBUTES"}}},
+        {"buffer": 1, "byteOffset": 36, "byteLength": 6, "extensions": {"EXT_meshopt_compression":
+            {"buffer": 0, "byteOffset": 81, "byteLength": 18, "byteStride": 2, "count": 3, "mode": "TRIANGLES"}}},
+        {"buffer": 0, "byteLength": 12}],
+    "extensions": {"KHR_implicit_shapes": {"shapes": [{"type": "plane", "plane": {"sizeX": 4}}]},
+        "KHR_physics_rigid_bodies": {"physicsJoints": [{"limits": [{"linearAxes": [0], "min": 0, "max": 1}], "drives": [
+            {"type": "linear", "axis": 0, "positionTarget": 1, "stiffness": 9},
+            {"type": "linear", "axis": 0, "damping": 2}, {"type": "linear", "axis": 0, "damping": 2, "maxForce": 1}]}]}},
+    "buffers": [{"byteLength": 99, "uri": "data:application/octet-stream;base64,)" +
+                             data + R"("}, {"byteLength": 42}]})";
+    std::vector<Bytes> seeds = corpusFiles(".gl");
+    for (Bytes input : {startOfInput<Fixed>(), startOfInput<Float>()}) {
+        input.insert(input.end(), file.begin(), file.end());
+        seeds.push_back(input);
+    }
+    return seeds;
+}
+
 /// The input is a list of chunks, each a kind and a block.
 Bytes sealReplay(ByteSpan chunks) {
     Bytes file;
@@ -107,8 +142,7 @@ std::vector<Bytes> replaySeeds() {
 
 const Target sceneTarget{"scene", [](ByteSpan input) { return runFile(input, "fuzz.json"); },
                          [] { return corpusFiles(".json"); }, mutateJson};
-const Target gltfTarget{"gltf", [](ByteSpan input) { return runFile(input, "fuzz.gltf"); },
-                        [] { return corpusFiles(".gl"); }, mutateJson};
+const Target gltfTarget{"gltf", [](ByteSpan input) { return runFile(input, "fuzz.gltf"); }, gltfSeeds, mutateJson};
 const Target replayTarget{"replay", runReplay, replaySeeds};
 
 }  // namespace samestep::fuzz

@@ -197,7 +197,7 @@ void Scene<R>::applyCommands(World<R>& world, LevelId level) const {
             if (error.code() == ErrorCode::WrongMoment) throw;
             const std::string warning = error.place() + ": the command is skipped at tick " +
                                         std::to_string(world.tick()) + ": " + error.cause();
-            if (const auto& warn = core::Inside::of(world).warn) warn(warning);
+            if (const auto& warn = core::Inside::of(world).sim.warn) warn(warning);
         }
     }
 }

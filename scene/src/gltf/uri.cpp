@@ -1,7 +1,7 @@
 #include "scene/src/gltf/uri.hpp"
 
-#include "support/files.hpp"
 #include "scene/src/text.hpp"
+#include "support/files.hpp"
 
 #include <samestep/error.hpp>
 

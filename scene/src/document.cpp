@@ -15,10 +15,11 @@ namespace samestep::scene {
 namespace {
 
 constexpr std::size_t mostNesting = 64;
-/// Room for the most bodies or the largest mesh, and a gigabyte of nodes.
+/// Enough for the most bodies or the largest mesh. The nodes then take under a gigabyte.
 constexpr std::size_t mostValues = std::size_t{1} << 26;
 /// Far more than the names of any scene's shapes and materials.
 constexpr std::size_t mostDistinctKeys = std::size_t{1} << 21;
+constexpr std::uint32_t skipDistance = 256;
 
 /// Where the string or comment that starts at `at` has its last character; `at` if none starts there.
 std::size_t lastOfStringOrComment(const std::string& text, std::size_t at) {
@@ -31,9 +32,9 @@ std::size_t lastOfStringOrComment(const std::string& text, std::size_t at) {
     return at;
 }
 
-/// Blanks out what people type and the parser lacks: trailing commas and no-break spaces.
+/// Replaces trailing commas and no-break spaces with spaces, since the parser refuses them.
 /// Returns a bound on the number of values, which is zero if there is none.
-std::size_t tidyAndCount(std::string& text) {
+std::size_t blankExtrasAndCount(std::string& text) {
     std::size_t separators = 0, lastComma = std::string::npos;
     char previous = 0;
     for (std::size_t at = 0; at < text.size(); ++at) {
@@ -73,7 +74,7 @@ struct LineCounter {
     bool operator==(const LineCounter& other) const { return at == other.at; }
 };
 
-/// The parser's complaint without its codes, and without its echo of the token, which has no bound.
+/// The parser's message without its error code, and without the token that it quotes, which may be huge.
 std::string plainCause(std::string_view what) {
     if (what.find("number overflow") != std::string_view::npos) return "a number is out of range";
     if (what.find("ill-formed UTF-8") != std::string_view::npos) return "the file has to be saved as UTF-8 or UTF-16";
@@ -150,7 +151,10 @@ private:
     std::uint32_t nodeCount() const { return static_cast<std::uint32_t>(document_.nodes_.size()); }
 
     bool add(Kind kind, std::string_view characters = {}) {
-        if (!open_.empty()) ++document_.nodes_[open_.back()].size;
+        if (!open_.empty()) {
+            const std::uint32_t place = document_.nodes_[open_.back()].size++;
+            if (place > 0 && place % skipDistance == 0) document_.skipIndex_.emplace_back(open_.back(), nodeCount());
+        }
         if (document_.lines_.empty() || document_.lines_.back().second != line_)
             document_.lines_.emplace_back(nodeCount(), line_);
         document_.nodes_.push_back({static_cast<std::uint32_t>(kind), std::exchange(key_, 0),
@@ -200,11 +204,21 @@ Document::Document(std::string bytes, std::string name) : name_(std::move(name))
     const auto refuse = [&](const std::string& cause) { throw Error(ErrorCode::BadData, name_, cause); };
     std::string text = decodeText(std::move(bytes), name_);
     if (text.size() > mostFileBytes) refuse("is larger than " + std::to_string(mostFileBytes >> 20) + " MB");
-    const std::size_t values = tidyAndCount(text);
+    const std::size_t values = blankExtrasAndCount(text);
     if (values == 0) refuse("the file is empty");
     if (values > mostValues) refuse("holds more than " + std::to_string(mostValues) + " values");
     nodes_.reserve(values);
     Builder(*this, text).build();
+    std::sort(skipIndex_.begin(), skipIndex_.end());
+}
+
+std::pair<std::uint32_t, std::uint32_t> Document::childToward(std::uint32_t parent, std::uint32_t descendant) const {
+    const auto first = std::lower_bound(skipIndex_.begin(), skipIndex_.end(), std::pair(parent, std::uint32_t{0}));
+    const auto last = std::upper_bound(first, skipIndex_.end(), std::pair(parent, descendant));
+    std::uint32_t child = first == last ? parent + 1 : last[-1].second;
+    std::uint32_t place = static_cast<std::uint32_t>(last - first) * skipDistance;
+    for (; nextSibling(child) <= descendant; ++place) child = nextSibling(child);
+    return {child, place};
 }
 
 std::uint32_t Document::line(std::uint32_t index) const {

@@ -1,15 +1,18 @@
 #include <samestep/scene.hpp>
 
+#include "core/src/world/host.hpp"
 #include "scene/src/bodies.hpp"
 #include "scene/src/capabilities.hpp"
 #include "scene/src/characters.hpp"
 #include "scene/src/commands.hpp"
+#include "scene/src/dry_run.hpp"
 #include "scene/src/gltf/asset.hpp"
 #include "scene/src/gltf/convert.hpp"
-#include "scene/src/outline.hpp"
+#include "scene/src/mismatch.hpp"
 #include "scene/src/players.hpp"
 #include "scene/src/queries.hpp"
 #include "scene/src/text.hpp"
+#include "scene/src/top_level.hpp"
 
 #include <algorithm>
 #include <set>
@@ -17,7 +20,7 @@
 namespace samestep {
 namespace scene {
 
-/// What holds the values of a scene that a world was made from, if it has any.
+/// The name of the level that holds the values in a scene's `capabilities`, if it has any.
 constexpr std::string_view ownLevel = "scene";
 
 /// Bodies are not here: they go from the document straight into each world.
@@ -27,44 +30,43 @@ struct Contents {
     void readScript();
 
     std::shared_ptr<const Document> document;
-    Outline outline;
+    TopLevel top;
     Names<R> names;
-    /// By tick, and within a tick in the order of the file.
-    std::multimap<Tick, Command<R>> commands;
+    Script<R> commands;
     std::multimap<Tick, Query<R>> queries;
     std::vector<std::string> warnings;
 };
 
 template <Number R>
 Contents<R>::Contents(std::shared_ptr<const Document> parsed, const Conversion* conversion)
-    : document(std::move(parsed)), outline(*document) {
+    : document(std::move(parsed)), top(*document) {
     if (conversion != nullptr) warnings = conversion->warnings;
-    if (outline.bodies.list().size() > limits::bodies)
-        outline.bodies.fail("a world holds at most " + std::to_string(limits::bodies) + " bodies");
-    names.shapes.define(outline.shapes);
-    names.materials.define(outline.materials);
-    names.layers = readLayers(outline.collisionLayers);
-    enrol(outline, 0, names.bodies, names.joints, names.others);
-    if (hasValues(outline.capabilities)) names.others.insert(ownLevel);
+    if (top.bodies.list().size() > limits::bodies)
+        top.bodies.fail("a world holds at most " + std::to_string(limits::bodies) + " bodies");
+    names.shapes.define(top.shapes);
+    names.materials.define(top.materials);
+    names.layers = readLayers(top.collisionLayers);
+    declareNames(top, 0, names.bodies, names.joints, names.others);
+    if (hasValues(top.capabilities)) names.others.insert(ownLevel);
     try {
         readScript();
     } catch (const Error&) {
-        // A command's unknown body may be only the echo of a mistake in that body, such as a misspelt "name".
-        for (const Value body : outline.bodies.list()) static_cast<void>(BodyEntry<R>(body, names));
-        for (const Value character : outline.characters.list()) readCharacter(character, names);
+        // A command's body may be unknown because of a mistake in the body, such as a misspelt "name". Report that.
+        for (const Value body : top.bodies.list()) static_cast<void>(BodyEntry<R>(body, names));
+        for (const Value character : top.characters.list()) readCharacter(character, names);
         throw;
     }
 }
 
 template <Number R>
 void Contents<R>::readScript() {
-    enrolCommands(outline.commands, names.bodies, names.joints, names.others);
-    for (const Value value : outline.commands.list()) {
+    declareCommandNames(top.commands, names.bodies, names.joints, names.others);
+    for (const Value value : top.commands.list()) {
         Command<R> command = readCommand(value, names, warnings);
         commands.emplace(command.tick, std::move(command));
     }
     std::set<std::pair<Tick, std::string>> taken;
-    for (const Value value : outline.queries.list()) {
+    for (const Value value : top.queries.list()) {
         Query<R> query = readQuery(value, names);
         if (!taken.emplace(query.tick, query.name).second)
             value.member("name").fail("another query of this tick is already called " + inQuotes(query.name));
@@ -79,7 +81,7 @@ World<R> emptyWorld(Value settings) {
     if (!settings) return World<R>();
     Object keys(settings);
     WorldDef<R> def;
-    keys.find("math");  // The outline has it.
+    keys.find("math");  // `TopLevel` reads it.
     keys.read("tickRate", def.tickRate);
     keys.read("gravity", def.gravity);
     keys.read("sleep", def.sleep);
@@ -101,23 +103,12 @@ void addMaterialPairs(World<R>& world, Value list, const Materials<R>& materials
     }
 }
 
-/// Whether the world accepts a command depends on the commands before it, but not on the steps between them. So
-/// applying them all at once, and taking them back, finds every refusal with the world's own checks.
-template <Number R>
-void rehearse(World<R>& world, const Contents<R>& contents, LevelId level) {
-    for (const auto& entry : contents.queries) entry.second.source.blame([&] { entry.second.ask(world); });
-    if (contents.commands.empty()) return;
-    const Snapshot start = world.save();
-    for (const auto& entry : contents.commands) entry.second.source.blame([&] { entry.second.apply(world, level); });
-    world.restore(start);
-}
-
 }  // namespace
 }  // namespace scene
 
 SceneFile::SceneFile(std::string bytes, const std::string& name, bool onDisk, const GltfOptions& options) {
     std::shared_ptr<scene::Document> document;
-    // A large scene is not worth a copy unless it may be glTF.
+    // glTF is parsed twice, so its bytes are kept. Those of a scene are moved, which saves a large copy.
     const bool mayBeGltf = bytes.find("asset") != std::string::npos || bytes.find('\0') != std::string::npos;
     if (!scene::isBinaryGltf(bytes))
         document = std::make_shared<scene::Document>(mayBeGltf ? bytes : std::exchange(bytes, {}), name);
@@ -129,9 +120,9 @@ SceneFile::SceneFile(std::string bytes, const std::string& name, bool onDisk, co
         throw Error(ErrorCode::InvalidArgument, name, "is not glTF, so it has no nodes to make dynamic");
     }
     document_ = std::move(document);
-    const scene::Outline outline(*document_);
-    path_ = outline.path;
-    ticks_ = outline.ticks;
+    const scene::TopLevel top(*document_);
+    path_ = top.path;
+    ticks_ = top.ticks;
 }
 
 SceneFile SceneFile::load(const std::string& path, const GltfOptions& options) {
@@ -147,24 +138,29 @@ const std::string& SceneFile::convertedText() const {
     return conversion_ != nullptr ? conversion_->json : none;
 }
 
+std::vector<std::string> SceneFile::referencedFiles() const {
+    return conversion_ != nullptr ? conversion_->referencedFiles : std::vector<std::string>{};
+}
+
 template <Number R>
 Scene<R>::Scene(const SceneFile& file)
     : contents_(std::make_shared<const scene::Contents<R>>(file.document_, file.conversion_.get())) {}
 
 template <Number R>
 World<R> Scene<R>::makeWorld(const RunOptions& options) const {
-    const scene::Outline& outline = contents_->outline;
+    const scene::TopLevel& top = contents_->top;
     const scene::Names<R>& names = contents_->names;
-    World<R> world = scene::emptyWorld<R>(outline.world);
+    World<R> world = scene::emptyWorld<R>(top.world);
     world.setRunOptions(options);
-    if (outline.collisionLayers) outline.collisionLayers.blame([&] { world.setLayers(names.layers); });
-    scene::addMaterialPairs(world, outline.materialPairs, names.materials);
-    const LevelId level = scene::hasValues(outline.capabilities) ? world.addLevel(scene::ownLevel) : LevelId{};
-    scene::fillLevel(world, outline, names, level);
-    scene::addPlayers(world, outline.players, names.bodies);
-    // A command warns when its tick comes, not in rehearsal as well.
+    if (top.collisionLayers) top.collisionLayers.blame([&] { world.setLayers(names.layers); });
+    scene::addMaterialPairs(world, top.materialPairs, names.materials);
+    const LevelId level = scene::hasValues(top.capabilities) ? world.addLevel(scene::ownLevel) : LevelId{};
+    scene::fillLevel(world, top, names, level);
+    scene::addPlayers(world, top.players, names.bodies);
+    for (const auto& entry : contents_->queries) entry.second.source.blame([&] { entry.second.ask(world); });
+    // Warnings are off for the dry run, or each command would give its own twice.
     world.setRunOptions({.simd = options.simd});
-    scene::rehearse(world, *contents_, level);
+    scene::dryRun(world, contents_->commands, names.bodies, level);
     world.setRunOptions(options);
     if (options.warn) std::for_each(contents_->warnings.begin(), contents_->warnings.end(), options.warn);
     return world;
@@ -172,18 +168,17 @@ World<R> Scene<R>::makeWorld(const RunOptions& options) const {
 
 template <Number R>
 LevelId Scene<R>::loadInto(World<R>& world, std::string_view name) const {
-    const scene::Outline& outline = contents_->outline;
+    const scene::TopLevel& top = contents_->top;
     const scene::Names<R>& names = contents_->names;
     const std::vector<std::string> layers = world.layers().names;
-    if (outline.collisionLayers && !layers.empty() && layers != names.layers.names)
-        outline.collisionLayers.fail("a level has to have the same layers as the world that it is loaded into");
+    if (top.collisionLayers && !layers.empty() && layers != names.layers.names)
+        top.collisionLayers.fail("a level has to have the same layers as the world that it is loaded into");
     const Snapshot before = world.save();
     try {
-        if (outline.collisionLayers && layers.empty())
-            outline.collisionLayers.blame([&] { world.setLayers(names.layers); });
-        scene::addMaterialPairs(world, outline.materialPairs, names.materials);
+        if (top.collisionLayers && layers.empty()) top.collisionLayers.blame([&] { world.setLayers(names.layers); });
+        scene::addMaterialPairs(world, top.materialPairs, names.materials);
         const LevelId level = world.addLevel(name);
-        scene::fillLevel(world, outline, names, level);
+        scene::fillLevel(world, top, names, level);
         return level;
     } catch (const Error&) {
         world.restore(before);
@@ -194,8 +189,22 @@ LevelId Scene<R>::loadInto(World<R>& world, std::string_view name) const {
 template <Number R>
 void Scene<R>::applyCommands(World<R>& world, LevelId level) const {
     const auto due = contents_->commands.equal_range(level ? world.levelAge(level) : world.tick());
-    for (auto at = due.first; at != due.second; ++at)
-        at->second.source.blame([&] { at->second.apply(world, level ? level : world.findLevel(scene::ownLevel)); });
+    for (auto at = due.first; at != due.second; ++at) {
+        const scene::Command<R>& command = at->second;
+        try {
+            command.source.blame([&] { command.apply(world, level ? level : world.findLevel(scene::ownLevel)); });
+        } catch (const Error& error) {
+            if (error.code() == ErrorCode::WrongMoment) throw;
+            const std::string warning = error.place() + ": the command is skipped at tick " +
+                                        std::to_string(world.tick()) + ": " + error.cause();
+            if (const auto& warn = core::Inside::of(world).sim.warn) warn(warning);
+        }
+    }
+}
+
+template <Number R>
+std::optional<std::string> Scene<R>::findMismatch(const World<R>& start, const World<R>& loaded) const {
+    return scene::findMismatch(start, loaded, contents_->commands, contents_->names.bodies);
 }
 
 template <Number R>

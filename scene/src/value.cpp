@@ -113,8 +113,7 @@ std::string Value::described() const {
 std::string Value::path() const {
     std::string result;
     for (std::uint32_t parent = 0; parent != index_;) {
-        std::uint32_t child = parent + 1, count = 0;
-        for (; document_->nextSibling(child) <= index_; ++count) child = document_->nextSibling(child);
+        const auto [child, count] = document_->childToward(parent, index_);
         result = joined(result, document_->kind(parent) == Kind::List ? "[" + std::to_string(count) + "]"
                                                                       : shortened(document_->key(child)));
         parent = child;
@@ -146,7 +145,7 @@ void Value::fail(const Error& error) const {
     std::string cause = error.cause();
     std::string_view rest = error.place();
     while (!rest.empty()) {
-        // A shape or material that is used by name goes on in the table of its kind.
+        // If a shape or material is used by name, the path continues at its definition.
         if (at.kind() == Kind::Text) {
             const Value named = Value(*document_).member(std::string(at.key()) + "s").member(at.text());
             if (!named) break;

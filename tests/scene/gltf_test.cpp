@@ -1,9 +1,5 @@
 #include "scene/src/text.hpp"
-#include "tests/core/support.hpp"
-#include "tests/scene/refusal.hpp"
-
-#include <samestep/scene.hpp>
-#include <samestep/scene_graph.hpp>
+#include "tests/scene/gltf_support.hpp"
 
 #include <filesystem>
 #include <fstream>
@@ -14,40 +10,6 @@ namespace {
 using R = Float;
 
 const std::string yard = scene::readFile(SAMESTEP_SOURCE_DIR "/tests/platforms/corpus/yard.gltf");
-
-std::string changed(std::string text, const std::string& from, const std::string& to) {
-    const std::size_t at = text.find(from);
-    EXPECT_NE(at, std::string::npos) << from;
-    return text.replace(at, from.size(), to);
-}
-
-struct Loaded {
-    explicit Loaded(const SceneFile& file)
-        : world(
-              Scene<R>(file).makeWorld({.warn = [this](const std::string& warning) { warnings += warning + '\n'; }})) {}
-    explicit Loaded(const std::string& text) : Loaded(SceneFile::parse(text, "yard.gltf")) {}
-    V at(const char* name) const { return world.position(world.find(name)); }
-    BodyDef<R> def(const char* name) const { return world.definition(world.find(name)); }
-    void run(int ticks) {
-        for (; ticks > 0; --ticks) world.step();
-    }
-
-    std::string warnings;
-    World<R> world;
-};
-
-std::string refusal(const std::string& text) {
-    return refusalOf([&] { Loaded{text}; });
-}
-
-std::string asBinary(std::string json, const std::string& buffer) {
-    const auto word = [](std::size_t value) {
-        return std::string{char(value), char(value >> 8), char(value >> 16), char(value >> 24)};
-    };
-    json.resize((json.size() + 3) / 4 * 4, ' ');
-    return "glTF" + word(2) + word(28 + json.size() + buffer.size()) + word(json.size()) + "JSON" + json +
-           word(buffer.size()) + std::string("BIN\0", 4) + buffer;
-}
 
 TEST(Gltf, NodesBecomeBodiesWithTheirPosesScalesAndMotions) {
     Loaded scene(yard);
@@ -97,6 +59,7 @@ TEST(Gltf, DamageIsRefusedWithItsPlace) {
     EXPECT_TRUE(says(refusal(yard.substr(0, yard.size() / 2)), "not valid JSON"));
     EXPECT_TRUE(says(refusal(changed(yard, R"("count": 8)", R"("count": 4000000000)")),
                      "accessors[0]: the accessor is out of range"));
+    EXPECT_TRUE(says(refusal(changed(yard, "base64,AAAA", "base64,AA?A")), "buffers[0].uri: its data is not base64"));
     EXPECT_TRUE(says(refusal(changed(yard, R"("count": 8)", R"("count": 7)")), "an index is out of range"));
     EXPECT_TRUE(says(refusal(changed(yard, R"("byteLength": 132)", R"("byteLength": 133)")), "truncated"));
     EXPECT_TRUE(
@@ -123,7 +86,7 @@ TEST(Gltf, BuffersAreReadOnlyFromTheFilesFolder) {
     const fs::path root = fs::current_path() / "gltf_folder_test";
     fs::remove_all(root);
     fs::create_directories(root / "level/my data");
-    for (const char* name : {"secret.bin", "level/my data/ramp.bin"})
+    for (const char* name : {"secret.bin", "level/my data/ramp.bin", "level/a+b 100%.bin"})
         std::ofstream(root / name, std::ios::binary) << corners;
     const auto load = [&](const std::string& uri) {
         std::ofstream(root / "level/ramp.gltf")
@@ -132,6 +95,7 @@ TEST(Gltf, BuffersAreReadOnlyFromTheFilesFolder) {
             [&] { EXPECT_EQ(loadGltfNodes((root / "level/ramp.gltf").string())[0].mesh->triangles.size(), 1U); });
     };
     EXPECT_EQ(load("my%20data/ramp.bin"), "accepted");
+    EXPECT_EQ(load("a+b 100%.bin"), "accepted");
     EXPECT_TRUE(says(load("missing.bin"), "no file \"missing.bin\""));
     std::vector<std::string> outside{"../secret.bin", "%2e%2e%2fsecret.bin", "my data/../../secret.bin",
                                      (root / "secret.bin").generic_string(), "file:secret.bin"};

@@ -16,7 +16,7 @@ Transform<Float> poseOfBody(const World<R>& world, BodyId body) {
             {q.x.toDouble(), q.y.toDouble(), q.z.toDouble(), q.w.toDouble()}};
 }
 
-/// To within what a graph in single precision keeps.
+/// To within the rounding of a graph that is stored in single precision.
 bool isSamePose(const Transform<Float>& a, const Transform<Float>& b) {
     return length(a.position - b.position) <= 1e-5 + 3e-7 * length(a.position) &&
            length((a.rotation * inverse(b.rotation)).vector()) <= 1e-5;
@@ -43,7 +43,7 @@ public:
     void rebuild(std::span<const Node> nodes, std::span<const BodyBinding<R>> bodies,
                  std::span<const JointBinding<R>> joints) {
         const Hierarchy hierarchy(nodes);
-        Built next{{nodes.begin(), nodes.end()}};
+        Built next{{nodes.begin(), nodes.end()}, NodeIndex(nodes)};
         for (Node& node : next.nodes) node.mesh = nullptr;
         std::vector<BodyDef<R>> defs = plan(nodes, hierarchy, bodies, next);
         const Snapshot before = world_.save();
@@ -58,7 +58,7 @@ public:
     }
 
     BodyId body(std::string_view path) const {
-        const std::uint32_t owner = built_.owners[findNode(built_.nodes, path)];
+        const std::uint32_t owner = built_.owners[built_.index.find(built_.nodes, path)];
         return owner == noNode ? BodyId{} : built_.bodies[owner].id;
     }
     JointId joint(std::size_t index) const {
@@ -92,7 +92,7 @@ public:
     }
 
     void setAnimated(std::string_view path, bool animated) {
-        const std::uint32_t owner = built_.owners[findNode(built_.nodes, path)];
+        const std::uint32_t owner = built_.owners[built_.index.find(built_.nodes, path)];
         if (owner == noNode || built_.bodies[owner].motion != Motion::Dynamic)
             support::refuse("path", inQuotes(path) + " has no dynamic body");
         world_.setMotion(built_.bodies[owner].id, animated ? Motion::Kinematic : Motion::Dynamic);
@@ -116,6 +116,7 @@ private:
     };
     struct Built {
         std::vector<Node> nodes;
+        NodeIndex index;
         /// By node: the place of the nearest body at or above it.
         std::vector<std::uint32_t> owners;
         std::vector<Bound> bodies;
@@ -156,7 +157,7 @@ private:
         for (std::uint32_t i = 0; i < bindings.size(); ++i) {
             support::within([&] { return support::indexed("bodies", i); },
                             [&] {
-                                const std::uint32_t node = findNode(nodes, bindings[i].path);
+                                const std::uint32_t node = next.index.find(nodes, bindings[i].path);
                                 if (std::exchange(next.owners[node], i) != noNode)
                                     support::refuse("path", inQuotes(bindings[i].path) + " has a body already");
                                 const Split parts = unsheared(nodes, hierarchy, node);
@@ -240,14 +241,14 @@ private:
             if (next.owners[node] == noNode) support::refuse("", "there is no body at or above " + inQuotes(path));
             return next.bodies[next.owners[node]];
         };
-        const std::uint32_t node = findNode(next.nodes, binding.path);
+        const std::uint32_t node = next.index.find(next.nodes, binding.path);
         const Bound& own = ownerOf(binding.path, node);
         unsheared(next.nodes, hierarchy, node);
         JointDef<R> def = binding.joint;
         def.body = own.id;
         def.connectedBody = {};
         if (!binding.connectedPath.empty())
-            def.connectedBody = ownerOf(binding.connectedPath, findNode(next.nodes, binding.connectedPath)).id;
+            def.connectedBody = ownerOf(binding.connectedPath, next.index.find(next.nodes, binding.connectedPath)).id;
         const Transform<R> frame = toPath<R>(split(own.stretch * hierarchy.within(own.node, node)).pose);
         signature = {hashOf(def), hashOf(JointDef<R>{.frames = JointFrames<R>{frame}})};
         const auto poseOf = [&](BodyId body) {

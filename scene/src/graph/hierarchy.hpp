@@ -8,7 +8,7 @@ namespace samestep::scene {
 struct Affine {
     Mat3<Float> linear;
     Vec3<Float> position;
-    /// The product of the rotations that went into it, which `split` prefers.
+    /// The product of the rotations alone. `split` uses it if it fits, which leaves a mirror on its own axis.
     Quat<Float> rotation;
 
     friend Affine operator*(const Affine& outer, const Affine& inner) {
@@ -20,8 +20,14 @@ struct Affine {
 Affine affineOf(const Node& node);
 Affine affineOf(const Transform<Float>& pose);
 inline Float determinant(const Mat3<Float>& m) { return dot(m.x, cross(m.y, m.z)); }
+/// For a transform that flattens nothing.
+Affine inverted(const Affine& affine);
+/// -1 for each axis that `stretch` mirrors, and 1 for the others.
+Vec3<Float> signsOf(const Mat3<Float>& stretch);
+/// The rotation that is the same as scaling by `signs`, two of which are -1.
+inline Quat<Float> halfTurn(const Vec3<Float>& signs) { return {max(signs.x, 0), max(signs.y, 0), max(signs.z, 0), 0}; }
 
-/// A stretch, and then a rigid pose.
+/// A transform decomposed into a scale or shear, followed by a rigid pose.
 struct Split {
     Transform<Float> pose;
     /// Diagonal unless `isSheared`. Scales that differ by no more than rounding are equal.
@@ -47,8 +53,21 @@ private:
     std::vector<Affine> inWorld_;
 };
 
-/// For a graph without cycles. Throws `Error` unless exactly one node has the path.
-std::uint32_t findNode(std::span<const Node> nodes, std::string_view path);
+/// Finds the nodes of a graph without cycles by their paths.
+class NodeIndex {
+public:
+    NodeIndex() = default;
+    explicit NodeIndex(std::span<const Node> nodes);
+
+    /// `nodes` have the names and parents of those that it was made from. Throws `Error` unless exactly one has the
+    /// path.
+    std::uint32_t find(std::span<const Node> nodes, std::string_view path) const;
+
+private:
+    /// Each node after the end of its path, spelt backwards. They are sorted, so paths that end alike are together.
+    std::vector<std::pair<std::string, std::uint32_t>> entries_;
+};
+
 /// From the root.
 std::string pathOfNode(std::span<const Node> nodes, std::uint32_t node);
 

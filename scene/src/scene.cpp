@@ -1,6 +1,5 @@
 #include <samestep/scene.hpp>
 
-#include "core/src/world/host.hpp"
 #include "scene/src/bodies.hpp"
 #include "scene/src/capabilities.hpp"
 #include "scene/src/characters.hpp"
@@ -189,15 +188,16 @@ LevelId Scene<R>::loadInto(World<R>& world, std::string_view name) const {
 template <Number R>
 void Scene<R>::applyCommands(World<R>& world, LevelId level) const {
     const auto due = contents_->commands.equal_range(level ? world.levelAge(level) : world.tick());
+    // These commands will be applied again after a reset, so it has to go back to before them.
+    if (due.first != due.second) world.markStart();
     for (auto at = due.first; at != due.second; ++at) {
         const scene::Command<R>& command = at->second;
         try {
             command.source.blame([&] { command.apply(world, level ? level : world.findLevel(scene::ownLevel)); });
         } catch (const Error& error) {
             if (error.code() == ErrorCode::WrongMoment) throw;
-            const std::string warning = error.place() + ": the command is skipped at tick " +
-                                        std::to_string(world.tick()) + ": " + error.cause();
-            if (const auto& warn = core::Inside::of(world).sim.warn) warn(warning);
+            world.warn(error.place() + ": the command is skipped at tick " + std::to_string(world.tick()) + ": " +
+                       error.cause());
         }
     }
 }

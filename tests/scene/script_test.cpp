@@ -108,6 +108,18 @@ TYPED_TEST(Script, ALevelThatIsSkippedLeavesNothingBehind) {
     EXPECT_EQ(played.world.hash(), plain.runTo(76).world.hash());
 }
 
+TYPED_TEST(Script, AResetGoesBackToBeforeTheCommandsOfTickZero) {
+    Played<TypeParam> played(brittle + R"("commands": [{"type": "impulse", "body": "vase", "impulse": [900, 0, 0]},
+                                                       {"type": "spawn", "body": {"name": "late"}}])");
+    // What the game adds before it starts the script is part of the start.
+    played.world.add({.name = "extra"});
+    const Hash start = played.world.hash(), end = played.runTo(10).world.hash();
+    played.world.reset();
+    EXPECT_EQ(played.world.hash(), start);
+    EXPECT_EQ(played.runTo(10).world.hash(), end);
+    EXPECT_EQ(played.warnings, "");
+}
+
 TEST(DryRun, TheCheckTakesTimeInProportionToTheCommands) {
     const auto timeFor = [](int count) {
         std::string commands;

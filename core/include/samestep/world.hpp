@@ -99,6 +99,8 @@ public:
 
     /// Replaces all the options.
     void setRunOptions(RunOptions options);
+    /// Passes a warning to `RunOptions::warn`, if that is set. It is for code that drives the world, such as a scene.
+    void warn(const std::string& warning) const;
     /// The instruction set in use, such as "AVX2".
     const char* simdTarget() const;
 
@@ -431,6 +433,9 @@ public:
     BodyChanges restore(const Snapshot& snapshot);
     /// Goes back to the authored start: the state just before the first step, or as last imported.
     BodyChanges reset();
+    /// Makes the present state the one that `reset` goes back to, unless a step, an import or an earlier call has set
+    /// it. Call it before applying the first tick's commands, if they will be applied again after a reset.
+    void markStart();
     /// Promises the observers that the world will not be restored to before `tick`.
     void confirm(Tick tick);
 

@@ -63,6 +63,11 @@ BodyChanges World<R>::restore(const Snapshot& snapshot) {
 }
 
 template <Number R>
+void World<R>::markStart() {
+    if (!host_->start) save(host_->start);
+}
+
+template <Number R>
 BodyChanges World<R>::reset() {
     host_->writing();
     if (!host_->start) return {};

@@ -163,6 +163,11 @@ void World<R>::setRunOptions(RunOptions options) {
 }
 
 template <Number R>
+void World<R>::warn(const std::string& warning) const {
+    if (const auto& receiver = host_->reading().warn) receiver(warning);
+}
+
+template <Number R>
 void World<R>::reserve(std::uint32_t bodies) {
     host_->betweenSteps();
     Simulation<R>& sim = host_->writing();

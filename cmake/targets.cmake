@@ -84,11 +84,11 @@ function(samestep_test name)
     samestep_configure(${name}_test)
     target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR})
     target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} GTest::gtest_main)
-    # Tests are long to compile and short to run.
-    if(CMAKE_CXX_FLAGS MATCHES "sanitize")
-        target_compile_options(${name}_test PRIVATE -O0)
-    elseif(NOT MSVC)
+    # Tests are long to compile and short to run, but for those that do their own arithmetic.
+    if(name MATCHES "^(math|solver)" AND NOT CMAKE_CXX_FLAGS MATCHES "sanitize" AND NOT MSVC)
         target_compile_options(${name}_test PRIVATE -O1)
+    elseif(NOT MSVC)
+        target_compile_options(${name}_test PRIVATE -O0)
     endif()
     gtest_discover_tests(${name}_test TEST_PREFIX ${name}. NO_PRETTY_TYPES NO_PRETTY_VALUES
         DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)

@@ -2,7 +2,7 @@ add_library(core_test_support STATIC EXCLUDE_FROM_ALL random_game.cpp support.cp
 samestep_configure(core_test_support)
 target_include_directories(core_test_support PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(core_test_support PUBLIC samestep::core GTest::gtest)
-target_compile_options(core_test_support PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O1>)
+target_compile_options(core_test_support PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
 
 samestep_test(core
     SOURCES contact_test.cpp flight_test.cpp history_test.cpp inspect_test.cpp lanes_test.cpp migration_test.cpp

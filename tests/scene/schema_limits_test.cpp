@@ -30,7 +30,7 @@ bool isRelational(const std::string& refusal) {
         "a body that moves may be", "only a kinematic body", "one for each layer", "the world has room for",
         "from the body's origin", "connectedAnchor: must be from -500", "crouchHeight: must be", "they are crossed",
         // A limit on several numbers together
-        "must be at most 200 rad/s", "km across", "the hull is flat", "particles in a soft body", " m long",
+        "must be at most 1000 rad/s", "km across", "the hull is flat", "particles in a soft body", " m long",
         "for links of"};
     return std::any_of(causes.begin(), causes.end(), [&](const char* cause) { return says(refusal, cause); });
 }

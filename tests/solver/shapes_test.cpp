@@ -220,8 +220,8 @@ TYPED_TEST(Shapes, BadInputIsRefusedWithItsPlaceAndCause) {
     const std::vector<Vec3<R>> square{{0, 0, 0}, {0, 0, 1}, {1, 0, 0}, {1, 0, 1}};
     const std::vector<Triangle> triangles{{0, 1, 2}, {1, 4, 2}};
     expectRefusal([] { toGeometry<R>(Sphere<R>{-1}); }, "radius", "5 mm to 5 km");
-    expectRefusal([] { toGeometry<R>(Box<R>{{1, 20'000, 1}}); }, "size", "1 cm to 10 km");
-    expectRefusal([] { toGeometry<R>(Cylinder<R>{1, 0}); }, "height", "1 cm");
+    expectRefusal([] { toGeometry<R>(Box<R>{{1, 20'000, 1}}); }, "size", "1 mm to 10 km");
+    expectRefusal([] { toGeometry<R>(Cylinder<R>{1, 0}); }, "height", "1 mm");
     expectRefusal([] { Cooker::hull({}); }, "points", "empty");
     expectRefusal([&] { Cooker::hull(square); }, "points", "flat");
     expectRefusal([] { Cooker::hull(std::vector<Vec3<R>>(9)); }, "points", "flat");
@@ -230,7 +230,7 @@ TYPED_TEST(Shapes, BadInputIsRefusedWithItsPlaceAndCause) {
     expectRefusal([&] { Cooker::mesh(square, {}); }, "triangles", "empty");
     expectRefusal([] { Cooker::heightfield(std::vector<R>(7), 3, 1); }, "heights", "ragged");
     expectRefusal([] { Cooker::heightfield(std::vector<R>(4), 0, 1); }, "heights", "at least 2 rows");
-    expectRefusal([] { Cooker::heightfield(std::vector<R>(4), 2, 0); }, "spacing", "1 cm");
+    expectRefusal([] { Cooker::heightfield(std::vector<R>(4), 2, 0); }, "spacing", "1 mm");
     expectRefusal([] { stretched<R>(Box<R>{}, {{1, 0, 0}, {}, {0, 0, 1}}); }, "scale", "zero");
     expectRefusal([] { fitBox<R>({}); }, "points", "no point");
 }

@@ -17,7 +17,7 @@ struct Solid {
 
 /// Adds `mesh`, transformed by `affine`, to `sum`.
 void append(NodeMesh& sum, const NodeMesh& mesh, const Affine& affine);
-/// Transforms it by `affine`. No size comes out under a centimetre, and a flat hull becomes a box.
+/// Transforms it by `affine`. No size comes out under a millimetre, and a flat hull becomes a box.
 Solid placed(Solid solid, const Affine& affine);
 Solid inferSolid(const NodeMesh& mesh, Fit fit, bool isStatic);
 

@@ -1,5 +1,5 @@
 // A simple shape that encloses a cloud of points, such as a model's vertices. It is snug, but not always the smallest.
-// Each function throws `Error` if there are no points. No side comes out under a centimetre, so a flat cloud is fine.
+// Each function throws `Error` if there are no points. No side comes out under a millimetre, so a flat cloud is fine.
 #pragma once
 
 #include <samestep/shape.hpp>

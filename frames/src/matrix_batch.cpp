@@ -23,9 +23,9 @@ std::uint32_t MatrixBatch<R>::addInstances(std::span<const BodyId> bodies, const
     const std::uint32_t first = size();
     for (std::size_t i = 0; i < bodies.size(); ++i) {
         // The definition's scale acts along its own axes, which the instance is turned against.
-        const Mat3<Float> axes = toMatrix(normalized(frames::toFloat(instances[i].rotation)));
-        const Mat3<Float> outer = transposeTimes(axes, diagonal(frames::toFloat(scale)) * axes);
-        items_.push_back({bodies[i], outer * diagonal(frames::toFloat(instances[i].scale))});
+        const Mat3<Float> axes = toMatrix(normalized(toFloat(instances[i].rotation)));
+        const Mat3<Float> outer = transposeTimes(axes, diagonal(toFloat(scale)) * axes);
+        items_.push_back({bodies[i], outer * diagonal(toFloat(instances[i].scale))});
     }
     return first;
 }

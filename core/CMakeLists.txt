@@ -6,6 +6,7 @@ samestep_module(core
         src/bodies/checks.cpp
         src/bodies/colliders.cpp
         src/bodies/confine_bodies.cpp
+        src/bodies/crowds.cpp
         src/bodies/edit_body.cpp
         src/bodies/kinematics.cpp
         src/bodies/lifetime.cpp

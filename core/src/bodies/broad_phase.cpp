@@ -97,7 +97,13 @@ Candidate BroadPhase::candidateOf(std::uint32_t a, std::uint32_t b, std::uint32_
     return {keyOf(proxies_[a], proxies_[b]), a, b, pair};
 }
 
-void BroadPhase::findNeighbours(std::uint32_t collider, const Links& pairs, Finds& finds) const {
+bool BroadPhase::mayPair(std::uint32_t collider, std::uint32_t other) const {
+    const Proxy &a = proxies_[collider], &b = proxies_[other];
+    return mayMeet(histories_[collider].filter, histories_[other].filter) && a.body != b.body && !b.isTrigger &&
+           (a.awake || b.awake);
+}
+
+void BroadPhase::findNeighbours(std::uint32_t collider, const Links& pairs, Finds& finds) {
     const Proxy& proxy = proxies_[collider];
     if (proxy.body == none || proxy.isTrigger) return;
     const IntBox& listed = histories_[collider].listed;
@@ -109,12 +115,18 @@ void BroadPhase::findNeighbours(std::uint32_t collider, const Links& pairs, Find
     }
     finds.neighbours.clear();
     collectMovable(proxy.fat, finds.neighbours);
+    if (finds.neighbours.size() > crowdSize)
+        std::erase_if(finds.neighbours, [&](std::uint32_t other) { return !mayPair(collider, other); });
+    if (!proxy.isStatic) {
+        histories_[collider].neighbours = static_cast<std::uint32_t>(finds.neighbours.size());
+        if (finds.neighbours.size() > crowdSize) {
+            finds.swamped.push_back(collider);
+            finds.neighbours.clear();
+        }
+    }
     if (proxy.awake) collectStatic(proxy.fat, finds.neighbours);
     for (const std::uint32_t other : finds.neighbours) {
-        if (overlap(listed, histories_[other].listed) ||
-            !mayMeet(histories_[collider].filter, histories_[other].filter))
-            continue;
-        if (proxies_[other].body != proxy.body && !proxies_[other].isTrigger && (proxy.awake || proxies_[other].awake))
+        if (!overlap(listed, histories_[other].listed) && mayPair(collider, other))
             finds.candidates.push_back(candidateOf(collider, other, none));
     }
 }
@@ -137,8 +149,10 @@ void BroadPhase::find(const Links& pairs, const solver::Workers& workers) {
     workers.split(count, queriesPerPiece, [&](std::uint32_t begin, std::uint32_t end, std::uint32_t worker) {
         for (std::uint32_t i = begin; i < end; ++i) findNeighbours(queue_[i], pairs, finds_[worker]);
     });
-    for (const std::uint32_t collider : queue_)
-        histories_[collider] = {proxies_[collider].fat, false, histories_[collider].filter};
+    for (const std::uint32_t collider : queue_) {
+        histories_[collider].listed = proxies_[collider].fat;
+        histories_[collider].queued = false;
+    }
     queue_.clear();
     anyListed_ = true;
 
@@ -153,6 +167,7 @@ void BroadPhase::find(const Links& pairs, const solver::Workers& workers) {
         found_.insert(found_.end(), finds.candidates.begin(), finds.candidates.end());
         finds.candidates.clear();
     }
+    thinCrowds();
     std::sort(found_.begin(), found_.end(), [](const Candidate& a, const Candidate& b) { return before(a, b); });
     found_.erase(std::unique(found_.begin(), found_.end(),
                              [](const Candidate& a, const Candidate& b) { return a.key == b.key; }),

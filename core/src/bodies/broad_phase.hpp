@@ -1,6 +1,8 @@
 // Keeps a sorted list that has every pair of solid colliders whose bounds overlap, whose filters agree and of which one
 // is awake.
 //
+// The exception is a crowd, such as thousands of bodies on one spot: see crowds.cpp.
+//
 // It has others too, and which those are depends on its history. So nothing may follow from a pair being listed.
 #pragma once
 
@@ -85,6 +87,9 @@ public:
         return (a.awake || b.awake) && a.body != none && b.body != none && candidate.key == keyOf(a, b);
     }
 
+    /// False for most pairs within a crowd. Such a pair has to end, and its candidate to be dropped.
+    bool admits(const Candidate& candidate) const { return admitted_.empty() || admitsInCrowd(candidate); }
+
     /// Appends the colliders whose fat boxes overlap `box`, in no particular order.
     void collectStatic(const IntBox& box, std::vector<std::uint32_t>& colliders) const {
         statics_.collect(box, colliders, *kernels);
@@ -99,12 +104,19 @@ public:
     const ProxyCounts& counts() const { return counts_; }
 
 private:
+    /// A movable collider is crowded if its bounds overlap those of more than this many that it could meet.
+    static constexpr std::uint32_t crowdSize = 512;
+    enum class Standing : std::uint8_t { Clear, Suspected, Crowded };
+
     struct History {
         /// The fat box whose pairs are in the list, or an empty one if none need be.
         IntBox listed;
         bool queued = false;
+        Standing standing = Standing::Clear;
         /// Here, because listing reads this record anyway.
         Filter filter;
+        /// No fewer than the movable colliders with which it is listed.
+        std::uint32_t neighbours = 0;
     };
     /// All that the trees need of a proxy that has outgrown its fat box. The proxy may be in another core's cache.
     struct Move {
@@ -117,6 +129,8 @@ private:
         std::vector<Move> moves;
         std::vector<std::uint32_t> neighbours;
         std::vector<Candidate> candidates;
+        /// Colliders with too many neighbours to list them all.
+        std::vector<std::uint32_t> swamped;
     };
 
     static std::uint64_t keyOf(const Proxy& earlier, const Proxy& later) {
@@ -126,9 +140,18 @@ private:
     Candidate candidateOf(std::uint32_t a, std::uint32_t b, std::uint32_t pair) const;
     void count(const Proxy& proxy, int change);
     void enqueue(std::uint32_t collider);
-    void findNeighbours(std::uint32_t collider, const Links& pairs, Finds& finds) const;
+    bool mayPair(std::uint32_t collider, std::uint32_t other) const;
+    void findNeighbours(std::uint32_t collider, const Links& pairs, Finds& finds);
     void sortQueue();
     void find(const Links& pairs, const solver::Workers& workers);
+
+    // crowds.cpp
+    void suspect(std::uint32_t collider);
+    /// Sets `others` to the movable colliders that it may pair with and whose tight boxes overlap its own.
+    void collectTouching(std::uint32_t collider, std::vector<std::uint32_t>& others) const;
+    void admitNearest(std::uint32_t collider, std::span<std::uint32_t> crowded);
+    void thinCrowds();
+    bool admitsInCrowd(const Candidate& candidate) const;
 
     std::vector<Proxy> proxies_;
     std::vector<History> histories_;
@@ -140,6 +163,9 @@ private:
     bool anyListed_ = false;
     std::vector<Candidate> list_, found_, spare_;
     std::vector<Finds> finds_;
+    /// The colliders whose standing is not clear, and the sorted keys of the pairs that two crowded ones may have.
+    std::vector<std::uint32_t> suspects_;
+    std::vector<std::uint64_t> admitted_;
 };
 
 }  // namespace samestep::core

@@ -251,10 +251,11 @@ std::uint32_t NarrowPhase<R>::listCandidatePairs(const Simulation<R>& sim, std::
 
         const Proxy& earlier = proxies[candidate.earlier];
         const Proxy& later = proxies[candidate.later];
-        if (!overlap(earlier.tight, later.tight)) {
+        const bool admitted = proxies.admits(candidate);
+        if (!admitted || !overlap(earlier.tight, later.tight)) {
             if (candidate.pair != none)
                 candidatePairs.emplace_back() = {i, candidate.pair};
-            else if (!overlap(earlier.fat, later.fat))
+            else if (!admitted || !overlap(earlier.fat, later.fat))
                 drop(candidate);
             continue;
         }

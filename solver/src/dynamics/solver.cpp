@@ -18,8 +18,8 @@ constexpr std::uint32_t cachedWeight = 2500;
 template <Number R>
 StepContext<R> contextFor(const Settings<R>& settings, Effort effort) {
     // Contacts are springs at an eighth of the sub-step rate, and at twice that against what cannot yield. Joints are
-    // as stiff as that, but less damped, so that they close quickly.
-    constexpr R cycles = R(0.125);
+    // less damped, so that they close quickly. A loop of them that was any stiffer would shake itself apart.
+    constexpr R cycles = R(0.125), jointCycles = R(0.2);
     constexpr int damping = 10, jointDamping = 2;
     const int subSteps = fewestSubSteps << effort.level, rate = settings.tickRate * subSteps;
     SAMESTEP_ASSERT(rate <= maxSubStepRate);
@@ -35,7 +35,7 @@ StepContext<R> contextFor(const Settings<R>& settings, Effort effort) {
             .largestError = min(R(240) / rate, 1),
             .contact = softness(cycles, damping),
             .staticContact = softness(cycles + cycles, damping),
-            .joint = softness(cycles + cycles, jointDamping)};
+            .joint = softness(jointCycles, jointDamping)};
 }
 
 /// Over all contacts, at one time. What they leave is left to the next sub-step.

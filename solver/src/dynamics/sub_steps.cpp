@@ -91,8 +91,8 @@ R speedAt(const Problem<R>& problem, const ActiveContact<R>& contact) {
     return maxComponent(abs(velocityOf(contact.a, contact.manifold->centerA) - other));
 }
 
-/// (2 pi / 8)²: the square of a contact's angular frequency, in units of the sub-step rate.
-constexpr double contactStiffness = 0.617;
+/// (2 pi / 8)² and (2 pi / 5)²: the squares of the angular frequencies, in units of the sub-step rate.
+constexpr double contactStiffness = 0.617, jointStiffness = 1.579;
 
 }  // namespace
 
@@ -179,7 +179,8 @@ bool SubStepChooser<R>::weighBlow(const Problem<R>& problem, const ActiveContact
         const R limit = R(contactGive) * loosenessOf<R>(survey.bodies) * thickness;
         // The light body passes on its share of the blow in each sub-step, while the heavy one sinks in.
         const R depth = approach * sqrt(ratio) / baseRate_;
-        survey.wanted = std::max({survey.wanted, levelFor(give, limit, 2), levelFor(depth, limit * 4, 1)});
+        // What lies under the light body gives too.
+        survey.wanted = std::max({survey.wanted, levelFor(give, half(limit), 2), levelFor(depth, limit * 4, 1)});
     }
     return approach > R(blowApproach);
 }
@@ -207,7 +208,7 @@ void SubStepChooser<R>::weighJoint(const Problem<R>& problem, const ActiveJoint<
     if (level > survey.lastLevel) {
         // An error that no load explains, as after a teleport, closes just as fast without more sub-steps.
         const R largest = maxComponent(max(abs(fromWords(impulses.linear, 24)), abs(fromWords(impulses.angular, 24))));
-        const R give = timesPowerOfTwo(largest, impulses.blockExponent) / (R(4 * contactStiffness) * baseRate_);
+        const R give = timesPowerOfTwo(largest, impulses.blockExponent) / (R(jointStiffness) * baseRate_);
         level =
             std::clamp(levelFor(give, reach * R(jointGive / longestLeverage) * looseness, 2), survey.lastLevel, level);
     }

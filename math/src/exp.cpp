@@ -27,18 +27,14 @@ Fixed saturatingExp(Fixed exponent) {
     if (exponent < -23) return 0;
     const int n = nearestDoublings(exponent);
     const Q60 head = Q60::fromRaw((exponent - Fixed(ln2Head) * n).raw() << Q60::extraBits);
-    const Fixed mantissa = Fixed::fromRaw(expNearZero(head, Q60::fromRaw(Q60(ln2Tail).raw() * n)).raw());
-    const int shift = n - Q60::extraBits;
-    return floorLog2(mantissa) + shift > floorLog2(Fixed::max()) ? Fixed::max() : timesPowerOfTwo(mantissa, shift);
+    return saturatedScale(expNearZero(head, Q60::fromRaw(Q60(ln2Tail).raw() * n)), n);
 }
 
 Float saturatingExp(Float exponent) {
     if (exponent > 710) return Float::max();
     if (exponent < -746) return 0;
     const int n = nearestDoublings(exponent);
-    const Float mantissa = expNearZero(exponent - Float(ln2Head) * n, Float(ln2Tail) * n);
-    // In two steps, since 2^n itself may be out of range.
-    return min(timesPowerOfTwo(timesPowerOfTwo(mantissa, n / 2), n - n / 2), Float::max());
+    return saturatedScale(expNearZero(exponent - Float(ln2Head) * n, Float(ln2Tail) * n), n);
 }
 
 }  // namespace

@@ -61,6 +61,25 @@ constexpr std::array<F, Terms> inverseFactorials(int first, int stride) {
     return result;
 }
 
+/// 1 / first, 1 / (first + 2), and so on.
+template <class F, std::size_t Terms>
+constexpr std::array<F, Terms> inverseOddNumbers(std::size_t first) {
+    std::array<F, Terms> result;
+    for (std::size_t i = 0; i < Terms; ++i) result[i] = F(1.0 / static_cast<double>(2 * i + first));
+    return result;
+}
+
+/// `mantissa`, which is near 1, times 2^n. It saturates.
+inline Fixed saturatedScale(Q60 mantissa, int n) {
+    const Fixed bits = Fixed::fromRaw(mantissa.raw());
+    const int shift = n - Q60::extraBits;
+    return floorLog2(bits) + shift > floorLog2(Fixed::max()) ? Fixed::max() : timesPowerOfTwo(bits, shift);
+}
+inline Float saturatedScale(Float mantissa, int n) {
+    // In two steps, since 2^n itself may be out of range.
+    return min(timesPowerOfTwo(timesPowerOfTwo(mantissa, n / 2), n - n / 2), Float::max());
+}
+
 /// Evaluates a polynomial whose constant term is the first coefficient.
 template <class F, std::size_t Terms>
 SAMESTEP_INLINE F polynomial(const std::array<F, Terms>& coefficients, F x) {

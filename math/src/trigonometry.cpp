@@ -1,4 +1,4 @@
-#include <samestep/number.hpp>
+#include <samestep/game_math.hpp>
 
 #include "math/src/series.hpp"
 
@@ -82,7 +82,7 @@ ReducedAngle<Float> reduced(Float angle) {
 
 /// The sine of `angle`, which is not negative, plus `quarterShift` quarter turns.
 template <Number R>
-R shiftedSine(R angle, unsigned quarterShift) {
+Fine<R> shiftedSine(R angle, unsigned quarterShift) {
     using F = Fine<R>;
     constexpr std::size_t terms = pathOf<R> == NumberPath::Fixed ? 6 : 8;
     static constexpr auto sineTerms = inverseFactorials<F, terms>(3, 2);
@@ -99,25 +99,21 @@ R shiftedSine(R angle, unsigned quarterShift) {
         const F roundedAway = one - roughCosine - halfSquare;
         value = roughCosine + (roundedAway + (square * square * polynomial(cosineTerms, -square) - x * tail));
     }
-    return rounded(quadrant % 4 < 2 ? value : -value);
+    return quadrant % 4 < 2 ? value : -value;
 }
+
+Fixed quotient(Q60 a, Q60 b) { return Fixed::fromRaw(a.raw()) / Fixed::fromRaw(b.raw()); }
+Float quotient(Float a, Float b) { return a / b; }
 
 Q60 ratio(Fixed small, Fixed large) { return Q60::fromRaw(small.raw()) / Q60::fromRaw(large.raw()); }
 Float ratio(Float small, Float large) { return small / large; }
-
-template <class F, std::size_t Terms>
-constexpr std::array<F, Terms> inverseOddNumbersFromThree() {
-    std::array<F, Terms> result;
-    for (std::size_t i = 0; i < Terms; ++i) result[i] = F(1.0 / static_cast<double>(2 * i + 3));
-    return result;
-}
 
 /// For 0 <= small <= large. With t = small / large, and c = t rounded down to eighths:
 /// atan t = atan c + atan((t - c) / (1 + t c)).
 template <Number R>
 Fine<R> atanInFirstOctant(R small, R large) {
     using F = Fine<R>;
-    static constexpr auto terms = inverseOddNumbersFromThree < F, pathOf<R> == NumberPath::Fixed ? 5 : 8 > ();
+    static constexpr auto terms = inverseOddNumbers<F, (pathOf<R> == NumberPath::Fixed ? 5 : 8)>(3);
     static constexpr auto steps = [] {
         std::array<std::array<F, 2>, std::size(atanOfEighths)> result;
         for (std::size_t k = 0; k < result.size(); ++k)
@@ -136,12 +132,31 @@ Fine<R> atanInFirstOctant(R small, R large) {
 
 template <Number R>
 R sin(R angle) {
-    return shiftedSine(abs(sanitized(angle)), angle < 0 ? 2 : 0);
+    return rounded(shiftedSine(abs(sanitized(angle)), angle < 0 ? 2 : 0));
 }
 
 template <Number R>
 R cos(R angle) {
-    return shiftedSine(abs(sanitized(angle)), 1);
+    return rounded(shiftedSine(abs(sanitized(angle)), 1));
+}
+
+template <Number R>
+R tan(R angle) {
+    const R size = abs(sanitized(angle));
+    const R tangent = quotient(shiftedSine(size, 0), shiftedSine(size, 1));
+    return angle < 0 ? -tangent : tangent;
+}
+
+template <Number R>
+R wrapAngle(R angle) {
+    using F = Fine<R>;
+    const R size = abs(sanitized(angle));
+    if (size <= pi<R>) return sanitized(angle);
+    const auto [quarters, head, tail] = reduced(size);
+    constexpr F halfTurn(3.14159265358979323846), quarterTurn(1.57079632679489661923);
+    const F starts[] = {F(0.0), quarterTurn, head.raw() > 0 ? -halfTurn : halfTurn, -quarterTurn};
+    const R wrapped = rounded(starts[quarters] + (head + tail));
+    return angle < 0 ? -wrapped : wrapped;
 }
 
 template <Number R>
@@ -161,6 +176,18 @@ R acos(R cosine) {
     return atan2(sqrt(wideProduct(1 - x, 1 + x)), x);
 }
 
+template <Number R>
+R asin(R sine) {
+    const R y = clamp(sanitized(sine), -1, 1);
+    return atan2(y, sqrt(wideProduct(1 - y, 1 + y)));
+}
+
+template Fixed tan(Fixed);
+template Float tan(Float);
+template Fixed asin(Fixed);
+template Float asin(Float);
+template Fixed wrapAngle(Fixed);
+template Float wrapAngle(Float);
 template Fixed sin(Fixed);
 template Float sin(Float);
 template Fixed cos(Fixed);

@@ -1,6 +1,6 @@
 samestep_test(math
-    SOURCES elementary_test.cpp fast_math_unit.cpp fixed_test.cpp float_test.cpp random_test.cpp text_test.cpp
-        vector_test.cpp
+    SOURCES elementary_test.cpp fast_math_unit.cpp fixed_test.cpp float_test.cpp game_math_test.cpp random_test.cpp
+        text_test.cpp vector_test.cpp
     LIBRARIES samestep::math samestep_fixmath)
 
 # What a game might compile its own code with.
@@ -18,7 +18,7 @@ set_source_files_properties(fast_math_unit.cpp PROPERTIES COMPILE_OPTIONS "${rec
 set(library ${PROJECT_SOURCE_DIR}/math/src)
 samestep_test(math_portable
     SOURCES elementary_test.cpp fixed_test.cpp ${library}/exp.cpp ${library}/fixed.cpp ${library}/text.cpp
-        ${library}/trigonometry.cpp
+        ${library}/power.cpp ${library}/trigonometry.cpp
     LIBRARIES samestep_fixmath)
 target_include_directories(math_portable_test PRIVATE ${PROJECT_SOURCE_DIR}/math/include)
 target_compile_definitions(math_portable_test PRIVATE SAMESTEP_PORTABLE_INT128)

@@ -1,4 +1,6 @@
 // The bounds here are those that docs/numbers.md states. --gtest_output=json reports the worst errors seen.
+#include <samestep/game_math.hpp>
+
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -14,7 +16,8 @@ using Exact = long double;
 Exact exact(Fixed value) { return std::ldexp(static_cast<Exact>(value.raw()), -32); }
 Exact exact(Float value) { return value.toDouble(); }
 
-/// The distance between neighbouring numbers near `value`. Past 2^12, where only `exp` goes, Fixed is held to 44 bits.
+/// The distance between neighbouring numbers near `value`. Past 2^12, where only `exp` and `pow` go, Fixed is held to
+/// 44 bits.
 template <Number R>
 Exact stepNear(Exact value) {
     const int exponent = value == 0 ? -1074 : std::ilogb(value);
@@ -92,6 +95,72 @@ TYPED_TEST(Elementary, ExponentialIsWithinItsBoundFromZeroToSaturation) {
         const auto exponent = this->random.below(4) == 0 ? this->coordinate() : this->random.uniform(-range, range);
         return std::pair{exp(exponent), std::min(std::exp(exact(exponent)), exact(TypeParam::max()))};
     });
+}
+
+TYPED_TEST(Elementary, TangentIsWithinItsBound) {
+    this->expectWithin(0.52, 3, [this] {
+        auto angle = this->angle();
+        while (pathOf<TypeParam> == NumberPath::Fixed && std::abs(std::tan(exact(angle))) > 1000) angle = this->angle();
+        return std::pair{tan(angle), std::tan(exact(angle))};
+    });
+}
+
+TYPED_TEST(Elementary, ArcSineIsWithinItsBoundUpToBothEnds) {
+    this->expectWithin(1.01, 3, [this] {
+        const auto near = timesPowerOfTwo(this->random.template uniform<TypeParam>(), -this->random.between(0, 30));
+        const auto size = this->random.below(2) == 0 ? near : 1 - near;
+        const auto sine = this->random.below(2) == 0 ? size : -size;
+        return std::pair{asin(sine), std::asin(exact(sine))};
+    });
+}
+
+TYPED_TEST(Elementary, LogarithmIsWithinItsBound) {
+    this->expectWithin(0.501, 0.51, [this] {
+        const auto value = max(abs(this->coordinate()), TypeParam::fromRaw(1));
+        return std::pair{log(value), std::log(exact(value))};
+    });
+}
+
+TYPED_TEST(Elementary, PowerIsWithinItsBoundFromZeroToSaturation) {
+    this->expectWithin(0.6, 1, [this] {
+        using R = TypeParam;
+        constexpr bool fixed = pathOf<R> == NumberPath::Fixed;
+        const R base = max(abs(this->coordinate()), R::fromRaw(1));
+        // Aimed at results of every size.
+        const R aim = this->random.template uniform<R>(-1, 1) * (fixed ? 25 : 750), most = fixed ? 1000 : 1'000'000'000;
+        const R exponent = clamp(aim / max(abs(log(base)), R(1e-6)), -most, most);
+        return std::pair{pow(base, exponent), std::min(std::pow(exact(base), exact(exponent)), exact(R::max()))};
+    });
+}
+
+TYPED_TEST(Elementary, WrappedAngleIsWithinItsBound) {
+    this->expectWithin(0.501, 2, [this] {
+        const auto angle = this->angle(), wrapped = wrapAngle(angle);
+        EXPECT_LE(abs(wrapped), pi<TypeParam>);
+        // The nearest Fixed to pi lies just past it, and is left alone.
+        const bool inRange = abs(angle) <= pi<TypeParam>;
+        return std::pair{wrapped, inRange ? exact(angle) : std::atan2(std::sin(exact(angle)), std::cos(exact(angle)))};
+    });
+}
+
+TYPED_TEST(Elementary, PowersThatFitAreExactAndEdgesAreDefined) {
+    using R = TypeParam;
+    for (int base = -12; base <= 12; ++base) {
+        R product = 1;
+        for (int exponent = 0; exponent <= 6; ++exponent, product *= R(base))
+            ASSERT_EQ(pow(R(base), exponent), product);
+    }
+    EXPECT_EQ(pow(R(9), R(0.5)), 3);
+    EXPECT_EQ(pow(R(2), -3), R(0.125));
+    EXPECT_EQ(pow(R(-2), R(0.5)), 0);
+    EXPECT_EQ(pow(R(0), -1), R::max());
+    EXPECT_EQ(pow(R(1), R::max()), 1);
+    EXPECT_EQ(pow(R::max(), R::max()), R::max());
+    EXPECT_EQ(pow(R::max(), -R::max()), 0);
+    EXPECT_EQ(log(R(1)), 0);
+    EXPECT_EQ(log(R(0)), -R::max());
+    EXPECT_EQ(asin(R(2)), atan2(R(1), 0));
+    EXPECT_GT(abs(tan(half(pi<R>))), 1'000'000'000);
 }
 
 TYPED_TEST(Elementary, MirroredArgumentsGiveMirroredBits) {

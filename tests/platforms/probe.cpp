@@ -1,5 +1,6 @@
 // What the comparison of platforms needs besides the program: the math module by itself, and portable states. It all
 // runs in the worst floating-point mode that the platform has.
+#include <samestep/game_math.hpp>
 #include <samestep/samestep.hpp>
 #include <samestep/scene.hpp>
 
@@ -35,6 +36,12 @@ void printNumbers() {
                                    acos(b), exp(a), exp(a * 25), parseNumber<R>(toString(any)).value()})
                 text << result << ' ';
             text << toQuat(toMatrix(Quat<R>::fromRotationVector({a, b, 1})));
+            for (const R result : {tan(any), asin(b), log(any), pow(abs(any), b), pow(abs(a), a), wrapAngle(any),
+                                   lerp(a, b, b), moveTowardAngle(a, any, b)})
+                text << result << ' ';
+            const Vec3<R> v{a, b, 1}, w{b, 2, a};
+            text << toEuler(slerp(lookAt(v), fromEuler(w), b)) << moveToward(v, w, a)
+                 << moveToward(rotationBetween(v, w), {}, b);
         }
         const std::string bytes = text.str();
         printHash(line, hashBytes(bytes.data(), bytes.size()));

@@ -17,6 +17,8 @@ struct Party {
     std::uint32_t instance = noInstance;
     /// The body's `BodyDef::userValue`.
     std::uint64_t userValue = 0;
+    /// The body's `World::identity`.
+    Hash identity = 0;
 };
 
 /// Contacts and triggers report once for each pair of bodies.
@@ -37,5 +39,10 @@ struct Event {
     /// For `JointBreak`, where `a` is the joint's body, `b` the connected one and `point` the anchor.
     JointId joint;
 };
+
+/// Says which event it is, whatever its tick: its type, its parties' identities, its text and its joint. It is the same
+/// when a rollback brings the event again, even if the bodies then have other handles.
+template <Number R>
+Hash identityOf(const Event<R>& event);
 
 }  // namespace samestep

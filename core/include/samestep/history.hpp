@@ -35,7 +35,8 @@ private:
 
 /// What a restore did to the set of bodies, in order of creation. Valid until the next restore.
 struct BodyChanges {
-    /// Those that the restore brought back, and those that it took away.
+    /// Those that the restore brought back, and those that it took away. A handle that has passed to a body of another
+    /// identity is in both.
     std::span<const BodyId> appeared, vanished;
 };
 

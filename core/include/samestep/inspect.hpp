@@ -50,6 +50,9 @@ struct WorldChanges {
     std::vector<BodyId> moved;
     /// The bodies that may have come, gone or been edited.
     std::vector<BodyId> edited;
+    /// Exactly the bodies that have come, and those that have gone, with the handles that they had. A handle that has
+    /// passed to a body of another identity is in both.
+    std::vector<BodyId> appeared, vanished;
     /// The joints that may have come, gone, broken or been edited.
     std::vector<JointId> joints;
     /// Whether any zone may have changed.

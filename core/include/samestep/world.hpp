@@ -153,6 +153,9 @@ public:
     std::string name(BodyId body) const;
     /// As it was given.
     std::string tag(BodyId body) const;
+    /// Unlike the handle, which a rollback can give to another body, it holds: it is a hash of the tick in which the
+    /// body was added and of what was added. It is equal on all peers, and works for a removed body as `name` does.
+    Hash identity(BodyId body) const;
     /// The body as it is now, with its scale worked into the colliders.
     BodyDef<R> definition(BodyId body) const;
     /// Whether it is dynamic, kinematic or static.
@@ -397,7 +400,8 @@ public:
     /// Those of the last step, in a fixed order. A restore clears them.
     std::span<const Event<R>> events() const;
     /// Is called after each step for the events in which `body` is either party, and may add or remove bodies.
-    /// Listeners are not state: one stays through a rollback. An empty function takes it away.
+    /// Listeners are not state: one stays with the body's `identity` through a rollback. An empty function takes it
+    /// away.
     void setListener(BodyId body, std::function<void(const Event<R>&)> listener);
 
     // Queries. Those that take a buffer fill it with the first hits, one for each body, and return that part of it.

@@ -90,10 +90,14 @@ public:
         std::vector<BodyId> ids;
         const std::uint32_t batch = state.globals().nextSerial;
         std::size_t firstCollider = 0;
+        Hash origin = 0;
         for (Planned& planned : bodies_) {
             const std::uint32_t slot = state.bodies.allocate();
             BodyRecord<R>& record = planned.record;
             record.generation = std::max(state.bodies[slot].generation + 1, std::uint32_t{1});
+            const bool sharesOrigin = record.instance != noInstance && record.instance != 0;
+            if (!sharesOrigin) origin = sim_.caches.births.claim(state, slot, originOf(planned, firstCollider));
+            record.origin = origin;
             record.serial = state.writeGlobals().nextSerial++;
             record.batch = record.instance == noInstance ? record.serial : batch;
             record.name = state.texts.add(planned.name);
@@ -223,6 +227,21 @@ private:
         constrainVelocity(planned.record, bodyState);
         if (def.motion != Motion::Static && !def.startAsleep) bodyState.flags = Awake | Deliberate;
         bodies_.push_back(std::move(planned));
+    }
+
+    /// That of an instance covers all the instances.
+    Hash originOf(const Planned& first, std::size_t firstCollider) const {
+        OriginHasher hasher(sim_.state.globals().tick);
+        hasher(first.name, first.def->tag, first.record.userValue, first.record.flags, first.record.motion);
+        const std::size_t count = first.record.instance == noInstance ? 1 : bodies_.size();
+        for (const Planned& each : std::span(&first, count)) {
+            const solver::BodyState<R>& now = each.bodyState;
+            hasher(now.position, now.rotation, now.velocity, now.angularVelocity, each.massProperties.mass);
+        }
+        for (const ColliderRecord<R>& each : std::span(colliders_).subspan(firstCollider, first.def->colliders.size()))
+            hasher(each.kind, each.extent, each.shapeKey, each.trigger, each.layers, each.mask, each.group,
+                   each.materialKey);
+        return hasher.hash();
     }
 
     /// Returns the slot of the first.

@@ -25,7 +25,7 @@ Caches<R>::Caches(const State<R>& state, const solver::TreeKernels& kernels) : s
 template <Number R>
 typename Caches<R>::Identity Caches<R>::identityOf(std::uint32_t body) const {
     if (body >= state_.bodies.size() || state_.bodies[body].status != BodyStatus::Alive) return {};
-    return {state_.bodies[body].generation, state_.bodies[body].serial};
+    return {state_.bodies[body].generation, state_.bodies[body].serial, state_.bodies[body].origin};
 }
 
 template <Number R>
@@ -258,6 +258,7 @@ void Caches<R>::stateReplaced(std::vector<BodyId>& appeared, std::vector<BodyId>
     std::sort(rebound_.begin(), rebound_.end());
     rebound_.erase(std::unique(rebound_.begin(), rebound_.end()), rebound_.end());
 
+    births.forget();
     appeared_.clear();
     vanished_.clear();
     for (const std::uint32_t body : rebound_) {
@@ -290,6 +291,7 @@ void Caches<R>::rebuild() {
     broadPhase = {};
     broadPhase.kernels = kernels;
     connections = {};
+    births.forget();
     zonesChanged();
     for (std::uint32_t body = 0; body < state_.bodies.size(); ++body) bind(body);
 }

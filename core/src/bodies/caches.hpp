@@ -1,6 +1,7 @@
 // What is derived from the state to make a step quick. Dropping it all and deriving it again changes no result.
 #pragma once
 
+#include "core/src/bodies/births.hpp"
 #include "core/src/bodies/broad_phase.hpp"
 #include "core/src/bodies/connections.hpp"
 #include "core/src/bodies/state.hpp"
@@ -88,6 +89,7 @@ public:
     std::vector<std::uint32_t> solverIndices;
     BroadPhase broadPhase;
     Connections connections;
+    BirthIndex births;
     ShapeRegistry<R> shapes;
     /// By row.
     std::vector<ZoneCache<R>> zones;
@@ -98,6 +100,7 @@ private:
     struct Identity {
         /// Zero if no body is alive in the slot.
         std::uint32_t generation = 0, serial = 0;
+        Hash origin = 0;
 
         friend bool operator==(const Identity&, const Identity&) = default;
     };

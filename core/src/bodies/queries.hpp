@@ -41,7 +41,7 @@ template <Number R>
 Party partyOf(const State<R>& state, std::uint32_t collider) {
     const ColliderRecord<R>& record = state.colliders[collider];
     const BodyRecord<R>& body = state.bodies[record.body];
-    return {state.idOf(record.body), record.ordinal, body.instance, body.userValue};
+    return {state.idOf(record.body), record.ordinal, body.instance, body.userValue, body.identity()};
 }
 
 template <Number R>

@@ -89,11 +89,14 @@ struct BodyRecord {
     std::uint8_t lockRotation = 0, lockTranslation = 0;
     std::uint32_t firstValue = none, level = none;
     std::uint64_t userValue = 0;
+    /// See births.hpp. The instances of one call share it. Zero for a body from a state of version 1.
+    std::uint64_t origin = 0;
     R damage;
     /// As given, if the flags say so.
     R mass;
     Vec3<R> centerOfMass, inertia;
 
+    constexpr Hash identity() const { return origin != 0 ? origin + instance : Hash{serial} + 1; }
     constexpr bool has(Flag flag) const { return (flags & flag) != 0; }
     constexpr void set(Flag flag, bool on) { flags = on ? flags | flag : flags & ~std::uint32_t{flag}; }
 
@@ -102,7 +105,7 @@ struct BodyRecord {
         field("instance", instance)("batch", batch)("flags", flags)("removedAt", removedAt)("status", status);
         field("motion", motion)("firstValue", firstValue)("level", level)("damage", damage);
         field("lockRotation", lockRotation)("lockTranslation", lockTranslation)("userValue", userValue);
-        field("mass", mass)("centerOfMass", centerOfMass)("inertia", inertia);
+        field("mass", mass)("centerOfMass", centerOfMass)("inertia", inertia)("origin", origin);
     }
 };
 

@@ -23,7 +23,8 @@ struct State {
     }
     /// A body as a whole, or nobody for `none`.
     Party partyOfBody(std::uint32_t body) const {
-        return body == none ? Party{} : Party{idOf(body), 0, bodies[body].instance, bodies[body].userValue};
+        if (body == none) return {};
+        return {idOf(body), 0, bodies[body].instance, bodies[body].userValue, bodies[body].identity()};
     }
     /// Where the body's own frame is.
     Transform<R> transformOf(std::uint32_t body) const {
@@ -53,6 +54,8 @@ struct State {
     Table<Conveyor<R>> conveyors{"conveyors", store};
     /// The bodies whose status is `Removed`.
     Table<Slot> removed{"removedBodies", store, Rank::Bookkeeping};
+    /// The bodies that were added in this tick. Of the instances of one call it has the first.
+    Table<Slot> newborn{"newbornBodies", store, Rank::Bookkeeping};
     Pool<ColliderRecord<R>> colliders{"colliders", "freeColliders", store};
 
     Table<Globals<R>> world{"world", store};

@@ -62,6 +62,7 @@ void Validation<R>::checkBodies() {
     std::set<std::uint32_t> removed;
     for (const Slot& slot : state.removed.all())
         require(bodies_.inUse(slot.index) && removed.insert(slot.index).second, state.removed, 0, "index");
+    for (const Slot& slot : state.newborn.all()) require(bodies_.inUse(slot.index), state.newborn, 0, "index");
     std::uint32_t alive = 0;
     for (std::uint32_t slot = 0; slot < bodies.size(); ++slot) {
         const BodyRecord<R>& body = bodies[slot];

@@ -102,8 +102,10 @@ template <Number R>
 void World<R>::importState(ByteSpan state, const ShapeLibrary* shapes) {
     const StrictFloatScope strict;
     host_->betweenSteps();
+    const auto listeners = host_->listeners.attachments(host_->sim.state);
     importInto(host_->writing(), state, shapes);
     stateReplaced(*host_);
+    host_->listeners.reattach(host_->sim, listeners);
     host_->newRevision();
     save(host_->start);
     host_->tellObservers([](Observer& observer) { observer.replaced(); });

@@ -6,10 +6,10 @@
 
 #include "core/src/codec/encoded.hpp"
 #include "core/src/world/engine.hpp"
+#include "core/src/world/listeners.hpp"
 
 #include <boost/container/flat_map.hpp>
 
-#include <map>
 #include <mutex>
 
 namespace samestep::core {
@@ -100,7 +100,7 @@ struct Host final : BodyHooks<R> {
     std::vector<BodyId> appeared, vanished;
     std::optional<Tick> desyncTick;
 
-    std::map<BodyId, std::function<void(const Event<R>&)>> listeners;
+    Listeners<R> listeners;
     boost::container::flat_map<std::string, std::shared_ptr<Capability<R>>> capabilities;
     std::vector<Deferred> deferred;
 

@@ -21,6 +21,16 @@ template <Number R>
 struct ChangeTracker<R>::Watches {
     core::PageWatch bodyStates, bodies, colliders, joints, zones, springs;
     WorldChanges changes;
+    /// By slot: the generation and the identity of the body that was last seen there.
+    std::vector<std::pair<std::uint32_t, Hash>> seen;
+
+    void compare(BodyId body, Hash identity) {
+        if (body.index >= seen.size()) seen.resize(body.index + 1);
+        const auto before = std::exchange(seen[body.index], {body.generation, identity});
+        if (before == seen[body.index]) return;
+        if (before.first != 0) changes.vanished.push_back({body.index, before.first});
+        if (body) changes.appeared.push_back(body);
+    }
 };
 
 template <Number R>
@@ -55,6 +65,9 @@ const WorldChanges& ChangeTracker<R>::update(const World<R>& world) {
     });
     std::sort(edited.begin(), edited.end());
     edited.erase(std::unique(edited.begin(), edited.end()), edited.end());
+    changes.appeared.clear();
+    changes.vanished.clear();
+    for (const BodyId body : edited) watch.compare(body, body ? state.bodies[body.index].identity() : 0);
 
     const auto& records = engine.template get<core::Joints<R>>().records;
     watch.joints.forEachChange(records, [&](std::uint32_t slot) {
@@ -76,9 +89,18 @@ Hash hashOf(const JointDef<R>& def) {
     return hashOfEncoding<R>(def);
 }
 
-#define SAMESTEP_INSTANTIATE(R)              \
-    template class ChangeTracker<R>;         \
-    template Hash hashOf(const BodyDef<R>&); \
+template <Number R>
+Hash identityOf(const Event<R>& event) {
+    core::OriginHasher hasher(0);
+    hasher(event.type, event.a.identity, event.b.identity, event.target, event.text, event.joint.index,
+           event.joint.generation);
+    return hasher.hash();
+}
+
+#define SAMESTEP_INSTANTIATE(R)                \
+    template Hash identityOf(const Event<R>&); \
+    template class ChangeTracker<R>;           \
+    template Hash hashOf(const BodyDef<R>&);   \
     template Hash hashOf(const JointDef<R>&);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)

@@ -52,6 +52,11 @@ Tick World<R>::tick() const {
 }
 
 template <Number R>
+Hash World<R>::identity(BodyId body) const {
+    return recordEvenIfRemoved(*host_, body).identity();
+}
+
+template <Number R>
 WorldDef<R> World<R>::settings() const {
     const Globals<R>& globals = host_->reading().state.globals();
     return {globals.tickRate, globals.gravity, globals.sleep != 0, globals.capacity};

@@ -56,6 +56,8 @@ void step(Engine<R>& engine, std::span<const Input> inputs) {
     features(&Feature<R>::afterMoving);
     reportEncounters(sim);
     ++sim.state.writeGlobals().tick;
+    while (sim.state.newborn.size() > 0) sim.state.newborn.pop();
+    sim.caches.births.forget();
     features(&Feature<R>::endStep);
 }
 

@@ -66,10 +66,8 @@ void announce(Host<R>& host, std::span<const Input> inputs) {
     // Copies, since a listener may take itself away or restore the world.
     for (std::size_t i = 0; i < host.sim.events.size(); ++i) {
         const Event<R> event = host.sim.events[i];
-        for (const BodyId body : {event.a.body, event.b.body}) {
-            const auto found = host.listeners.find(body);
-            if (found != host.listeners.end()) std::function(found->second)(event);
-        }
+        for (const Hash party : {event.a.identity, event.b.identity})
+            if (const auto* listener = host.listeners.find(party)) std::function{*listener}(event);
     }
 }
 
@@ -190,18 +188,10 @@ const char* World<R>::simdTarget() const {
 template <Number R>
 void World<R>::setListener(BodyId body, std::function<void(const Event<R>&)> listener) {
     const Simulation<R>& sim = host_->writing();
-    auto& listeners = host_->listeners;
-    if (!listener) {
-        listeners.erase(body);
-        return;
-    }
-    checkBody(sim.state, body);
-    listeners[body] = std::move(listener);
-    // A removed body's listener is kept in case of a rollback, but not for ever.
-    constexpr std::uint32_t keptGenerations = 16;
-    if (body.generation > keptGenerations)
-        listeners.erase(listeners.lower_bound({body.index, 0}),
-                        listeners.lower_bound({body.index, body.generation - keptGenerations}));
+    if (listener)
+        host_->listeners.set(sim.state, checkBody(sim.state, body), std::move(listener));
+    else
+        host_->listeners.remove(sim.state, body);
 }
 
 template <Number R>

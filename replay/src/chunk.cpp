@@ -68,7 +68,7 @@ void appendChunk(Bytes& out, std::uint64_t offset, ChunkKind kind, ByteSpan cont
     appendOneChunk(out, offsetOfOut + out.size(), kind, content);
 }
 
-void checkPreamble(Source& source) {
+std::uint32_t checkPreamble(Source& source) {
     if (source.size() == 0) throw Error(ErrorCode::BadData, "is empty, not a replay");
     const ByteSpan start =
         source.read(0, static_cast<std::size_t>(std::min<std::uint64_t>(source.size(), preambleSize)));
@@ -78,11 +78,12 @@ void checkPreamble(Source& source) {
         throw Error(ErrorCode::BadData, "has a damaged start, as if it was cut short or copied as text");
     }
     const auto version = ByteReader(start.subspan(signature.size())).integer<std::uint32_t>();
-    if (version != replayFormatVersion) {
+    if (version == 0 || version > replayFormatVersion) {
         throw Error(ErrorCode::Incompatible, "is in replay format " + std::to_string(version) +
-                                                 ", and this build reads format " +
+                                                 ", and this build reads up to format " +
                                                  std::to_string(replayFormatVersion));
     }
+    return version;
 }
 
 std::optional<ChunkKind> readChunk(Source& source, std::uint64_t& offset, Bytes& content) {

@@ -18,8 +18,8 @@ void appendPreamble(Bytes& out);
 /// `offset` is where in the file the chunk will be.
 void appendChunk(Bytes& out, std::uint64_t offset, ChunkKind kind, ByteSpan content);
 
-/// Throws unless the source starts as a replay in a known format.
-void checkPreamble(Source& source);
+/// Throws unless the source starts as a replay in a known format, and returns that.
+std::uint32_t checkPreamble(Source& source);
 /// Reads the chunk at `offset`, with its parts joined, and moves `offset` past it. Nothing if the source ends within
 /// it. Throws if it is damaged.
 std::optional<ChunkKind> readChunk(Source& source, std::uint64_t& offset, Bytes& content);

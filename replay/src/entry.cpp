@@ -7,7 +7,9 @@ namespace samestep::replay {
 namespace {
 
 // The first byte of an entry in a chunk of ticks.
-constexpr std::uint8_t newInputs = 1, newGameHash = 2, commandTag = 4;
+constexpr std::uint8_t newInputs = 1, newGameHash = 2, commandTag = 4, newSeats = 8, hasOrders = 16;
+constexpr std::uint8_t stepFlags = newInputs | newGameHash | newSeats | hasOrders;
+static_assert(allSeats == 0xffff, "seats are stored in 16 bits");
 // The flags of a state.
 constexpr std::uint8_t replaces = 1, betweenTicks = 2;
 
@@ -18,6 +20,27 @@ void require(bool condition, const char* cause) {
 void readBlock(ByteReader& in, Bytes& bytes) {
     const ByteSpan block = in.block();
     bytes.assign(block.begin(), block.end());
+}
+
+void encodeOrders(ByteWriter out, const std::vector<TickOrder>& orders) {
+    out.varint(orders.size());
+    for (const TickOrder& order : orders) {
+        out.varint(order.player);
+        out.block(order.data);
+    }
+}
+
+void decodeOrders(ByteReader& in, std::vector<TickOrder>& orders) {
+    const std::uint64_t count = in.varint();
+    require(count <= limits::orders, "a tick has too many orders");
+    orders.resize(static_cast<std::size_t>(count));
+    for (TickOrder& order : orders) {
+        const std::uint64_t player = in.varint();
+        require(player <= TickOrder::noPlayer, "an order is from a seat that cannot exist");
+        order.player = static_cast<std::uint32_t>(player);
+        readBlock(in, order.data);
+        require(order.data.size() <= limits::orderBytes, "an order is too long");
+    }
 }
 
 }  // namespace
@@ -72,23 +95,31 @@ void TickCoder::encode(ByteWriter out, const ReplayEntry& entry) {
         return;
     }
     const bool inputsChanged = entry.inputs != inputs_, gameChanged = entry.gameHash != gameHash_;
-    out.integer(static_cast<std::uint8_t>((inputsChanged ? newInputs : 0) | (gameChanged ? newGameHash : 0)));
+    const bool seatsChanged = entry.taken != taken_, ordered = !entry.orders.empty();
+    out.integer(static_cast<std::uint8_t>((inputsChanged ? newInputs : 0) | (gameChanged ? newGameHash : 0) |
+                                          (seatsChanged ? newSeats : 0) | (ordered ? hasOrders : 0)));
     if (inputsChanged) encodeInputs(out, entry.inputs);
+    if (seatsChanged) out.integer(static_cast<std::uint16_t>(taken_ = entry.taken));
+    if (ordered) encodeOrders(out, entry.orders);
     if (gameChanged) out.integer(gameHash_ = entry.gameHash);
     out.integer(entry.hash);
 }
 
 void TickCoder::decode(ByteReader& in, ReplayEntry& entry) {
     const auto tag = in.integer<std::uint8_t>();
-    require(tag <= commandTag, "an entry is of an unknown kind");
+    require(tag == commandTag || (tag & ~stepFlags) == 0, "an entry is of an unknown kind");
     entry.kind = tag == commandTag ? Kind::Command : Kind::Step;
     if (entry.kind == Kind::Command) return readBlock(in, entry.data);
 
     require(entry.tick < std::numeric_limits<Tick>::max(), "there are too many ticks");
     ++entry.tick;
     if ((tag & newInputs) != 0) decodeInputs(in);
+    if ((tag & newSeats) != 0) taken_ = in.integer<std::uint16_t>();
+    entry.orders.clear();
+    if ((tag & hasOrders) != 0) decodeOrders(in, entry.orders);
     if ((tag & newGameHash) != 0) gameHash_ = in.integer<Hash>();
     entry.inputs = inputs_;
+    entry.taken = taken_;
     entry.gameHash = gameHash_;
     entry.hash = in.integer<Hash>();
 }

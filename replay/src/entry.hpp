@@ -39,6 +39,7 @@ private:
     void decodeInputs(ByteReader& in);
 
     std::vector<Input> inputs_;
+    SeatMask taken_ = allSeats;
     Hash gameHash_ = 0;
 };
 

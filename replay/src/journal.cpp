@@ -123,7 +123,14 @@ void Journal::commandApplied(ByteSpan command) {
 
 void Journal::stepped(std::span<const Input> inputs) {
     ++tick_;
-    append(stamped({.kind = Kind::Step, .inputs = {inputs.begin(), inputs.end()}}));
+    ReplayEntry entry{.kind = Kind::Step, .inputs = {inputs.begin(), inputs.end()}};
+    std::visit(
+        [&](const auto* w) {
+            entry.taken = w->takenSeats();
+            entry.orders.assign(w->orders().begin(), w->orders().end());
+        },
+        world_);
+    append(stamped(std::move(entry)));
     // A second step before `endTick` shows that the game has stopped calling it.
     if (std::exchange(insideTick_, true)) gameEndsTicks_ = false;
     if (!gameEndsTicks_ && keyframeIsDue()) append(present(Kind::Keyframe, false));

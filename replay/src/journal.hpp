@@ -26,6 +26,7 @@ public:
     ShapeLibrary& shapes() override { return *shapes_; }
     void commandApplied(ByteSpan command) override;
     void stepped(std::span<const Input> inputs) override;
+    void tickEnded() override { endTick(); }
     void restored() override;
     void replaced() override;
 

@@ -90,11 +90,12 @@ private:
 
     void takeStep(const ReplayEntry& entry) {
         tick_ = entry.tick;
+        const TickInput input{.inputs = entry.inputs, .taken = entry.taken, .orders = entry.orders};
         if (probe_) {
-            const auto hashes = probe_->run(logic_, entry.inputs);
+            const auto hashes = probe_->run(logic_, input);
             return check(entry, hashes.world, hashes.game);
         }
-        world_.step(entry.inputs);
+        world_.play({}, input);
         check(entry, world_.hash(), 0);
     }
 

@@ -26,8 +26,7 @@ public:
     explicit Scan(Index& index) : index_(index), info_(index.info) {}
 
     void run() {
-        checkPreamble(*index_.source);
-        info_.formatVersion = replayFormatVersion;
+        info_.formatVersion = checkPreamble(*index_.source);
         info_.bytes = index_.source->size();
         info_.truncated = true;
         try {

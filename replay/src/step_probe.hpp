@@ -21,19 +21,16 @@ public:
     StepProbe& operator=(const StepProbe&) = delete;
 
     /// Returns the hashes at the end of the step. Throws if `logic` does not keep to the rule for tick functions.
-    Hashes run(const TickFunction<R>& logic, std::span<const Input> inputs) {
-        inputs_ = inputs;
-        steps_ = 0;
-        logic(world_, inputs);
+    Hashes run(const TickFunction<R>& logic, const TickInput& input, const Snapshot& before = {}) {
+        inputs_ = input.inputs;
+        world_.play(logic, input, before);
         inputs_ = {};
-        if (steps_ != 1 || !sameInputs_)
-            throw Error(ErrorCode::InvalidArgument,
-                        "a tick function has to call step exactly once, with its own inputs");
+        if (!sameInputs_)
+            throw Error(ErrorCode::InvalidArgument, "a tick function has to call step with its own inputs");
         return hashes_;
     }
 
     void stepped(std::span<const Input> inputs) override {
-        ++steps_;
         sameInputs_ = std::equal(inputs.begin(), inputs.end(), inputs_.begin(), inputs_.end());
         hashes_ = {world_.hash(), world_.gameState().hash()};
     }
@@ -47,7 +44,6 @@ private:
     World<R>& world_;
     ShapeLibrary shapes_;
     std::span<const Input> inputs_;
-    int steps_ = 0;
     bool sameInputs_ = true;
     Hashes hashes_;
 };

@@ -15,7 +15,7 @@ struct Frame {
     Hash hash = 0, gameHash = 0;
     /// Kept apart from the snapshot, whose loading may be what is wrong.
     Bytes gameState;
-    std::vector<Input> inputs;
+    TickInput inputs;
 
     template <Number R>
     void take(World<R>& world) {
@@ -59,7 +59,7 @@ SyncTestResult syncTest(World<R>& world, const Same<TickFunction<R>>& logic, con
     SyncTestResult result;
     while (result.ticks < options.ticks && result.ok()) {
         Frame& current = frame(result.ticks);
-        if (options.inputs) current.inputs = options.inputs(world.tick());
+        if (options.inputs) current.inputs.inputs = options.inputs(world.tick());
         probe.run(logic, current.inputs);
         frame(++result.ticks).take(world);
 

@@ -4,6 +4,7 @@
 #include <samestep/error.hpp>
 #include <samestep/history.hpp>
 #include <samestep/random.hpp>
+#include <samestep/tick.hpp>
 #include <samestep/vector.hpp>
 
 #include <array>
@@ -17,15 +18,6 @@
 #include <vector>
 
 namespace samestep {
-
-template <Number R>
-class World;
-
-/// One tick of a game. It calls `world.step(inputs)` exactly once, with these inputs, and may change the world and
-/// the registered state before and after that. It reads nothing else that changes, since it runs again after a
-/// rollback and in a replay.
-template <Number R>
-using TickFunction = std::function<void(World<R>& world, std::span<const Input> inputs)>;
 
 /// Walks the fields of a game's own types. A struct lists them once, in a member or in a free function:
 ///

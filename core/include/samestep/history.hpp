@@ -57,6 +57,8 @@ public:
     virtual void teleported(BodyId /*body*/) {}
     /// Comes at the end of the step, before the listeners.
     virtual void stepped(std::span<const Input> inputs) = 0;
+    /// `World::play` has run a tick function to its end.
+    virtual void tickEnded() {}
     /// `World::revision` is now what it was when the snapshot was saved.
     virtual void restored() = 0;
     /// After `reset` or `importState`.

@@ -83,6 +83,10 @@ inline constexpr std::uint32_t particles = 1'048'576;
 inline constexpr std::uint32_t players = 16;
 /// One player's input in one tick.
 inline constexpr std::uint32_t inputBytes = 512;
+/// The length of an order.
+inline constexpr std::uint32_t orderBytes = 65'536;
+/// Orders in one tick.
+inline constexpr std::uint32_t orders = 256;
 /// The length of a name.
 inline constexpr std::uint32_t nameBytes = 256;
 /// The fewest ticks in a second.

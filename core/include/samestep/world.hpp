@@ -13,6 +13,7 @@
 #include <samestep/profiler.hpp>
 #include <samestep/queries.hpp>
 #include <samestep/soft.hpp>
+#include <samestep/tick.hpp>
 
 #include <functional>
 #include <memory>
@@ -103,6 +104,25 @@ public:
     void warn(const std::string& warning) const;
     /// The instruction set in use, such as "AVX2".
     const char* simdTarget() const;
+
+    // The game's logic
+
+    /// Runs one tick of `logic`, or just steps if that is empty. If the logic throws, or does not step exactly once,
+    /// the tick is undone before the exception goes on. That takes a `save`, unless `before` is a snapshot of the
+    /// present. Returns the seats of which `isPredicted` has said yes: play the tick again once they are known.
+    SeatMask play(const TickFunction<R>& logic, const TickInput& input, const Snapshot& before = {});
+    /// In the tick that is being played. Outside `play`, all are.
+    SeatMask takenSeats() const;
+    /// The same for one seat.
+    bool isSeatTaken(std::uint32_t player) const;
+    /// Whether the seat's input is a guess. The logic may act on a yes, since a match then plays the tick again.
+    bool isPredicted(std::uint32_t player);
+    /// Those of the tick that is being played, in the same order on all peers.
+    std::span<const TickOrder> orders() const;
+    /// Reports an event of the game's own. Its bodies may have been removed, as long as `name` works for them.
+    void raise(RaisedEvent event);
+    /// Hands over what was raised. Call it after each tick: the next one, or a restore, drops what is left.
+    std::vector<RaisedEvent> takeRaisedEvents();
 
     // The world's settings
 

@@ -12,3 +12,4 @@
 #include "core/src/world/replaying_members.hpp"
 #include "core/src/world/soft_members.hpp"
 #include "core/src/world/stepping_members.hpp"
+#include "core/src/world/tick_members.hpp"

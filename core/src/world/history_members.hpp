@@ -12,6 +12,8 @@ template <Number R>
 BodyChanges stateReplaced(Host<R>& host) {
     host.engine.stateReplaced(host.appeared, host.vanished);
     host.deferred.clear();
+    // A tick function that starts a level anew keeps the events that it has raised.
+    if (host.playing.input == nullptr) host.raised.clear();
     return {host.appeared, host.vanished};
 }
 

@@ -69,9 +69,21 @@ template <Number R>
 void Host<R>::publishStep(std::span<const Input> inputs) {
     deferred.clear();
     newRevision();
+    ++playing.steps;
+    if (playing.input == nullptr) raised.stepped();
     for (const Encoded<R>& command : loggedInStep_) publish(command);
     loggedInStep_.clear();
     tellObservers([&](Observer& observer) { observer.stepped(inputs); });
+}
+
+template <Number R>
+void Host<R>::abandonStep() {
+    if (asyncJobs != nullptr) {
+        std::exchange(asyncJobs, nullptr)->join();
+        activity = Activity::Idle;
+    }
+    failure = nullptr;
+    loggedInStep_.clear();
 }
 
 // A step cannot stop half-way, so what a hook throws waits for its end.

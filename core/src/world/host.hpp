@@ -6,6 +6,7 @@
 
 #include "core/src/codec/encoded.hpp"
 #include "core/src/world/engine.hpp"
+#include "core/src/world/event_outbox.hpp"
 #include "core/src/world/listeners.hpp"
 
 #include <boost/container/flat_map.hpp>
@@ -78,6 +79,15 @@ struct Host final : BodyHooks<R> {
     void endLog();
     /// On the caller's thread: tells the observers of a step, and before that of the commands given in it.
     void publishStep(std::span<const Input> inputs);
+    /// Waits for a step that is still running, and forgets what a step has yet to tell.
+    void abandonStep();
+
+    /// The tick that `World::play` is in.
+    struct Playing {
+        const TickInput* input = nullptr;
+        std::uint32_t steps = 0;
+        SeatMask guessesSeen = 0;
+    };
 
     /// A recorded command that waits for its capability's place in the next step.
     struct Deferred {
@@ -99,6 +109,10 @@ struct Host final : BodyHooks<R> {
     Snapshot start;
     std::vector<BodyId> appeared, vanished;
     std::optional<Tick> desyncTick;
+
+    Playing playing;
+    Snapshot undo;
+    EventOutbox raised;
 
     Listeners<R> listeners;
     boost::container::flat_map<std::string, std::shared_ptr<Capability<R>>> capabilities;

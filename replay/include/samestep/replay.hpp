@@ -22,7 +22,7 @@ class Driver;
 }  // namespace replay
 
 /// The version of the files that this library writes.
-inline constexpr std::uint32_t replayFormatVersion = 1;
+inline constexpr std::uint32_t replayFormatVersion = 2;
 
 /// A whole state that a replay holds.
 struct KeyframeInfo {
@@ -82,6 +82,10 @@ struct ReplayEntry {
     Hash hash = 0, gameHash = 0;
     /// Of a step.
     std::vector<Input> inputs;
+    /// Of a step: the seats that had a player.
+    SeatMask taken = allSeats;
+    /// Of a step.
+    std::vector<TickOrder> orders;
     /// For `World::applyEncoded` or `World::importState`, along with the replay's shapes.
     Bytes data;
     /// For `GameState::importState`.

@@ -14,8 +14,10 @@ TYPED_TEST(Flight, AThrowFollowsItsParabolaAtEveryTickRate) {
         const BodyId ball = lab.add(def);
         lab.runFor(2);
         EXPECT_TRUE(isNear(lab.speed(ball), {3, 8 - 2 * g, -1}, 0.005)) << rate;
-        // Each of the four sub-steps moves at the speed of its end.
-        const double lag = g * 2 * (0.25 / rate) / 2;
+        // Each sub-step moves at the speed of its end. There are four, doubled until a second has 200.
+        int subSteps = 4;
+        while (subSteps * rate < 200) subSteps *= 2;
+        const double lag = g * 2 / (subSteps * rate) / 2;
         EXPECT_TRUE(isNear(lab.at(ball), {6, 16 - 2 * g - lag, -2}, 0.005)) << rate;
     }
 }

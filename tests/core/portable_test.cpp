@@ -149,21 +149,26 @@ TYPED_TEST(Portable, WhatIsLeftOfARemovedBodyMayHoldNothingLive) {
 }
 
 /// One value becomes a neighbour's, a near one, or one at the end of its type's range.
-void damageOneValue(Bytes& state, const core::PortableState::Column& column, std::size_t start, Random& random) {
-    const std::size_t size = sizeOf(column.type), rows = column.bytes.size() / size;
-    const auto row = static_cast<std::uint32_t>(random.below(rows));
+Bytes withOneValueDamaged(core::Store& store, core::TableBase& table, const core::Field& field, const StateInfo& info,
+                          Random& random) {
+    const std::size_t size = sizeOf(field.type);
+    const auto anyRow = [&] { return static_cast<std::uint32_t>(random.below(table.size())); };
+    const std::uint32_t row = anyRow();
+    const std::uint64_t own = field.read(table.record(row));
     const std::uint64_t top = std::uint64_t{1} << (8 * size - 1);
-    const std::array<std::uint64_t, 8> values{column[static_cast<std::uint32_t>(random.below(rows))],
-                                              column[row] ^ std::uint64_t{1} << random.below(8 * size),
-                                              column[row] + 1,
+    const std::array<std::uint64_t, 8> values{field.read(table.record(anyRow())),
+                                              own ^ std::uint64_t{1} << random.below(8 * size),
+                                              own + 1,
                                               0,
                                               top,
                                               top - 1,
                                               ~std::uint64_t{0},
                                               random.next()};
-    const std::uint64_t value = values[random.below(values.size())];
-    for (std::size_t i = 0; i < size; ++i) state[start + row * size + i] = static_cast<std::uint8_t>(value >> 8 * i);
-    mendChecksum(state);
+    const std::uint64_t change = own ^ values[random.below(values.size())];
+    flip(table, row, field, change);
+    Bytes damaged = encodeState(store, info, {});
+    flip(table, row, field, change);
+    return damaged;
 }
 
 // The sanitizers are the judges of what is safe.
@@ -176,13 +181,15 @@ TYPED_TEST(Portable, DamageBehindAGoodChecksumIsRefusedOrSafeToPlay) {
         game.play(world);
         ShapeLibrary shapes;
         const Bytes state = world.exportState(&shapes);
-        const core::PortableState index(state);
+        World<TypeParam> scratch;
+        core::Store& store = core::Inside::of(scratch).sim.store;
+        scratch.importState(state, &shapes);
         Random random{seed};
-        for (const core::PortableState::StoredTable& stored : index.tables) {
-            for (const core::PortableState::Column& column : stored.columns) {
-                SCOPED_TRACE("seed " + std::to_string(seed) + ", " + stored.name + '.' + column.name);
-                Bytes damaged = state;
-                damageOneValue(damaged, column, static_cast<std::size_t>(column.bytes.data() - state.data()), random);
+        for (core::TableBase* table : store.tables()) {
+            if (table->size() == 0) continue;
+            for (const core::Field& field : table->layout().fields) {
+                SCOPED_TRACE("seed " + std::to_string(seed) + ", " + table->name() + '.' + field.name);
+                const Bytes damaged = withOneValueDamaged(store, *table, field, inspectState(state), random);
                 const Hash before = world.hash();
                 try {
                     world.importState(damaged, &shapes);

@@ -62,6 +62,12 @@ private:
         const Scope scope =
             anyOf<Scope>({Scope{}, body(), level() ? level() : Scope{}, zones.empty() ? Scope{} : anyOf(zones)});
         if (dice_.oneIn(4)) return world_.clearValue(name, scope);
+        setValue(value, name, scope);
+        // By chance alone, a value that is set would hardly ever be cleared.
+        if (dice_.oneIn(6)) world_.clearValue(name, scope);
+    }
+
+    void setValue(const ValueDef<R>& value, const std::string& name, const Scope& scope) {
         if (value.vector) return world_.setVector(name, dice_.vector(3, value.upper), scope);
         world_.setValue(name,
                         value.lower < 0 || value.lower >= 1

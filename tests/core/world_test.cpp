@@ -81,7 +81,7 @@ TYPED_TEST(Bodies, ABadDefinitionIsRefusedWithItsPlaceAndTakesItsBatchWithIt) {
         {{.rotation = {0, 0, 0, 0}}, "[1].rotation"},
         {{.scale = {1, 0, 1}}, "[1].scale"},
         {{.velocity = {400, 400, 0}}, "[1].velocity: must be at most 500"},
-        {{.angularVelocity = {0, 0, -201}}, "[1].angularVelocity: must be at most 200"},
+        {{.angularVelocity = {0, 0, -1001}}, "[1].angularVelocity: must be at most 1000"},
         {{.mass = 0}, "[1].mass"},
         {{.mass = limits::mass + 1}, "[1].mass"},
         {{.inertia = Vec3<R>{1, -1, 1}}, "[1].inertia"},

@@ -224,8 +224,8 @@ template <Number R>
 void Caches<R>::zonesChanged() {
     for (const ZoneCache<R>& zone : zones)
         if (zone.shapeKey != 0) shapes.release(zone.shapeKey);
+    for (std::uint32_t row = 0; row < zones.size(); ++row) zoneTree.remove(row);
     zones.clear();
-    zoneTree = {};
     zonesAdded();
 }
 

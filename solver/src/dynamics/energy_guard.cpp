@@ -57,6 +57,26 @@ R springWorkOf(const Problem<R>& problem, const ActiveJoint<R>& joint, R mass) {
     return kick * (reducedMass(sides[0], sides[1]) / mass) * min(speed + kick, 10'000);
 }
 
+/// Whether something that moves it or a motor of its own can do any amount of work.
+template <Number R>
+bool hasUnboundedPower(const Problem<R>& problem, const ActiveJoint<R>& joint) {
+    return hasMovingEnd(problem, joint) || anyRow(joint, [](const JointRow<R>& row) {
+               return row.behaviour == Behaviour::Servo || (row.velocity != 0 && row.maxForce < 0);
+           });
+}
+
+/// The most work that its motors can have done in the tick, divided by `mass`. None pushes past its target speed.
+template <Number R>
+R motorWorkOf(const Problem<R>& problem, const ActiveJoint<R>& joint, R mass) {
+    R work = 0;
+    for (std::uint32_t at = joint.spec->firstRow; at != none; at = joint.rows[at].next) {
+        const JointRow<R>& row = joint.rows[at];
+        add(work,
+            min(wideProduct(abs(row.maxForce), abs(row.velocity) / problem.settings.tickRate) / mass, mostEnergy));
+    }
+    return work;
+}
+
 }  // namespace
 
 template <Number R>
@@ -71,9 +91,7 @@ bool EnergyGuard<R>::findWatched(const Problem<R>& problem, const Islands& islan
     for (const ActiveJoint<R>& joint : problem.joints) {
         Account& account = accounts_[islandOf(joint)];
         account.supported |= joint.a == none || joint.b == none;
-        if (isDriven(problem, joint) ||
-            anyRow(joint, [](const JointRow<R>& row) { return row.behaviour == Behaviour::Servo; }))
-            account.watched = false;
+        account.watched &= !hasUnboundedPower(problem, joint);
     }
     for (const ActiveContact<R>& contact : problem.contacts) {
         Account& account = accounts_[islands.islandOf(contact.a)];
@@ -119,7 +137,9 @@ void EnergyGuard<R>::end(const Problem<R>& problem, const Islands& islands) {
     }
     for (const ActiveJoint<R>& joint : problem.joints) {
         Account& account = accounts_[islands.islandOf(std::min(joint.a, joint.b))];
-        if (account.watched && anyRow(joint, [](const JointRow<R>& row) { return isSprung(row.behaviour); }))
+        if (!account.watched) continue;
+        add(account.allowed, motorWorkOf(problem, joint, account.heaviest));
+        if (anyRow(joint, [](const JointRow<R>& row) { return isSprung(row.behaviour); }))
             add(account.allowed, springWorkOf(problem, joint, account.heaviest));
     }
     for (const Start& start : starts_) {

@@ -117,13 +117,17 @@ struct Problem {
     std::vector<R> pulls;
 };
 
+template <Number R>
+bool hasMovingEnd(const Problem<R>& problem, const ActiveJoint<R>& joint) {
+    if (joint.a != none && joint.b != none) return false;
+    const BodyState<R>& fixedEnd = problem.fixedEnds[joint.fixedEnd].bodyState;
+    return fixedEnd.velocity != Vec3<R>{} || fixedEnd.angularVelocity != Vec3<R>{};
+}
+
 /// Whether a motor or a moving end keeps the joint's island going.
 template <Number R>
 bool isDriven(const Problem<R>& problem, const ActiveJoint<R>& joint) {
-    if (joint.a == none || joint.b == none) {
-        const BodyState<R>& fixedEnd = problem.fixedEnds[joint.fixedEnd].bodyState;
-        if (fixedEnd.velocity != Vec3<R>{} || fixedEnd.angularVelocity != Vec3<R>{}) return true;
-    }
+    if (hasMovingEnd(problem, joint)) return true;
     for (std::uint32_t row = joint.spec->firstRow; row != none; row = joint.rows[row].next) {
         if (joint.rows[row].velocity != 0) return true;
     }

@@ -120,7 +120,8 @@ void Fabric<R>::listTethers(const ParticleSet<R>& particleSet, const FabricSpec<
 }
 
 // Contacts or a teleport may have left a tied body out of reach. Corrected within one sub-step, that error would become
-// a huge velocity. So the fabric is let out to reach the body, and then hauls it in without leaving it any speed.
+// a huge velocity. So the fabric is let out to reach the body, and then hauls it in without leaving it any speed. A
+// body that something else holds cannot be hauled, so the fabric shortens slowly and pulls it.
 template <Number R>
 void Fabric<R>::letOut(ParticleSet<R>& particleSet, const FabricSpec<R>& spec,
                        std::span<const Attachment<R>> attachments) {
@@ -129,7 +130,9 @@ void Fabric<R>::letOut(ParticleSet<R>& particleSet, const FabricSpec<R>& spec,
         const Attachment<R>& b = attachments[span.attachment];
         if (!particleSet.yields(a.anchor) && !particleSet.yields(b.anchor)) continue;
         span.slack = max(length(particleSet.at(b.anchor) - particleSet.at(a.anchor)) - span.length, 0);
-        span.reeling = min(span.slack / (3 * particleSet.steps), 10 / particleSet.rate);
+        span.hauls = !particleSet.isConstrained(a.anchor) && !particleSet.isConstrained(b.anchor);
+        const int metresPerSecond = span.hauls ? 10 : 2;
+        span.reeling = min(span.slack / (3 * particleSet.steps), metresPerSecond / particleSet.rate);
         if (spec.rows > 1) continue;
 
         // A rope goes along with an end that has jumped.
@@ -147,6 +150,8 @@ R Fabric<R>::reelIn(ParticleSet<R>& particleSet, std::span<const Attachment<R>> 
         if (span.slack == 0) continue;
         const R taken = min(span.slack, span.reeling);
         span.slack -= taken;
+        scale = max(scale, 1 + min(span.slack / span.length, 16));
+        if (!span.hauls) continue;
         const Anchor<R>& a = attachments[span.from].anchor;
         const Anchor<R>& b = attachments[span.attachment].anchor;
         const Vec3<R> direction = unit(particleSet.at(b) - particleSet.at(a));
@@ -158,7 +163,6 @@ R Fabric<R>::reelIn(ParticleSet<R>& particleSet, std::span<const Attachment<R>> 
         if (isRope_)
             shiftRope(particleSet, attachments[span.from].particle, haulA, attachments[span.attachment].particle,
                       haulB);
-        scale = max(scale, 1 + min(span.slack / span.length, 16));
     }
     return scale;
 }

@@ -50,6 +50,7 @@ private:
         R length, pull;
         /// By how much a span is let out beyond its length, and how much of that it takes in at each sub-step.
         R slack, reeling;
+        bool hauls = false;
     };
 
     void listLinks(const ParticleSet<R>& particleSet, const FabricSpec<R>& spec,

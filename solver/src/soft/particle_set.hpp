@@ -19,6 +19,8 @@ template <Number R>
 struct Obstacle {
     /// Whether it moves when it is pushed.
     bool yields = false;
+    /// Whether joints or contacts hold it too. Only the rigid solver can move it far then.
+    bool isConstrained = false;
     /// Its inverse mass along each axis, and its inverse inertia.
     Vec3<R> inverseMass;
     Mat3<R> inverseInertia{{}, {}, {}};
@@ -68,6 +70,9 @@ struct ParticleSet {
 
     SAMESTEP_INLINE bool yields(const Anchor<R>& anchor) const {
         return anchor.obstacle != none && obstacles[anchor.obstacle].yields;
+    }
+    bool isConstrained(const Anchor<R>& anchor) const {
+        return yields(anchor) && obstacles[anchor.obstacle].isConstrained;
     }
     /// Where it is in this sub-step.
     SAMESTEP_INLINE Vec3<R> at(const Anchor<R>& anchor) const {

@@ -14,17 +14,6 @@ using solver::limited;
 /// m/s, of any point of a body.
 constexpr double cradledSpeed = 0.01;
 
-/// Whether it is jointed, sprung or leans on something, so that it may be moved only as far as the rigid solver can put
-/// right.
-template <Number R>
-bool isConstrained(const Simulation<R>& sim, std::uint32_t body) {
-    bool found = std::ranges::any_of(sim.hooks, [&](const BodyHooks<R>* hooks) { return hooks->holds(body); });
-    sim.state.forEachCollider(body, [&](std::uint32_t collider) {
-        sim.pairLinks.forEach(collider, [&](std::uint32_t pair) { found |= sim.contacts[pair].firstManifold != none; });
-    });
-    return found;
-}
-
 /// Whether something that it cannot push is moving, and so may do work on it.
 template <Number R>
 bool isDriven(const SoftScratch<R>& scratch) {
@@ -106,7 +95,7 @@ void pushObstacles(SoftBodies<R>& softBodies, const SoftRecord<R>& soft, bool is
         solver::BodyState<R>& now = sim.state.bodyStates.write(body);
         // It may take back what the body did in this tick, but not take it through a wall.
         const solver::MassProperties<R>& massProperties = sim.state.massProperties[body];
-        const bool constrained = isConstrained(sim, body);
+        const bool constrained = obstacle.isConstrained;
         const R most = constrained
                            ? R(0.003)
                            : length(now.velocity) / sim.state.globals().tickRate + half(massProperties.innerRadius);

@@ -23,6 +23,10 @@ def capsule(radius: float, height: float) -> Json:
     return {"type": "capsule", "radius": radius, "height": height}
 
 
+def cylinder(radius: float, height: float) -> Json:
+    return {"type": "cylinder", "radius": radius, "height": height}
+
+
 def rounded(vector: Vector) -> list[float]:
     return [round(value, 5) for value in vector]
 
@@ -80,6 +84,19 @@ def relief(cells: int, height: Callable[[float, float], float]) -> list[list[flo
     return [rounded([height(x, z) for x in steps]) for z in steps]
 
 
+def terrain(cells: int, spacing: float, height: Callable[[float, float], float]) -> Json:
+    """A static mesh of square cells, centred on the origin."""
+    row = cells + 1
+    steps = [spacing * (index - cells / 2) for index in range(row)]
+    corners = [z * row + x for z in range(cells) for x in range(cells)]
+    mesh = {
+        "type": "mesh",
+        "vertices": [rounded((x, height(x, z), z)) for z in steps for x in steps],
+        "triangles": [half for i in corners for half in ([i, i + row, i + 1], [i + 1, i + row, i + row + 1])],
+    }
+    return body(mesh, (0, 0, 0), motion="static")
+
+
 def pyramid(_: Random) -> Json:
     return scene(300, [FLOOR, *wall_of_crates(50, -25, 0)], {"crate": box(1, 1, 1)})
 
@@ -95,19 +112,12 @@ def pile(random: Random, count: int = 4000, across: int = 16) -> Json:
 
 
 def rocks(random: Random) -> Json:
-    cells, row = 128, 129
-    heights = relief(cells, lambda x, z: (x * x + z * z) / 400 + 0.4 * math.sin(x / 2) * math.cos(z / 3))
-    corners = [z * row + x for z in range(cells) for x in range(cells)]
-    bowl = {
-        "type": "mesh",
-        "vertices": [[x - cells / 2, heights[z][x], z - cells / 2] for z in range(row) for x in range(row)],
-        "triangles": [half for i in corners for half in ([i, i + row, i + 1], [i + 1, i + row, i + row + 1])],
-    }
+    bowl = terrain(128, 1, lambda x, z: (x * x + z * z) / 400 + 0.4 * math.sin(x / 2) * math.cos(z / 3))
     shapes = {
         f"rock{kind}": {"type": "hull", "points": [rounded([0.6 * v for v in unit_vector(3, random)]) for _ in range(16)]}
         for kind in range(8)
     }
-    return scene(180, [body(bowl, (0, 0, 0), motion="static"), *shower(2000, 20, 1.6, 4, shapes, random)], shapes)
+    return scene(180, [bowl, *shower(2000, 20, 1.6, 4, shapes, random)], shapes)
 
 
 def net(_: Random) -> Json:
@@ -183,7 +193,58 @@ def arena(random: Random) -> Json:
     return scene(600, [*pit(22.6, 12), paddle, *shower(500, 12, 1.8, 2, TOYS, random)], TOYS, True)
 
 
-SCENES = {make.__name__: make for make in (pyramid, pyramids, pile, rocks, net, ragdolls, city, town, arena)}
+def barrels(random: Random) -> Json:
+    shapes = {"barrel": cylinder(0.4, 1.1)}
+    return scene(240, [*pit(19, 30), *shower(1000, 10, 1.7, 1, shapes, random)], shapes, True)
+
+
+def tables(random: Random) -> Json:
+    top = {"top": box(1.2, 0.1, 0.8)}
+    legs = [{"shape": "leg", "position": [x, -0.35, z]} for x in (-0.5, 0.5) for z in (-0.3, 0.3)]
+    heap = [{**table, "colliders": table["colliders"] + legs} for table in shower(400, 8, 1.9, 1.5, top, random)]
+    return scene(240, [*pit(17, 30), *heap], {**top, "leg": box(0.1, 0.6, 0.1)}, True)
+
+
+def carts(random: Random) -> Json:
+    bodies = [terrain(100, 2, lambda x, z: 0.3 * math.sin(x / 5) * math.cos(z / 4))]
+    joints = []
+    for number, (x, _, z) in enumerate(stations(100, 10, 7, random)):
+        cart = f"cart {number}"
+        bodies.append(body("chassis", (x, 1.2, z), name=cart, mass=300))
+        for corner, hub in enumerate(rounded((x + dx, 0.9, z + dz)) for dx in (-1, 1) for dz in (-1, 1)):
+            bodies.append(body("wheel", hub, name=f"wheel {corner} of {cart}", mass=30))
+            joints.append({"type": "hinge", "body": bodies[-1]["name"], "connectedBody": cart, "anchor": hub, "axis": [0, 0, 1],
+                           "motor": {"mode": "velocity", "target": -8, "maxForce": 200}})
+    return scene(400, bodies, {"chassis": box(2.6, 0.4, 1.1), "wheel": sphere(0.4)}, True, joints=joints)
+
+
+def duel(random: Random) -> Json:
+    return scene(6000, [terrain(40, 1, lambda x, z: (x * x + z * z) / 60), *shower(40, 6, 2.5, 4, TOYS, random)], TOYS)
+
+
+def valley(random: Random) -> Json:
+    def ground(x: float, _: float) -> float:
+        return x * x / 150
+
+    across = rounded((math.sqrt(0.5), 0, 0, math.sqrt(0.5)))
+    logs = [body("log", (x, ground(x, z) + 0.7, z), rotation=across, name=f"log {number}")
+            for number, (x, _, z) in enumerate(stations(400, 20, 3, random))]
+    return scene(400, [terrain(90, 1, ground), *logs], {"log": cylinder(0.5, 2)}, True)
+
+
+def trays(random: Random) -> Json:
+    bodies = [FLOOR]
+    for x, z in ((12 * column, 12 * row) for column in range(4) for row in range(4)):
+        paddle = body(box(4, 1, 0.4), (0, 0.55, 0), motion="kinematic", angularVelocity=[0, 1, 0])
+        for part in [*list(pit(7, 6))[1:], paddle, *shower(32, 4, 1.4, 2, TOYS, random)]:
+            at = part["position"]
+            bodies.append({"position": rounded((x + at[0], at[1], z + at[2])),
+                           **{key: value for key, value in part.items() if key not in ("position", "name")}})
+    return scene(600, bodies, TOYS, True)
+
+
+SCENES = {make.__name__: make for make in (pyramid, pyramids, pile, rocks, net, ragdolls, city, town, arena,
+                                           barrels, tables, carts, duel, valley, trays)}
 TENFOLD: dict[str, Callable[[Random], Json]] = {
     "pyramids": lambda random: pyramids(random, 32),
     "pile": lambda random: pile(random, 40000, 51),

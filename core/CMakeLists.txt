@@ -23,8 +23,10 @@ samestep_module(core
         src/contacts/filter_patches.cpp
         src/contacts/find_contacts.cpp
         src/contacts/impact.cpp
+        src/contacts/memo.cpp
         src/contacts/narrow_phase.cpp
         src/contacts/prediction.cpp
+        src/contacts/reuse.cpp
         src/contacts/seams.cpp
         src/contacts/simulation.cpp
         src/contacts/solve_islands.cpp

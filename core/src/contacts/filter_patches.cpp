@@ -101,13 +101,13 @@ private:
 
 template <Number R>
 bool filterPatches(const Simulation<R>& sim, const PairRecord& pair, std::uint32_t firstOld, R tolerance,
-                   solver::Collision<R>& found, std::vector<std::uint32_t>& scratch) {
+                   solver::Collision<R>& found, ScenerySearch& scenery) {
     const PatchFilter<R> filter(sim, pair, firstOld);
     bool lasting = true;
     int kept = 0;
     for (int i = 0; i < found.count; ++i) {
         solver::Patch<R>& patch = found.patches[i];
-        const Smoothing smoothing = smoothSeams(sim, pair, patch, scratch);
+        const Smoothing smoothing = smoothSeams(sim, pair, patch, scenery);
         lasting &= !smoothing.fleeting;
         if (patch.count == 0) continue;
         if (filter.isLetThrough(patch) || (!smoothing.changed && filter.isMissed(patch, tolerance))) {
@@ -122,8 +122,8 @@ bool filterPatches(const Simulation<R>& sim, const PairRecord& pair, std::uint32
 }
 
 template bool filterPatches(const Simulation<Fixed>&, const PairRecord&, std::uint32_t, Fixed,
-                            solver::Collision<Fixed>&, std::vector<std::uint32_t>&);
+                            solver::Collision<Fixed>&, ScenerySearch&);
 template bool filterPatches(const Simulation<Float>&, const PairRecord&, std::uint32_t, Float,
-                            solver::Collision<Float>&, std::vector<std::uint32_t>&);
+                            solver::Collision<Float>&, ScenerySearch&);
 
 }  // namespace samestep::core

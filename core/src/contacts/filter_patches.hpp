@@ -10,6 +10,6 @@ namespace samestep::core {
 /// Returns whether the outcome holds for as long as the pair moves by less than `tolerance`.
 template <Number R>
 bool filterPatches(const Simulation<R>& sim, const PairRecord& pair, std::uint32_t firstOld, R tolerance,
-                   solver::Collision<R>& found, std::vector<std::uint32_t>& scratch);
+                   solver::Collision<R>& found, ScenerySearch& scenery);
 
 }  // namespace samestep::core

@@ -24,6 +24,7 @@ void findContacts(Simulation<R>& sim) {
                                : &broadPhase.findMore(sim.pairLinks, sim.workers);
         }
         const PhaseScope phase(sim.profiler, Phase::NarrowPhase);
+        if (first) sim.reuse.beginTick(sim);
         sim.narrowPhase.update(sim, *candidates, sleepers);
         if (!first) broadPhase.merge(sim.workers);
     }

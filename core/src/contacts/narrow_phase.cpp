@@ -153,25 +153,29 @@ SAMESTEP_INLINE void NarrowPhase<R>::recycle(const Simulation<R>& sim, const Can
 }
 
 template <Number R>
-SAMESTEP_INLINE bool NarrowPhase<R>::rewrite(Simulation<R>& sim, std::uint32_t pair, const ContactRecord<R>& contact,
-                                             std::span<const NewManifold> manifolds) {
-    const std::uint32_t slot = contact.firstManifold;
-    ContactRecord<R>* ownContact = pair != none ? sim.contacts.writeAhead(pair) : nullptr;
-    if (ownContact == nullptr || manifolds.size() != (slot != none ? 1 : 0)) return false;
+SAMESTEP_INLINE bool NarrowPhase<R>::rewrite(Simulation<R>& sim, std::uint32_t pair, const Outcome& outcome, Run& run) {
+    const auto writable = [&](auto& table, std::uint32_t index) {
+        return run.shared ? table.writeAhead(index) : &table.write(index);
+    };
+    const std::uint32_t slot = outcome.contact.firstManifold;
+    ContactRecord<R>* contact = pair != none ? writable(sim.contacts, pair) : nullptr;
+    if (contact == nullptr || outcome.manifoldCount != (slot != none ? 1 : 0)) return false;
     if (slot != none) {
-        solver::Manifold<R>* manifold = sim.manifolds.writeAhead(slot);
-        solver::Impulses<R>* impulses = sim.impulses.writeAhead(slot);
+        solver::Manifold<R>* manifold = writable(sim.manifolds, slot);
+        solver::Impulses<R>* impulses = writable(sim.impulses, slot);
         if (manifold == nullptr || impulses == nullptr || manifold->next != none) return false;
-        *manifold = manifolds[0].manifold;
-        *impulses = manifolds[0].impulses;
+        *manifold = outcome.manifolds[0].manifold;
+        *impulses = outcome.manifolds[0].impulses;
         manifold->next = none;
     }
-    *ownContact = contact;
+    *contact = outcome.contact;
+    if (run.shared) run.rewritten.emplace_back() = {pair, slot};
     return true;
 }
 
+// Whatever this reads has to be in `Reuse::keyOf`, or be found through the scratch's `scenery`.
 template <Number R>
-void NarrowPhase<R>::collide(Simulation<R>& sim, const CandidatePair& candidatePair, Run& run,
+void NarrowPhase<R>::collide(const Simulation<R>& sim, const CandidatePair& candidatePair,
                              ThreadScratch& threadScratch) {
     const State<R>& state = sim.state;
     const auto& [candidate, slot, pair, bodyA, bodyB, recycled] = candidatePair;
@@ -189,39 +193,72 @@ void NarrowPhase<R>::collide(Simulation<R>& sim, const CandidatePair& candidateP
     const solver::ManifoldBody<R> sideB{b.motion == Motion::Dynamic ? &state.massProperties[bodyB] : nullptr,
                                         shapeA.pose.position - b.position};
     const R tolerance = recycleDistance(*sideA.massProperties, sideB.massProperties);
-    bool lasting = found.count == 0 || filterPatches(sim, pair, firstOld, tolerance, found, threadScratch.scratch);
+    bool lasting = found.count == 0 || filterPatches(sim, pair, firstOld, tolerance, found, threadScratch.scenery);
     const bool predicts = (a.swept || b.swept) && needsPrediction(sim, bodyA, bodyB, found.count == 0 ? found.gap : 0);
     const solver::Surface<R> surface =
         found.count > 0 || predicts ? surfaceOf(sim, pair, bodyA, bodyB) : solver::Surface<R>{};
     PredictedManifolds<R>& predicted = threadScratch.predicted;
     predicted.clear();
-    if (predicts) predictContacts(sim, pair, surface, found, predicted, threadScratch.scratch);
+    if (predicts) predictContacts(sim, pair, surface, found, predicted, threadScratch.scenery);
     lasting &= predicted.empty();
     const R allowance =
         found.count > 0 ? tolerance : max(found.gap - solver::contactMargin<R>, 0) + timesPowerOfTwo(tolerance, -2);
-    const ContactRecord<R> contact{
-        b.position - a.position, lasting ? allowance : R(-1), {a.rotation, b.rotation}, firstOld, found.hint};
 
-    const auto present = static_cast<std::uint32_t>(found.count),
-               count = present + static_cast<std::uint32_t>(predicted.size()),
-               firstActive = static_cast<std::uint32_t>(run.activeManifolds.size());
-    const std::span<NewManifold> made(threadScratch.manifolds.data(), count);
-
-    for (std::uint32_t i = 0, taken = 0; i < count; ++i) {
+    Outcome& outcome = threadScratch.outcome;
+    outcome.contact = {b.position - a.position, lasting ? allowance : R(-1), {a.rotation, b.rotation}, none, found.hint};
+    const auto present = static_cast<std::uint32_t>(found.count);
+    outcome.manifoldCount = present + static_cast<std::uint32_t>(predicted.size());
+    for (std::uint32_t i = 0, taken = 0; i < outcome.manifoldCount; ++i) {
+        NewManifold& made = outcome.manifolds[i];
         if (i < present)
-            makeManifold(found.patches[i], sideA, sideB, surface, made[i].manifold);
+            makeManifold(found.patches[i], sideA, sideB, surface, made.manifold);
         else
-            made[i].manifold = predicted[i - present];
-        made[i].impulses = inherit(sim, firstOld, made[i].manifold, taken);
+            made.manifold = predicted[i - present];
+        made.impulses = inherit(sim, firstOld, made.manifold, taken);
+    }
+}
+
+template <Number R>
+void NarrowPhase<R>::recallOrCollide(Simulation<R>& sim, const CandidatePair& candidatePair, Run& run,
+                                     ThreadScratch& threadScratch) {
+    ScenerySearch& scenery = threadScratch.scenery;
+    const std::uint64_t key = sim.reuse.keyOf(sim, candidatePair.pair, candidatePair.slot);
+    if (ResultReader read = sim.reuse.pairs().find(key); read.at != nullptr) {
+        std::uint64_t found = 0;
+        read(scenery.searched);
+        read(found);
+        if (found == sim.reuse.sceneryOf(sim, candidatePair.pair, scenery)) {
+            ++run.reused;
+            return threadScratch.outcome.copy(read);
+        }
+    }
+    scenery.searched = {};
+    collide(sim, candidatePair, threadScratch);
+    const std::uint64_t found = sim.reuse.sceneryOf(sim, candidatePair.pair, scenery);
+    ResultWriter write = run.fresh.add(key, sizeof scenery.searched + sizeof found + threadScratch.outcome.size());
+    write(scenery.searched);
+    write(found);
+    threadScratch.outcome.copy(write);
+}
+
+template <Number R>
+void NarrowPhase<R>::renew(Simulation<R>& sim, const CandidatePair& candidatePair, Run& run,
+                           ThreadScratch& threadScratch) {
+    sim.reuse.isOn() ? recallOrCollide(sim, candidatePair, run, threadScratch)
+                     : collide(sim, candidatePair, threadScratch);
+    const auto& [candidate, slot, pair, bodyA, bodyB, recycled] = candidatePair;
+    Outcome& outcome = threadScratch.outcome;
+    const std::uint32_t firstOld = slot != none ? sim.contacts[slot].firstManifold : none,
+                        firstActive = static_cast<std::uint32_t>(run.activeManifolds.size());
+    outcome.contact.firstManifold = firstOld;
+    const std::span<const NewManifold> made(outcome.manifolds.data(), outcome.manifoldCount);
+    const bool driven = mayDrive(sim.caches.bodies[bodyA], sim.caches.bodies[bodyB]);
+    for (const NewManifold& each : made)
         run.activeManifolds.emplace_back() =
-            activeOf(made[i].manifold, made[i].impulses, {slot, firstOld, bodyA, bodyB, 0, 0, mayDrive(a, b)});
-    }
-    if (rewrite(sim, slot, contact, made)) {
-        run.rewritten.emplace_back() = {slot, firstOld};
-    } else {
-        run.changes.push_back({candidate, slot, pair, contact, count, firstActive});
-        run.manifolds.insert(run.manifolds.end(), made.begin(), made.end());
-    }
+            activeOf(each.manifold, each.impulses, {slot, firstOld, bodyA, bodyB, 0, 0, driven});
+    if (rewrite(sim, slot, outcome, run)) return;
+    run.changes.push_back({candidate, slot, pair, outcome.contact, outcome.manifoldCount, firstActive});
+    run.manifolds.insert(run.manifolds.end(), made.begin(), made.end());
 }
 
 template <Number R>
@@ -315,7 +352,7 @@ void NarrowPhase<R>::examine(Simulation<R>& sim, std::span<Candidate> candidates
             continue;
         }
         const std::size_t activeManifolds = run.activeManifolds.size();
-        each.recycled ? recycle(sim, each, run) : collide(sim, each, run, threadScratch);
+        each.recycled ? recycle(sim, each, run) : renew(sim, each, run, threadScratch);
         if (run.activeManifolds.size() == activeManifolds) continue;
         for (const std::uint32_t body : {each.bodyA, each.bodyB}) {
             if (caches.bodies[body].awakeIndex == none && caches.bodies[body].motion == Motion::Dynamic)
@@ -380,6 +417,11 @@ void NarrowPhase<R>::commit(Simulation<R>& sim, std::span<Candidate> candidates,
     }
     sim.activeManifolds.insert(sim.activeManifolds.end(), run.activeManifolds.begin(), run.activeManifolds.end());
     touchedSleepers.insert(touchedSleepers.end(), run.sleepers.begin(), run.sleepers.end());
+    if (sim.reuse.isOn()) {
+        sim.reuse.counts.pairs += run.reused + static_cast<std::uint32_t>(run.fresh.count());
+        sim.reuse.counts.reusedPairs += std::exchange(run.reused, 0);
+        sim.reuse.pairs().take(run.fresh);
+    }
     run.activeManifolds.clear();
     run.changes.clear();
     run.manifolds.clear();
@@ -398,6 +440,8 @@ void NarrowPhase<R>::update(Simulation<R>& sim, std::vector<Candidate>& candidat
     const bool threaded = sim.workers.count > 1 && count > 2;
     runs_.resize(std::max<std::size_t>(runs_.size(), threaded ? count : 1));
     threadScratch_.resize(std::max<std::size_t>(threadScratch_.size(), sim.workers.count));
+    for (Run& run : runs_) run.shared = threaded;
+    if (sim.reuse.isOn()) sim.reuse.noteAwakeBodies(sim);
     if (threaded)
         sim.workers.share(count, [&](std::uint32_t run, std::uint32_t worker) {
             examine(sim, candidatesOf(run), runs_[run], threadScratch_[worker]);

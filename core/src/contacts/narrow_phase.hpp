@@ -3,6 +3,7 @@
 
 #include "core/src/bodies/broad_phase.hpp"
 #include "core/src/bodies/state.hpp"
+#include "core/src/contacts/memo.hpp"
 #include "core/src/contacts/prediction.hpp"
 #include "solver/src/collision/collide.hpp"
 
@@ -58,12 +59,26 @@ private:
         solver::Manifold<R> manifold;
         solver::Impulses<R> impulses;
     };
+    /// What colliding a pair has given. No slot is in it.
+    struct Outcome {
+        ContactRecord<R> contact;
+        std::uint32_t manifoldCount = 0;
+        std::array<NewManifold, solver::maxPatches> manifolds;
+
+        /// For a `ResultReader` or a `ResultWriter`.
+        void copy(auto& transfer) {
+            transfer(contact);
+            transfer(manifoldCount);
+            for (std::uint32_t i = 0; i < manifoldCount; ++i) transfer(manifolds[i]);
+        }
+        std::size_t size() const { return sizeof contact + sizeof manifoldCount + manifoldCount * sizeof(NewManifold); }
+    };
     struct alignas(64) ThreadScratch {
         std::vector<CandidatePair> candidatePairs;
         solver::Collision<R> collision;
-        std::array<NewManifold, solver::maxPatches> manifolds;
         PredictedManifolds<R> predicted;
-        std::vector<std::uint32_t> scratch;
+        ScenerySearch scenery;
+        Outcome outcome;
     };
     struct alignas(64) Run {
         std::vector<ActiveManifold<R>> activeManifolds;
@@ -71,7 +86,11 @@ private:
         std::vector<NewManifold> manifolds;
         std::vector<Rewritten> rewritten;
         std::vector<std::uint32_t> sleepers;
-        std::uint32_t dropped = 0;
+        /// The outcomes that were not known, while `Reuse` is on.
+        Memo fresh;
+        std::uint32_t dropped = 0, reused = 0;
+        /// Whether other threads are at work too.
+        bool shared = false;
     };
 
     static void examine(Simulation<R>& sim, std::span<Candidate> candidates, Run& run, ThreadScratch& threadScratch);
@@ -80,9 +99,12 @@ private:
                                             std::vector<CandidatePair>& candidatePairs);
     static void prefetchRecords(const Simulation<R>& sim, const CandidatePair& candidatePair);
     static void recycle(const Simulation<R>& sim, const CandidatePair& candidatePair, Run& run);
-    static void collide(Simulation<R>& sim, const CandidatePair& candidatePair, Run& run, ThreadScratch& threadScratch);
-    static bool rewrite(Simulation<R>& sim, std::uint32_t pair, const ContactRecord<R>& contact,
-                        std::span<const NewManifold> manifolds);
+    static void renew(Simulation<R>& sim, const CandidatePair& candidatePair, Run& run, ThreadScratch& threadScratch);
+    /// These two fill in the scratch's outcome.
+    static void collide(const Simulation<R>& sim, const CandidatePair& candidatePair, ThreadScratch& threadScratch);
+    static void recallOrCollide(Simulation<R>& sim, const CandidatePair& candidatePair, Run& run,
+                                ThreadScratch& threadScratch);
+    static bool rewrite(Simulation<R>& sim, std::uint32_t pair, const Outcome& outcome, Run& run);
     static void prefetchLists(const Run& run);
     static void prefetchChanged(const Simulation<R>& sim, const Run& run);
     static void commit(Simulation<R>& sim, std::span<Candidate> candidates, Run& run,

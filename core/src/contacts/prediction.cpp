@@ -1,7 +1,6 @@
 #include "core/src/contacts/prediction.hpp"
 
 #include "core/src/bodies/travel.hpp"
-#include "core/src/bodies/walk.hpp"
 #include "core/src/contacts/seams.hpp"
 #include "solver/src/collision/convex.hpp"
 #include "solver/src/collision/ray.hpp"
@@ -55,12 +54,12 @@ template <Number R>
 class Prediction {
 public:
     Prediction(const Simulation<R>& sim, const PairRecord& pair, const solver::Surface<R>& surface,
-               PredictedManifolds<R>& predicted, std::vector<std::uint32_t>& scratch)
+               PredictedManifolds<R>& predicted, ScenerySearch& scenery)
         : sim_(sim),
           pair_(pair),
           surface_(surface),
           predicted_(predicted),
-          scratch_(scratch),
+          scenery_(scenery),
           bodyA_(sim.caches.broadPhase[pair.a].body),
           bodyB_(sim.caches.broadPhase[pair.b].body),
           massA_(sim.state.massProperties[bodyA_]),
@@ -94,7 +93,7 @@ private:
                         solver::contactMargin<R>, found_);
         if (found_.count == 0) return;
         solver::Patch<R>& patch = found_.patches[0];
-        if (sweepB_.turn == Vec3<R>{}) smoothSeamsAhead(sim_, pair_, placed, patch, scratch_);
+        if (sweepB_.turn == Vec3<R>{}) smoothSeamsAhead(sim_, pair_, placed, patch, scenery_);
         const Vec3<R> shift = sweepA_.shift * touch->time;
         if (patch.count == 0 || isHidden(patch, placed.pose.position, shift, touch->time)) return;
         add(patch, placed.pose.position, shift, sweepA_.turn * touch->time, sweepB_.turn * touch->time);
@@ -111,7 +110,7 @@ private:
         const BroadPhase& proxies = sim_.caches.broadPhase;
         bool hidden = false;
         const IntBox box = solver::toGrid(solver::Bounds<R>{min(from, from + way), max(from, from + way)});
-        forEachColliderIn(proxies, proxies.staticTree(), box, [&](std::uint32_t other) {
+        scenery_.forEachStaticIn(proxies, box, [&](std::uint32_t other) {
             const ColliderCache<R>& shape = sim_.caches.colliders[other];
             hidden = hidden || (other != pair_.b && !shape.oneWay && collidersMeet(sim_, pair_.a, other) &&
                                 castRay(shape.geometry, shape.pose, from, normalized(way), distance).has_value());
@@ -137,7 +136,7 @@ private:
             const Vec3<R> shift = placed.pose.position - a_.pose.position;
             for (solver::Patch<R>& patch : patchesOf(found_)) {
                 if (present.count + predicted_.size() == solver::maxPatches) return;
-                smoothSeamsAhead(sim_, pair_, placed, patch, scratch_);
+                smoothSeamsAhead(sim_, pair_, placed, patch, scenery_);
                 // Past a crest, a plane may cut through where the body is now.
                 const bool isAhead = deepestOf(patch) + dot(shift, patch.normal) > -overlap - graze_;
                 if (patch.count > 0 && isAhead && !isKnown(patch.normal, present))
@@ -184,7 +183,7 @@ private:
     PairRecord pair_;
     const solver::Surface<R>& surface_;
     PredictedManifolds<R>& predicted_;
-    std::vector<std::uint32_t>& scratch_;
+    ScenerySearch& scenery_;
     std::uint32_t bodyA_, bodyB_;
     const solver::MassProperties<R>& massA_;
     /// Null unless B is dynamic.
@@ -223,15 +222,15 @@ bool needsPrediction(const Simulation<R>& sim, std::uint32_t bodyA, std::uint32_
 template <Number R>
 void predictContacts(const Simulation<R>& sim, const PairRecord& pair, const solver::Surface<R>& surface,
                      solver::Collision<R>& present, PredictedManifolds<R>& predicted,
-                     std::vector<std::uint32_t>& scratch) {
-    Prediction<R>(sim, pair, surface, predicted, scratch).run(present);
+                     ScenerySearch& scenery) {
+    Prediction<R>(sim, pair, surface, predicted, scenery).run(present);
 }
 
 #define SAMESTEP_INSTANTIATE(R)                                                                       \
     template R relativeTravel(const Simulation<R>&, std::uint32_t, std::uint32_t);                    \
     template bool needsPrediction(const Simulation<R>&, std::uint32_t, std::uint32_t, R);             \
     template void predictContacts(const Simulation<R>&, const PairRecord&, const solver::Surface<R>&, \
-                                  solver::Collision<R>&, PredictedManifolds<R>&, std::vector<std::uint32_t>&);
+                                  solver::Collision<R>&, PredictedManifolds<R>&, ScenerySearch&);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/src/contacts/records.hpp"
+#include "core/src/contacts/scenery.hpp"
 #include "solver/src/dynamics/manifold.hpp"
 #include "support/containers.hpp"
 
@@ -28,6 +29,6 @@ bool needsPrediction(const Simulation<R>& sim, std::uint32_t bodyA, std::uint32_
 template <Number R>
 void predictContacts(const Simulation<R>& sim, const PairRecord& pair, const solver::Surface<R>& surface,
                      solver::Collision<R>& present, PredictedManifolds<R>& predicted,
-                     std::vector<std::uint32_t>& scratch);
+                     ScenerySearch& scenery);
 
 }  // namespace samestep::core

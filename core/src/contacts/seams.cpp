@@ -30,7 +30,7 @@ template <Number R>
 class Seam {
 public:
     Seam(const Simulation<R>& sim, std::uint32_t mover, const ColliderCache<R>& placed, std::uint32_t ground,
-         Patch<R>& patch, std::vector<std::uint32_t>& scratch)
+         Patch<R>& patch, ScenerySearch& scenery)
         : sim_(sim),
           moverSlot_(mover),
           groundSlot_(ground),
@@ -38,7 +38,7 @@ public:
           ground_(sim.caches.colliders[ground]),
           convex_(mover_.geometry, &mover_.pose),
           patch_(patch),
-          scratch_(scratch) {}
+          scenery_(scenery) {}
 
     /// The points of the patch lie within `reach` of the ground.
     Smoothing smooth(R reach) {
@@ -92,13 +92,7 @@ private:
             }
             return;
         }
-        scratch_.clear();
-        proxies.collectStatic(box, scratch_);
-        if (proxies.counts().kinematic > 0) proxies.collectMovable(box, scratch_);
-        for (const std::uint32_t other : scratch_) {
-            if ((proxies[other].isStatic || proxies[other].isKinematic) && overlap(proxies[other].tight, box))
-                offer(other);
-        }
+        scenery_.forEachIn(proxies, box, offer);
     }
 
     void tryTriangles(R reach) {
@@ -215,7 +209,7 @@ private:
     const ColliderCache<R>& ground_;
     Convex<R> convex_;
     Patch<R>& patch_;
-    std::vector<std::uint32_t>& scratch_;
+    ScenerySearch& scenery_;
     /// Of the faces whose edges are hidden, the one that the mover is least deep in.
     std::optional<Face> best_;
 };
@@ -239,11 +233,11 @@ bool mayHaveSeams(const Caches<R>& caches, std::uint32_t collider) {
 /// At a corner, the first face that a patch is turned to may be hidden as well.
 template <Number R>
 Smoothing smoothOn(const Simulation<R>& sim, std::uint32_t mover, const ColliderCache<R>& placed, std::uint32_t ground,
-                   Patch<R>& patch, std::vector<std::uint32_t>& scratch) {
+                   Patch<R>& patch, ScenerySearch& scenery) {
     Smoothing result;
     for (int round = 0; round < 2 && patch.count > 0; ++round) {
         const Smoothing more =
-            Seam<R>(sim, mover, placed, ground, patch, scratch).smooth(round == 0 ? R(flush) : R(nearby));
+            Seam<R>(sim, mover, placed, ground, patch, scenery).smooth(round == 0 ? R(flush) : R(nearby));
         if (!more.changed) break;
         result = {true, result.fleeting || more.fleeting};
     }
@@ -254,31 +248,31 @@ Smoothing smoothOn(const Simulation<R>& sim, std::uint32_t mover, const Collider
 
 template <Number R>
 Smoothing smoothSeams(const Simulation<R>& sim, const PairRecord& pair, Patch<R>& patch,
-                      std::vector<std::uint32_t>& scratch) {
+                      ScenerySearch& scenery) {
     const Caches<R>& caches = sim.caches;
     if (mayHaveSeams(caches, pair.b)) {
-        const Smoothing result = smoothOn(sim, pair.a, caches.colliders[pair.a], pair.b, patch, scratch);
+        const Smoothing result = smoothOn(sim, pair.a, caches.colliders[pair.a], pair.b, patch, scenery);
         if (result.changed) return result;
     }
     if (!mayHaveSeams(caches, pair.a) || !isBoundedConvex(caches.colliders[pair.b].geometry.kind)) return {};
     const Vec3<R> offset = caches.colliders[pair.b].pose.position - caches.colliders[pair.a].pose.position;
     Patch<R> turned = patch;
     turnRound(turned, offset);
-    const Smoothing result = smoothOn(sim, pair.b, caches.colliders[pair.b], pair.a, turned, scratch);
+    const Smoothing result = smoothOn(sim, pair.b, caches.colliders[pair.b], pair.a, turned, scenery);
     if (result.changed) turnRound(patch = turned, -offset);
     return result;
 }
 
 template <Number R>
 void smoothSeamsAhead(const Simulation<R>& sim, const PairRecord& pair, const ColliderCache<R>& placed, Patch<R>& patch,
-                      std::vector<std::uint32_t>& scratch) {
-    if (mayHaveSeams(sim.caches, pair.b)) smoothOn(sim, pair.a, placed, pair.b, patch, scratch);
+                      ScenerySearch& scenery) {
+    if (mayHaveSeams(sim.caches, pair.b)) smoothOn(sim, pair.a, placed, pair.b, patch, scenery);
 }
 
 #define SAMESTEP_INSTANTIATE(R)                                                                                      \
-    template Smoothing smoothSeams(const Simulation<R>&, const PairRecord&, Patch<R>&, std::vector<std::uint32_t>&); \
+    template Smoothing smoothSeams(const Simulation<R>&, const PairRecord&, Patch<R>&, ScenerySearch&); \
     template void smoothSeamsAhead(const Simulation<R>&, const PairRecord&, const ColliderCache<R>&, Patch<R>&,      \
-                                   std::vector<std::uint32_t>&);
+                                   ScenerySearch&);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)
 

@@ -16,11 +16,11 @@ struct Smoothing {
 /// without points.
 template <Number R>
 Smoothing smoothSeams(const Simulation<R>& sim, const PairRecord& pair, solver::Patch<R>& patch,
-                      std::vector<std::uint32_t>& scratch);
+                      ScenerySearch& scenery);
 
 /// The same for the seams of B alone, with A `placed` somewhere along its path.
 template <Number R>
 void smoothSeamsAhead(const Simulation<R>& sim, const PairRecord& pair, const ColliderCache<R>& placed,
-                      solver::Patch<R>& patch, std::vector<std::uint32_t>& scratch);
+                      solver::Patch<R>& patch, ScenerySearch& scenery);
 
 }  // namespace samestep::core

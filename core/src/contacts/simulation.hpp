@@ -5,6 +5,7 @@
 #include "core/src/contacts/continuous.hpp"
 #include "core/src/contacts/meeting.hpp"
 #include "core/src/contacts/narrow_phase.hpp"
+#include "core/src/contacts/reuse.hpp"
 #include "solver/src/dynamics/energy_guard.hpp"
 #include "solver/src/dynamics/solver.hpp"
 #include "solver/src/dynamics/sub_steps.hpp"
@@ -41,6 +42,7 @@ struct Simulation final : BodySimulation<R> {
 
     /// Caches: from colliders to their pairs, and from bodies to their encounters.
     Links pairLinks, encounterLinks;
+    Reuse<R> reuse;
 
     // Each step makes the rest anew, in the memory of the last.
 

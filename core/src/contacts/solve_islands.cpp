@@ -114,6 +114,7 @@ void solveIslands(Simulation<R>& sim) {
         for (Feature<R>* feature : sim.features) feature->addConstraints();
         boundSubSteps(sim);
         sim.islands.find(sim.problem);
+        if (sim.reuse.isOn()) sim.reuse.findIslands(sim);
         sim.subStepChooser.choose(sim.problem, sim.islands);
         sim.islands.makeGroups(sim.problem);
         addGeometricStiffness(sim.problem, sim.islands);
@@ -122,6 +123,7 @@ void solveIslands(Simulation<R>& sim) {
     sim.energyGuard.begin(sim.problem, sim.islands);
     sim.solver.solve(sim.problem, sim.islands, *sim.kernels, sim.workers);
     sim.energyGuard.end(sim.problem, sim.islands);
+    if (sim.reuse.isOn()) sim.reuse.exchangeIslands(sim);
 }
 
 template void solveIslands(Simulation<Fixed>&);

@@ -58,7 +58,9 @@ BodyChanges World<R>::restore(const Snapshot& snapshot) {
     if (!snapshot) refuse("snapshot", "nothing has been saved into it");
     if (snapshot.data_->store != host_->sim.store.pages())
         refuse("snapshot", "it is another world's; use exportState and importState");
+    const Tick ticksBack = tick() - snapshot.data_->tick;
     const BodyChanges changes = goBackTo(*host_, *snapshot.data_);
+    host_->sim.reuse.rolledBack(ticksBack);
     host_->revision = snapshot.data_->revision;
     host_->tellObservers([](Observer& observer) { observer.restored(); });
     return changes;
@@ -108,6 +110,7 @@ void World<R>::importState(ByteSpan state, const ShapeLibrary* shapes) {
     importInto(host_->writing(), state, shapes);
     stateReplaced(*host_);
     host_->listeners.reattach(host_->sim, listeners);
+    host_->sim.reuse.forget();
     host_->newRevision();
     save(host_->start);
     host_->tellObservers([](Observer& observer) { observer.replaced(); });

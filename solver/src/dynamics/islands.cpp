@@ -57,16 +57,17 @@ void Islands::assignGroups() {
     groupEfforts_.clear();
     std::array<std::array<std::uint32_t, 2>, maxLevel + 1> openGroups;
     openGroups.fill({none, none});
+    std::uint32_t known = none;
     for (std::uint32_t island = 0; island < count(); ++island) {
         const Effort effort = efforts[island];
-        std::uint32_t& group = openGroups[effort.level][effort.absorbsBlows ? 1 : 0];
+        std::uint32_t& group = effort.isKnown ? known : openGroups[effort.level][effort.absorbsBlows ? 1 : 0];
         // Groups that take longer are smaller, so that threads can share them evenly.
         if (group == none || groupWeights_[group] >= groupWeight >> std::min<int>(effort.level, 3)) {
             group = groupCount();
             groupWeights_.push_back(0);
             groupEfforts_.push_back(effort);
         }
-        groupWeights_[group] += islandWeights_[island];
+        if (!effort.isKnown) groupWeights_[group] += islandWeights_[island];
         groupOfIsland_.push_back(group);
     }
     groupOfBody_.resize(parents_.size());

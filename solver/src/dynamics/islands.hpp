@@ -50,6 +50,8 @@ struct Effort {
     std::uint8_t level = 0;
     /// Whether blows without restitution are also resolved as impacts.
     bool absorbsBlows = false;
+    /// Whether the caller has its result already, and will write that over whatever the solver leaves.
+    bool isKnown = false;
 };
 
 class Islands {
@@ -66,7 +68,8 @@ public:
     std::uint32_t weightOfIsland(std::uint32_t island) const { return islandWeights_[island]; }
     std::uint32_t islandOf(std::uint32_t body) const { return islandOfBody_[body]; }
 
-    /// Small islands of one effort are solved together, to fill the lanes. That changes no result.
+    /// Small islands of one effort are solved together, to fill the lanes. That changes no result. Those that are
+    /// known make one group, of no weight.
     std::uint32_t groupCount() const { return static_cast<std::uint32_t>(groupWeights_.size()); }
     Effort effortOf(std::uint32_t group) const { return groupEfforts_[group]; }
     std::uint32_t weightOf(std::uint32_t group) const { return groupWeights_[group]; }

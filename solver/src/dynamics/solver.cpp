@@ -345,8 +345,9 @@ void Solver<R>::solve(const Problem<R>& problem, const Islands& islands, const K
     };
 
     // A group that would keep the other workers waiting is split among them, colour by colour.
-    const std::size_t fairShare =
-        (problem.bodies.size() + problem.contacts.size() + problem.joints.size()) / workers.count;
+    std::size_t fairShare = 0;
+    for (std::uint32_t group = 0; group < islands.groupCount(); ++group) fairShare += islands.weightOf(group);
+    fairShare /= workers.count;
     const auto isLarge = [&](std::uint32_t group) {
         return islands.weightOf(group) > std::max<std::size_t>(fairShare / 2, splitWeight);
     };
@@ -354,7 +355,7 @@ void Solver<R>::solve(const Problem<R>& problem, const Islands& islands, const K
         if (isLarge(group)) workspaces_[0].solve(taskOf(group), group, workers);
     }
     workers.share(islands.groupCount(), [&](std::uint32_t group, std::uint32_t worker) {
-        if (!isLarge(group)) workspaces_[worker].solve(taskOf(group), group, {});
+        if (!isLarge(group) && !islands.effortOf(group).isKnown) workspaces_[worker].solve(taskOf(group), group, {});
     });
 }
 

@@ -126,6 +126,7 @@ void SubStepChooser<R>::surveyBodies(const Problem<R>& problem, const Islands& i
     for (std::uint32_t island = 0; island < islands.count(); ++island) {
         const std::uint32_t weight = islands.weightOfIsland(island);
         surveys_[island].calm = surveys_[island].speeds < R(calmSpeed) * surveys_[island].bodies;
+        if (islands.efforts[island].isKnown) continue;
         surveys_[island].affordable = std::max(static_cast<int>(std::bit_width(workBudget / weight)) - 1, 0);
     }
 }

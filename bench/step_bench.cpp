@@ -22,7 +22,8 @@ void measureSteps(benchmark::State& state, const SceneFile& file) {
 }
 
 const bool registered = [] {
-    for (const char* scene : {"pyramid", "pyramids", "pile", "rocks", "net", "ragdolls", "city", "arena"}) {
+    for (const char* scene : {"pyramid", "pyramids", "pile", "rocks", "net", "ragdolls", "city", "arena", "barrels",
+                              "tables", "carts", "duel", "valley"}) {
         for (auto* each :
              {add("step", scene, "float", measureSteps<Float>), add("step", scene, "fixed", measureSteps<Fixed>)})
             each->Iterations(1)->Unit(benchmark::kMicrosecond);

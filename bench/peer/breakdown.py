@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 from typing import Sequence
 
-from common import PATHS, ROOT, SCENES, Failure, Json, print_row, run, scene_file
+from common import PATHS, ROOT, SCENES, Failure, Json, print_row, run, run_benchmarks, scene_file
 
 Command = Sequence[object]
 
@@ -73,6 +73,14 @@ def size(build: Path, runs: int) -> None:
                       *(" / ".join(f"{growth(results, key):.2f}" for results in by_path) for key in ("msPerTick", "peakBytes")))
 
 
+def reuse(build: Path, _: int) -> None:
+    results = {tuple(result["name"].split("/")[:3]): result for result in run_benchmarks(build / "bench/rollback_bench", "^correct")}
+    columns = (("correctOne", "correction"), ("correctAll", "correction"), ("correctOne", "guess"))
+    print_row("Over playing the ticks once, Float / Fixed", "One body corrected", "All corrected", "The first play", heading=True)
+    for name in dict.fromkeys(scene for kind, scene, path in results):
+        print_row(f"`{name}`", *(" / ".join(f"{results[kind, name, path][key]:.2f}" for path in PATHS) for kind, key in columns))
+
+
 def builds(build: Path, runs: int) -> None:
     programs: dict[str, Command] = {"Native": (build / "samestep",), "Scalar": (build / "samestep",)}
     for title, target in (("WebAssembly SIMD", "wasm-simd"), ("WebAssembly", "wasm")):
@@ -88,4 +96,4 @@ def builds(build: Path, runs: int) -> None:
         print_row(f"`{name}`", *(" / ".join(f"{ratio:.1f}" for ratio in column) for column in zip(*ratios)))
 
 
-TABLES = {table.__name__: table for table in (phases, threads, memory, size, builds)}
+TABLES = {table.__name__: table for table in (phases, threads, memory, size, reuse, builds)}

@@ -1,5 +1,6 @@
 """Running programs and printing tables."""
 
+import json
 import subprocess
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 Json = dict[str, Any]
 
 ROOT = Path(__file__).resolve().parents[2]
-SCENES = ("pyramid", "pyramids", "pile", "rocks", "net", "ragdolls", "city", "arena")
+SCENES = ("pyramid", "pyramids", "pile", "rocks", "net", "ragdolls", "city", "arena", "barrels", "tables", "carts", "duel", "valley")
 PATHS = ("float", "fixed")
 
 
@@ -21,6 +22,15 @@ def run(*command: object) -> str:
     if done.returncode != 0:
         raise Failure(f"{' '.join(words)} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
     return done.stdout
+
+
+def run_benchmarks(program: Path, pattern: str) -> list[Json]:
+    """The results of those of a Google Benchmark program whose names match."""
+    results: list[Json] = json.loads(run(program, "--benchmark_format=json", f"--benchmark_filter={pattern}"))["benchmarks"]
+    for result in results:
+        if result.get("error_occurred"):
+            raise Failure(f"{result['name']}: {result['error_message']}")
+    return results
 
 
 def scene_file(build: Path, name: str) -> Path:

@@ -12,7 +12,7 @@ from typing import Optional, Sequence
 
 import breakdown
 import chart
-from common import PATHS, ROOT, SCENES, Failure, Json, print_row, run, scene_file
+from common import PATHS, ROOT, SCENES, Failure, Json, print_row, run, run_benchmarks, scene_file
 
 JOLT_PACKAGE = "jolt-physics=5.5.0"
 ROLLBACK_TICKS = 8
@@ -100,9 +100,7 @@ class Race:
         """Seconds, by scene and engine, from the run in which going back was quickest."""
         found: dict[tuple[str, str], list[Json]] = {}
         for _ in range(self.runs):
-            for result in json.loads(run(self.build / "bench/rollback_bench", "--benchmark_format=json"))["benchmarks"]:
-                if result.get("error_occurred"):
-                    raise Failure(f"{result['name']}: {result['error_message']}")
+            for result in run_benchmarks(self.build / "bench/rollback_bench", "^rollback/"):
                 _, name, path, *_ = result["name"].split("/")
                 found.setdefault((name, path), []).append(result)
             for name in ("arena", "city"):
@@ -113,7 +111,7 @@ class Race:
     def rollback(self) -> None:
         times = self.time_rollback()
         print_row("µs", "Save", "Restore", "Jolt's sum / this sum", "The two calls alone",
-                  f"Back {ROLLBACK_TICKS} ticks and forward again", heading=True)
+                  f"Back {ROLLBACK_TICKS} ticks and forward again, with nothing reused", heading=True)
         for name in ("arena", "city"):
             jolt = times[name, "Jolt"]
             for engine in ("Jolt", *PATHS):

@@ -36,7 +36,7 @@ struct Frame {
         std::vector<Difference> found = diffGameStates(gameState, world.gameState().exportState(), maxDifferences);
         ShapeLibrary shapes;
         const Bytes repeated = world.exportState(&shapes);
-        world.restore(snapshot);
+        world.restore(snapshot, Resimulation::Full);
         for (Difference& difference : diffStates(world.exportState(&shapes), repeated, maxDifferences))
             found.push_back(std::move(difference));
         return found;
@@ -64,7 +64,7 @@ SyncTestResult syncTest(World<R>& world, const Same<TickFunction<R>>& logic, con
         frame(++result.ticks).take(world);
 
         Tick played = std::max(0, result.ticks - options.rollback);
-        world.restore(frame(played).snapshot);
+        world.restore(frame(played).snapshot, Resimulation::Full);
         for (; frame(played).matches(world) && played < result.ticks; ++played) probe.run(logic, frame(played).inputs);
         if (!frame(played).matches(world)) {
             result.firstBadTick = frame(played).snapshot.tick();

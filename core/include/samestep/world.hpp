@@ -54,6 +54,14 @@ enum class Simd : std::uint8_t {
     Scalar,
 };
 
+/// How the ticks after a `restore` are played. The results are the same, bit for bit.
+enum class Resimulation : std::uint8_t {
+    /// What is just as it was in an earlier play of the tick takes its earlier result.
+    Reuse,
+    /// Everything is computed again, as a test of determinism needs.
+    Full,
+};
+
 /// How a world runs on this machine. None of it is state, and none of it changes a result.
 struct RunOptions {
     /// Both choices give the same bits.
@@ -454,7 +462,7 @@ public:
     /// The same, reusing the memory of `snapshot`: a ring of these allocates nothing once it is warm.
     void save(Snapshot& snapshot);
     /// Goes back, or forward, to one of this world's snapshots.
-    BodyChanges restore(const Snapshot& snapshot);
+    BodyChanges restore(const Snapshot& snapshot, Resimulation resimulation = Resimulation::Reuse);
     /// Goes back to the authored start: the state just before the first step, or as last imported.
     BodyChanges reset();
     /// Makes the present state the one that `reset` goes back to, unless a step, an import or an earlier call has set

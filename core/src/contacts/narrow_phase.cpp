@@ -205,7 +205,8 @@ void NarrowPhase<R>::collide(const Simulation<R>& sim, const CandidatePair& cand
         found.count > 0 ? tolerance : max(found.gap - solver::contactMargin<R>, 0) + timesPowerOfTwo(tolerance, -2);
 
     Outcome& outcome = threadScratch.outcome;
-    outcome.contact = {b.position - a.position, lasting ? allowance : R(-1), {a.rotation, b.rotation}, none, found.hint};
+    outcome.contact = {
+        b.position - a.position, lasting ? allowance : R(-1), {a.rotation, b.rotation}, none, found.hint};
     const auto present = static_cast<std::uint32_t>(found.count);
     outcome.manifoldCount = present + static_cast<std::uint32_t>(predicted.size());
     for (std::uint32_t i = 0, taken = 0; i < outcome.manifoldCount; ++i) {

@@ -221,8 +221,7 @@ bool needsPrediction(const Simulation<R>& sim, std::uint32_t bodyA, std::uint32_
 
 template <Number R>
 void predictContacts(const Simulation<R>& sim, const PairRecord& pair, const solver::Surface<R>& surface,
-                     solver::Collision<R>& present, PredictedManifolds<R>& predicted,
-                     ScenerySearch& scenery) {
+                     solver::Collision<R>& present, PredictedManifolds<R>& predicted, ScenerySearch& scenery) {
     Prediction<R>(sim, pair, surface, predicted, scenery).run(present);
 }
 

@@ -28,7 +28,6 @@ bool needsPrediction(const Simulation<R>& sim, std::uint32_t bodyA, std::uint32_
 /// never more than `solver::maxPatches`.
 template <Number R>
 void predictContacts(const Simulation<R>& sim, const PairRecord& pair, const solver::Surface<R>& surface,
-                     solver::Collision<R>& present, PredictedManifolds<R>& predicted,
-                     ScenerySearch& scenery);
+                     solver::Collision<R>& present, PredictedManifolds<R>& predicted, ScenerySearch& scenery);
 
 }  // namespace samestep::core

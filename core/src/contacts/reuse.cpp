@@ -70,6 +70,12 @@ void Reuse<R>::rolledBack(Tick ticks) {
 }
 
 template <Number R>
+void Reuse<R>::forget() {
+    for (TickResults& results : ring_) results.tick = -1;
+    ticksSinceRollback_ = patience;
+}
+
+template <Number R>
 void Reuse<R>::beginTick(Simulation<R>& sim) {
     counts = {};
     now_ = nullptr;
@@ -81,7 +87,7 @@ void Reuse<R>::beginTick(Simulation<R>& sim) {
     now_ = &ring_[static_cast<std::size_t>(globals.tick) % ring_.size()];
     const bool again = std::exchange(now_->tick, globals.tick) == globals.tick;
     const auto open = [again](Memo& memo, std::size_t needed) {
-        again && memo.count() <= mostSurplus * needed ? memo.index() : memo.clear();
+        again&& memo.count() <= mostSurplus* needed ? memo.index() : memo.clear();
     };
     open(now_->pairs, now_->counts.pairs);
     open(now_->islands, now_->counts.islands);
@@ -153,6 +159,10 @@ std::uint64_t Reuse<R>::sceneryOf(const Simulation<R>& sim, const PairRecord& pa
 template <Number R>
 void Reuse<R>::fingerprintIslands(const Simulation<R>& sim) {
     const solver::Problem<R>& problem = sim.problem;
+    // These stop compiling when the solver gains an input, which then has to join the fingerprint.
+    [[maybe_unused]] const auto& [settings, bodies, contacts, drives, joints, fixedEnds, floors, stiffened, pulls] =
+        problem;
+    [[maybe_unused]] const auto& [tickRate, gravity, constantSpeedLimit, constantSpinLimit, highestLevel] = settings;
     const auto inputsOf = [&](std::uint32_t body) -> Fingerprint& {
         return islands_[sim.islands.islandOf(body)].inputs;
     };
@@ -160,10 +170,10 @@ void Reuse<R>::fingerprintIslands(const Simulation<R>& sim) {
         const auto rankOf = [&](std::uint32_t body) { return body != none ? ranks_[body] : none; };
         return std::uint64_t{rankOf(constraint.a)} << 32 | rankOf(constraint.b);
     };
-    const solver::Settings<R>& settings = problem.settings;
+
     Island blank;
-    blank.inputs.addRecord(settings.gravity);
-    blank.inputs.addRecord(std::array{settings.tickRate, settings.highestLevel});
+    blank.inputs.addRecord(gravity);
+    blank.inputs.addRecord(std::array{tickRate, highestLevel});
     islands_.assign(sim.islands.count(), blank);
 
     ranks_.resize(problem.bodies.size());

@@ -22,8 +22,8 @@ public:
 
     /// The world has gone back by this many ticks. Nothing is kept before it first does.
     void rolledBack(Tick ticks);
-    /// Frees everything, until the next rollback.
-    void forget() { ring_.clear(); }
+    /// Drops all results, and keeps none until the next rollback.
+    void forget();
 
     void beginTick(Simulation<R>& sim);
     /// Whether this tick's results are looked up and kept. The rest is only for such a tick.

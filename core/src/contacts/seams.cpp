@@ -247,8 +247,7 @@ Smoothing smoothOn(const Simulation<R>& sim, std::uint32_t mover, const Collider
 }  // namespace
 
 template <Number R>
-Smoothing smoothSeams(const Simulation<R>& sim, const PairRecord& pair, Patch<R>& patch,
-                      ScenerySearch& scenery) {
+Smoothing smoothSeams(const Simulation<R>& sim, const PairRecord& pair, Patch<R>& patch, ScenerySearch& scenery) {
     const Caches<R>& caches = sim.caches;
     if (mayHaveSeams(caches, pair.b)) {
         const Smoothing result = smoothOn(sim, pair.a, caches.colliders[pair.a], pair.b, patch, scenery);
@@ -269,9 +268,9 @@ void smoothSeamsAhead(const Simulation<R>& sim, const PairRecord& pair, const Co
     if (mayHaveSeams(sim.caches, pair.b)) smoothOn(sim, pair.a, placed, pair.b, patch, scenery);
 }
 
-#define SAMESTEP_INSTANTIATE(R)                                                                                      \
-    template Smoothing smoothSeams(const Simulation<R>&, const PairRecord&, Patch<R>&, ScenerySearch&); \
-    template void smoothSeamsAhead(const Simulation<R>&, const PairRecord&, const ColliderCache<R>&, Patch<R>&,      \
+#define SAMESTEP_INSTANTIATE(R)                                                                                 \
+    template Smoothing smoothSeams(const Simulation<R>&, const PairRecord&, Patch<R>&, ScenerySearch&);         \
+    template void smoothSeamsAhead(const Simulation<R>&, const PairRecord&, const ColliderCache<R>&, Patch<R>&, \
                                    ScenerySearch&);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)

@@ -54,13 +54,13 @@ void World<R>::save(Snapshot& snapshot) {
 }
 
 template <Number R>
-BodyChanges World<R>::restore(const Snapshot& snapshot) {
+BodyChanges World<R>::restore(const Snapshot& snapshot, Resimulation resimulation) {
     if (!snapshot) refuse("snapshot", "nothing has been saved into it");
     if (snapshot.data_->store != host_->sim.store.pages())
         refuse("snapshot", "it is another world's; use exportState and importState");
     const Tick ticksBack = tick() - snapshot.data_->tick;
     const BodyChanges changes = goBackTo(*host_, *snapshot.data_);
-    host_->sim.reuse.rolledBack(ticksBack);
+    resimulation == Resimulation::Reuse ? host_->sim.reuse.rolledBack(ticksBack) : host_->sim.reuse.forget();
     host_->revision = snapshot.data_->revision;
     host_->tellObservers([](Observer& observer) { observer.restored(); });
     return changes;
@@ -76,6 +76,7 @@ BodyChanges World<R>::reset() {
     host_->writing();
     if (!host_->start) return {};
     const BodyChanges changes = goBackTo(*host_, *host_->start.data_);
+    host_->sim.reuse.forget();
     host_->newRevision();
     host_->tellObservers([](Observer& observer) { observer.replaced(); });
     return changes;

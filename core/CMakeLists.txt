@@ -77,6 +77,7 @@ samestep_module(core
         src/store/table.cpp
         src/store/text.cpp
         src/store/validation.cpp
+        src/world/describe.cpp
         src/world/diff_states.cpp
         src/world/engine.cpp
         src/world/game_state.cpp
@@ -100,5 +101,5 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^riscv" AND CMAKE_CXX_COMPILER_ID STREQUAL GN
 endif()
 
 # These only check, copy and convert, and at full optimisation they take as long to compile as the solver.
-set_source_files_properties(src/world/world_fixed.cpp src/world/world_float.cpp
+set_source_files_properties(src/world/describe.cpp src/world/world_fixed.cpp src/world/world_float.cpp
     PROPERTIES COMPILE_OPTIONS "$<$<NOT:$<BOOL:${MSVC}>>:-O1>")

@@ -1,5 +1,6 @@
 # All but main() is a library, which the tests link too.
 add_library(samestep_tools STATIC
+    src/causes.cpp
     src/command_line.cpp
     src/console.cpp
     src/convert.cpp
@@ -14,6 +15,7 @@ add_library(samestep_tools STATIC
     src/migrate.cpp
     src/output_file.cpp
     src/replay_files.cpp
+    src/replay_folders.cpp
     src/run.cpp
     src/shared_flags.cpp
     src/synctest.cpp

@@ -27,7 +27,8 @@ add_custom_command(OUTPUT page.inc DEPENDS ${scripts} web/page.html embed.cmake 
     COMMAND ${CMAKE_COMMAND} -DPAGE=${CMAKE_CURRENT_SOURCE_DIR}/web/page.html -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
 add_custom_target(viewer_page DEPENDS page.inc)
 
-add_library(samestep_viewer STATIC src/drawn_objects.cpp src/recorded_frames.cpp src/page.cpp)
+add_library(samestep_viewer STATIC src/contact_log.cpp src/drawn_objects.cpp src/fact_log.cpp src/mark_log.cpp
+    src/page.cpp src/particle_log.cpp src/pose_log.cpp src/recorded_frames.cpp src/things.cpp)
 add_dependencies(samestep_viewer viewer_page)
 samestep_configure(samestep_viewer)
 target_include_directories(samestep_viewer PRIVATE ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})

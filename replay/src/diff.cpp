@@ -1,9 +1,12 @@
 #include <samestep/replay.hpp>
 
+#include "replay/src/cause.hpp"
+#include "replay/src/lenient_playback.hpp"
 #include "replay/src/reproduce.hpp"
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace samestep {
 namespace {
@@ -14,14 +17,6 @@ using Cause = ReplayComparison::Cause;
 /// One tick of a replay at a time: its hashes, and the commands and inputs that lead to the next.
 class Side {
 public:
-    struct Change {
-        /// Nothing for a replacement, which is known by its hash.
-        Bytes command;
-        Hash hash = 0;
-
-        friend bool operator==(const Change&, const Change&) = default;
-    };
-
     explicit Side(const Replay& replay) : reader_(replay), next_(reader_.next()) { advance(); }
 
     bool hasNext() const { return next_ != nullptr; }
@@ -31,13 +26,10 @@ public:
         tick = next_->tick;
         hash = lastHash = next_->hash;
         gameHash = lastGameHash = next_->gameHash;
-        changes.clear();
+        earlierChanges = std::exchange(changes, {});
         for (next_ = reader_.next(); next_ != nullptr && next_->kind != Kind::Step; next_ = reader_.next()) {
-            if (next_->kind == Kind::Command) {
-                changes.push_back({next_->data, 0});
-                continue;
-            }
-            if (next_->kind == Kind::Replacement) changes.push_back({{}, next_->hash});
+            if (next_->kind != Kind::Keyframe) changes.push_back(*next_);
+            if (next_->kind == Kind::Command) continue;
             // With nothing in between, a state that differs from its step was tampered with in this tick.
             if (changes.empty()) hash = next_->hash;
             lastHash = next_->hash;
@@ -49,7 +41,8 @@ public:
     Hash hash = 0, gameHash = 0;
     /// Of the last state that is stored for this tick, or else of the step.
     Hash lastHash = 0, lastGameHash = 0;
-    std::vector<Change> changes;
+    /// Those of this tick, and those of the tick before.
+    replay::Changes changes, earlierChanges;
 
 private:
     ReplayReader reader_;
@@ -62,16 +55,6 @@ std::string inHex(ByteSpan bytes) {
     return text;
 }
 
-std::optional<Cause> differingCommand(const Side& a, const Side& b) {
-    if (a.changes == b.changes) return std::nullopt;
-    const auto at = std::mismatch(a.changes.begin(), a.changes.end(), b.changes.begin(), b.changes.end());
-    const auto nameAt = [](auto place, const Side& side) -> std::string {
-        if (place == side.changes.end()) return "none";
-        return place->command.empty() ? "a new state" : nameOfCommand(place->command);
-    };
-    return Cause{a.tick, std::nullopt, nameAt(at.first, a), nameAt(at.second, b)};
-}
-
 std::optional<Cause> differingInput(const Side& a, const Side& b) {
     const auto inputOf = [](const Side& side, std::size_t player) {
         return player < side.inputs().size() ? ByteSpan(side.inputs()[player]) : ByteSpan();
@@ -79,12 +62,14 @@ std::optional<Cause> differingInput(const Side& a, const Side& b) {
     for (std::uint32_t player = 0; player < std::max(a.inputs().size(), b.inputs().size()); ++player) {
         const ByteSpan first = inputOf(a, player), second = inputOf(b, player);
         if (!std::equal(first.begin(), first.end(), second.begin(), second.end()))
-            return Cause{a.tick, player, inHex(first), inHex(second)};
+            return Cause{.tick = a.tick, .player = player, .first = inHex(first), .second = inHex(second)};
     }
     return std::nullopt;
 }
 
 /// Fills in the tick and the cause. Returns whether it is only the two last states that differ.
+///
+/// A hash covers all that can affect a later tick, so the cause comes after the last hashes that agree.
 bool findFirstDifference(const Replay& first, const Replay& second, ReplayComparison& result) {
     Side a(first), b(second);
     // A clip may start from amid the changes of its first tick, which is therefore not compared.
@@ -99,18 +84,28 @@ bool findFirstDifference(const Replay& first, const Replay& second, ReplayCompar
         result.inGameState = game && !physics;
         return physics || game;
     };
+    const auto isComparable = [&](Tick tick) { return sameStart ? tick >= start : tick > start; };
     const bool compareGames = first.info().hasGameState && second.info().hasGameState;
+    // What a game does with an input after the step shows one tick later.
+    std::optional<Cause> lastInput, inputBefore;
     for (;; a.advance(), b.advance()) {
-        const bool comparable = sameStart || a.tick > start;
-        if (comparable && differ(a.hash != b.hash, compareGames && a.gameHash != b.gameHash)) return false;
+        if (isComparable(a.tick) && differ(a.hash != b.hash, compareGames && a.gameHash != b.gameHash)) {
+            if (!result.inGameState && isComparable(a.tick - 1))
+                result.cause = replay::decisiveCommand(first, a.earlierChanges, second, b.earlierChanges, a.tick - 1);
+            if (!result.cause) result.cause = lastInput || !result.inGameState ? lastInput : inputBefore;
+            return false;
+        }
         if (!a.hasNext() || !b.hasNext()) break;
-        if (!result.cause && comparable) result.cause = differingCommand(a, b);
-        if (!result.cause) result.cause = differingInput(a, b);
+        inputBefore = std::exchange(lastInput, differingInput(a, b));
+        if (!result.firstInput) result.firstInput = lastInput;
     }
     if (a.hasNext() || b.hasNext() || first.info().truncated || second.info().truncated) return false;
-    if (!result.cause) result.cause = differingCommand(a, b);
     const bool bothEndGames = first.info().keyframes.back().betweenTicks && second.info().keyframes.back().betweenTicks;
-    return differ(a.lastHash != b.lastHash, compareGames && bothEndGames && a.lastGameHash != b.lastGameHash);
+    if (!differ(a.lastHash != b.lastHash, compareGames && bothEndGames && a.lastGameHash != b.lastGameHash))
+        return false;
+    result.cause =
+        result.inGameState ? lastInput : replay::decisiveCommand(first, a.changes, second, b.changes, a.tick);
+    return true;
 }
 
 /// The last state that is stored for `tick`.
@@ -132,10 +127,50 @@ std::vector<Difference> diffStored(const Replay& first, const Replay& second, Ti
     return diffGameStates(stateA.gameState, stateB.gameState, most);
 }
 
-std::vector<Difference> diffReproduced(const Replay& first, const Replay& second, Tick tick, std::size_t most) {
-    const auto a = replay::reproduce(first, tick);
-    const auto b = a ? replay::reproduce(second, tick) : std::nullopt;
-    return a && b ? diffStates(a->data, b->data, most) : std::vector<Difference>{};
+/// The physics at the end of the step to `tick`, as stored or simulated again. Nothing if they can be had neither way.
+std::optional<Bytes> stateAt(const Replay& replay, Tick tick) {
+    const std::vector<KeyframeInfo>& keyframes = replay.info().keyframes;
+    for (std::size_t i = keyframes.size(); i-- > 0;)
+        if (keyframes[i].tick == tick && keyframes[i].unchanged) return ReplayReader(replay, i).next()->data;
+    const auto state = replay::reproduce(replay, tick);
+    return state ? std::optional(state->data) : std::nullopt;
+}
+
+/// A game changes the world after its step too, so a state that one side stored may be from amid a tick's changes. This
+/// simulates the other side to the same point.
+std::optional<Bytes> stateBeside(const Replay& replay, const Replay& stored, Tick tick) {
+    const std::optional<std::size_t> keyframe = keyframeAt(stored, tick);
+    if (!keyframe || stored.info().keyframes[*keyframe].unchanged) return std::nullopt;
+    std::size_t from = *keyframe, changes = 0;
+    while (from > 0 && stored.info().keyframes[from].tick == tick) --from;
+    ReplayReader reader(stored, from);
+    for (std::size_t at = from; at <= *keyframe;) {
+        const ReplayEntry& entry = *reader.next();
+        if (replay::isState(entry)) ++at;
+        if (entry.tick == tick && (entry.kind == Kind::Command || entry.kind == Kind::Replacement)) ++changes;
+    }
+    if (replay.info().simulationVersion != simulationVersion) return std::nullopt;
+    return replay::onPath(replay.info().path, [&]<Number R>(R) -> std::optional<Bytes> {
+        World<R> world;
+        replay::LenientPlayback<R> playback(replay, world, tick);
+        if (!playback.isExact()) return std::nullopt;
+        std::optional<Bytes> state;
+        playback.applyChanges([&](const ReplayEntry& /*change*/) {
+            if (!state && changes-- == 0) state = world.exportState();
+        });
+        return state ? state : world.exportState();
+    });
+}
+
+std::vector<Difference> diffPhysics(const Replay& first, const Replay& second, Tick tick, std::size_t most) {
+    const auto a = stateAt(first, tick), b = stateAt(second, tick);
+    if (a && b) return diffStates(*a, *b, most);
+    if ((!a && !b) || (keyframeAt(first, tick) && keyframeAt(second, tick))) return {};
+    const Replay& faulty = a ? second : first;
+    const auto sound = stateBeside(a ? first : second, faulty, tick);
+    if (!sound) return {};
+    const Bytes stored = ReplayReader(faulty, *keyframeAt(faulty, tick)).next()->data;
+    return a ? diffStates(*sound, stored, most) : diffStates(stored, *sound, most);
 }
 
 void requireComparable(const ReplayInfo& a, const ReplayInfo& b) {
@@ -155,6 +190,8 @@ ReplayComparison compareReplays(const Replay& first, const Replay& second, std::
     ReplayComparison result;
     const bool onlyLastStates = findFirstDifference(first, second, result);
     result.equal = !result.tick && a.firstTick == b.firstTick && a.lastTick == b.lastTick;
+    for (std::optional<Cause>* cause : {&result.cause, &result.firstInput})
+        if (*cause && (*cause)->player) (*cause)->body = replay::bodyOfPlayer(first, (*cause)->tick, *(*cause)->player);
     if (!result.tick) return result;
 
     std::set<Tick> candidates{*result.tick};
@@ -164,7 +201,7 @@ ReplayComparison compareReplays(const Replay& first, const Replay& second, std::
                 candidates.insert(keyframe.tick);
     for (const Tick tick : candidates) {
         if (!result.inGameState && !onlyLastStates)
-            result.differences = diffReproduced(first, second, tick, maxDifferences);
+            result.differences = diffPhysics(first, second, tick, maxDifferences);
         if (result.differences.empty())
             result.differences = diffStored(first, second, tick, result.inGameState, maxDifferences);
         if (result.differences.empty()) continue;

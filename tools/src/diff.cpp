@@ -1,4 +1,5 @@
 // `samestep diff`: compares two replays, or two hash files.
+#include "tools/src/causes.hpp"
 #include "tools/src/commands.hpp"
 #include "tools/src/console.hpp"
 #include "tools/src/hash_file.hpp"
@@ -58,22 +59,9 @@ void printJson(const ReplayComparison& result, const ReplayInfo& a, const Replay
     json.field("desync", result.tick.has_value()).field("gameState", result.inGameState);
     writeFirstDifference(json, result.differences);
     optionalField(json, "stateTick", result.stateTick);
-    if (const auto& cause = result.cause) {
-        json.key("cause").beginObject().field("tick", cause->tick).field("type", cause->player ? "input" : "command");
-        optionalField(json, "player", cause->player);
-        json.field("first", cause->first).field("second", cause->second).endObject();
-    } else {
-        json.field("cause", nullptr);
-    }
+    writeCauses(json, result);
     writeDifferences(json, result.differences);
     printLine(json.endObject().text());
-}
-
-std::string describe(const ReplayComparison::Cause& cause) {
-    const std::string at = "  At tick " + std::to_string(cause.tick);
-    if (!cause.player && cause.first == cause.second) return at + " the command " + cause.first + " has other values";
-    const std::string what = cause.player ? "the input of player " + std::to_string(*cause.player) : "a command";
-    return at + " " + what + " differs: " + cause.first + " against " + cause.second;
 }
 
 void printText(const ReplayComparison& result, const ReplayInfo& a, const ReplayInfo& b) {
@@ -89,9 +77,8 @@ void printText(const ReplayComparison& result, const ReplayInfo& a, const Replay
         printLine(std::string(result.inGameState ? "The game's state differs" : "They differ") + " from tick " +
                   std::to_string(*result.tick));
     }
-    if (result.cause) printLine(describe(*result.cause));
+    for (const std::string& line : describeCauses(result)) printLine("  " + line);
     if (!result.tick) return;
-    if (!result.cause) printLine("  No input or command differs before it");
     if (!result.stateTick) return printLine("  No state from then on can be had of both, so no field can be named");
     if (result.stateTick != result.tick)
         printLine("  That tick cannot be simulated again, so these are from the keyframe at tick " +

@@ -46,6 +46,8 @@ std::string junitReport(const std::string& suite, const std::vector<TestCase>& c
                attribute("time", std::to_string(test.seconds)) + ">";
         if (!test.failure.empty()) xml += "<failure" + attribute("message", test.failure) + "/>";
         if (!test.error.empty()) xml += "<error" + attribute("message", test.error) + "/>";
+        // The form in which CI systems take attachments.
+        if (!test.attachment.empty()) xml += "<system-out>[[ATTACHMENT|" + escaped(test.attachment) + "]]</system-out>";
         if (!test.note.empty()) xml += "<system-err>" + escaped(test.note) + "</system-err>";
         xml += "</testcase>\n";
     }

@@ -9,9 +9,11 @@ namespace samestep::tools {
 struct TestCase {
     std::string name;
     double seconds = 0;
-    /// At most one is set: the check came out wrong, or it could not be made.
+    /// The check came out wrong, or it could not be made.
     std::string failure, error;
     std::string note;
+    /// The path of a file that explains the failure.
+    std::string attachment;
 };
 
 std::string junitReport(const std::string& suite, const std::vector<TestCase>& cases);

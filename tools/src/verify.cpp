@@ -1,17 +1,16 @@
 // `samestep verify`: simulates replays again and checks every tick's hash.
-#include "scene/src/text.hpp"
 #include "tools/src/commands.hpp"
 #include "tools/src/console.hpp"
 #include "tools/src/interrupt.hpp"
 #include "tools/src/junit.hpp"
 #include "tools/src/replay_files.hpp"
+#include "tools/src/replay_folders.hpp"
 #include "tools/src/tick_log.hpp"
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <filesystem>
-#include <set>
 
 namespace samestep::tools {
 namespace {
@@ -23,7 +22,8 @@ struct Options {
     MachineFlags machine;
     LogFlags log;
     std::uint32_t jobs = 1, shard = 1, shards = 1;
-    std::string junit;
+    std::string junit, evidence;
+    std::optional<Tick> injectDesync;
     bool json = false;
 };
 
@@ -43,39 +43,20 @@ void declare(Flags& flags, Options& options) {
     flags.custom({"--shard", "K/N", "Verify only the Kth of N parts, counting from 1"}, "K/N with K from 1 to N",
                  [&options](const std::string& text) { return parseShard(text, options); });
     flags.text({"--junit", "FILE", "Write a JUnit XML report"}, options.junit);
+    flags.text({"--evidence", "FOLDER", "For each replay that fails, write what this machine computed, for diff"},
+               options.evidence);
+    flags.number({"--inject-desync", "TICK", "Flip one bit of that tick's state, to try out a failure"},
+                 options.injectDesync);
     options.machine.declare(flags);
     options.log.declare(flags);
     declareJson(flags, options.json);
 }
 
-/// Sorted, so that every machine of a fleet makes the same shards.
-std::vector<std::string> replaysIn(const std::string& folder) {
-    std::vector<std::string> files;
-    std::error_code failure;
-    for (fs::recursive_directory_iterator at(folder, failure), end; !failure && at != end; at.increment(failure)) {
-        std::error_code unknown;
-        if (scene::equalIgnoringCase(at->path().extension().string(), ".ssr") && !at->is_directory(unknown))
-            files.push_back(at->path().generic_string());
-    }
-    if (failure) throw Error(ErrorCode::Io, folder, "cannot be searched: " + failure.message());
-    if (files.empty()) throw Error(ErrorCode::InvalidArgument, folder, "holds no .ssr file");
-    std::sort(files.begin(), files.end());
-    return files;
-}
-
-std::vector<std::string> allFiles(const std::vector<std::string>& paths) {
-    std::vector<std::string> files;
-    std::set<fs::path> seen;
-    for (const std::string& path : paths) {
-        std::error_code unknown;
-        for (const std::string& file : fs::is_directory(path, unknown) ? replaysIn(path) : std::vector{path})
-            if (seen.insert(fs::path(file).lexically_normal()).second) files.push_back(file);
-    }
-    return files;
-}
-
 struct Outcome {
     std::string file;
+    /// Where its evidence is to go, if anywhere.
+    std::string evidence;
+    bool hasEvidence = false;
     ReplayInfo info;
     Tick ticks = 0;
     Hash hash = 0;
@@ -87,9 +68,21 @@ struct Outcome {
     std::string failure() const {
         if (!mismatch) return "";
         return "tick " + std::to_string(mismatch->tick) + " was recorded with hash " + hex(mismatch->recorded) +
-               " but simulates to " + hex(mismatch->simulated);
+               " but simulates to " + hex(mismatch->simulated) + (hasEvidence ? "; the evidence is " + evidence : "");
     }
 };
+
+template <Number R>
+void keepEvidence(const Replay& replay, World<R>& world, Outcome& outcome) {
+    Bytes bytes;
+    writeEvidence(replay, *outcome.mismatch, world, sinkInto(bytes));
+    std::error_code failure;
+    const fs::path folder = fs::path(outcome.evidence).parent_path();
+    fs::create_directories(folder, failure);
+    if (failure) throw Error(ErrorCode::Io, folder.generic_string(), "cannot be made: " + failure.message());
+    OutputFile(outcome.evidence, FileKind::Replay).replaceWith(bytes);
+    outcome.hasEvidence = true;
+}
 
 template <Number R>
 void simulate(const Options& options, const Replay& replay, TickLog& log, bool alone, Outcome& outcome) {
@@ -98,17 +91,30 @@ void simulate(const Options& options, const Replay& replay, TickLog& log, bool a
     World<R> world;
     world.setRunOptions(machine.options());
     Playback<R> playback(replay, world);
+    if (options.injectDesync) {
+        // Playback has checked the first state already.
+        const Hash before = world.hash();
+        world.injectDesync(*options.injectDesync - info.firstTick + world.tick());
+        if (world.hash() != before) outcome.mismatch = Mismatch{info.firstTick, false, before, world.hash()};
+    }
     std::optional<ProgressBar> progress;
     if (alone) progress.emplace("Verifying", info.lastTick - info.firstTick);
     if (log.isOn()) deferInterrupts();
+    // A stored state is checked on the way to the next tick, so evidence of that takes going back.
+    Snapshot lastTick;
     do {
-        log.record(world, playback.tick() == info.lastTick || playback.mismatch());
+        if (playback.mismatch()) outcome.mismatch = playback.mismatch();
+        log.record(world, playback.tick() == info.lastTick || outcome.mismatch);
         outcome.ticks = playback.tick() - info.firstTick;
         outcome.hash = world.hash();
         if (progress) progress->update(outcome.ticks);
-    } while (!playback.mismatch() && !wasInterrupted() && playback.step());
+        if (!outcome.evidence.empty() && !outcome.mismatch) world.save(lastTick);
+    } while (!outcome.mismatch && !wasInterrupted() && playback.step());
     log.close();
-    outcome.mismatch = playback.mismatch();
+    if (playback.mismatch()) outcome.mismatch = playback.mismatch();
+    if (!outcome.mismatch || outcome.evidence.empty()) return;
+    if (world.hash() != outcome.mismatch->simulated && lastTick) world.restore(lastTick);
+    keepEvidence(replay, world, outcome);
 }
 
 void verifyOne(const Options& options, TickLog& log, bool alone, Outcome& outcome) {
@@ -168,6 +174,7 @@ void printJson(const std::vector<Outcome>& outcomes) {
         json.beginObject().field("file", outcome.file);
         writeVerdict(json, outcome.ok(), outcome.ticks, outcome.mismatch, outcome.info.truncated);
         outcome.error.empty() ? json.field("hash", hex(outcome.hash)) : json.field("error", outcome.error);
+        if (outcome.hasEvidence) json.field("evidence", outcome.evidence);
         json.endObject();
     }
     printLine(json.endList().endObject().text());
@@ -191,25 +198,29 @@ void writeJunit(OutputFile& file, const std::vector<Outcome>& outcomes) {
     for (const Outcome& outcome : outcomes) {
         const std::string note =
             outcome.info.truncated ? "cut short after tick " + std::to_string(outcome.info.lastTick) : "";
-        cases.push_back({outcome.file, outcome.seconds, outcome.failure(), outcome.error, note});
+        cases.push_back({outcome.file, outcome.seconds, outcome.failure(), outcome.error, note,
+                         outcome.hasEvidence ? outcome.evidence : ""});
     }
     const std::string report = junitReport("samestep verify", cases);
     file.replaceWith({reinterpret_cast<const std::uint8_t*>(report.data()), report.size()});
 }
 
 Exit run(const Options& options) {
-    const std::vector<std::string> files = allFiles(options.paths);
+    const std::vector<std::string> files = findReplays(options.paths, options.evidence);
     requireDistinct(files, {options.log.hashes, options.log.trace, options.junit});
     if (files.size() > 1 && !(options.log.hashes.empty() && options.log.trace.empty()))
         throw Error(ErrorCode::InvalidArgument,
                     "--hashes and --trace take one replay, not " + std::to_string(files.size()));
+    const std::vector<std::string> evidence = evidencePaths(files, options.evidence);
+    for (const std::string& path : evidence)
+        requireDistinct({}, {path, options.log.hashes, options.log.trace, options.junit});
     std::optional<OutputFile> junit;
     if (!options.junit.empty()) junit.emplace(options.junit, FileKind::Junit);
     TickLog log(options.log);
 
     std::vector<Outcome> outcomes;
     for (std::uint64_t i = options.shard - 1; i < files.size(); i += options.shards)
-        outcomes.push_back({.file = files[static_cast<std::size_t>(i)]});
+        outcomes.push_back({files[static_cast<std::size_t>(i)], evidence[static_cast<std::size_t>(i)]});
     verifyAll(options, log, outcomes);
     exitIfInterrupted();
 
@@ -234,7 +245,8 @@ void addVerifyCommand(CommandLine& commandLine) {
     commandLine.add({.name = "verify",
                      .summary = "Simulate replays again and check every tick's hash",
                      .examples = {"samestep verify match.ssr", "samestep verify match.ssr --trace trace.jsonl",
-                                  "samestep verify replays/ --jobs 8 --shard 2/4 --junit report.xml"}},
+                                  "samestep verify replays/ --jobs 8 --shard 2/4 --junit report.xml",
+                                  "samestep verify replays/ --evidence evidence/"}},
                     declare, run);
 }
 

@@ -1,4 +1,5 @@
 // `samestep view`: writes a page that plays a scene or a replay, or compares two replays.
+#include "tools/src/causes.hpp"
 #include "tools/src/commands.hpp"
 #include "tools/src/console.hpp"
 #include "tools/src/replay_files.hpp"
@@ -34,22 +35,18 @@ public:
     explicit PageBuilder(const Options& options) : options_(options), machine_(options.machine) {}
 
     std::string page() {
-        std::vector<viewer::RecordedFrames> recordings;
+        InputFile input(options_.scene.file);
+        const Replay first = options_.second.empty() && !input.isReplay() ? recordScene(input) : input.readReplay();
         JsonWriter notes;
         notes.beginObject();
-        InputFile input(options_.scene.file);
-        if (options_.second.empty() && !input.isReplay()) {
-            const SceneFile file = input.readScene(options_.scene.gltf);
-            requireDistinct(file.referencedFiles(), {options_.output});
-            recordings.push_back(options_.scene.path.value_or(file.path()) == NumberPath::Fixed ? ofScene<Fixed>(file)
-                                                                                                : ofScene<Float>(file));
+        std::vector<viewer::RecordedFrames> recordings;
+        if (options_.second.empty()) {
+            recordings.push_back(record(first, options_.scene.file, nullptr));
         } else {
-            const Replay first = input.readReplay();
-            const std::optional<Replay> second =
-                options_.second.empty() ? std::nullopt : std::optional(InputFile(options_.second).readReplay());
-            if (second) compare(first, *second, notes);
-            recordings.push_back(ofReplay(first, options_.scene.file));
-            if (second) recordings.push_back(ofReplay(*second, options_.second));
+            const Replay second = InputFile(options_.second).readReplay();
+            compare(first, second, notes);
+            recordings.push_back(record(first, options_.scene.file, nullptr));
+            recordings.push_back(record(second, options_.second, &recordings.front()));
         }
         notes.key("warnings").beginList();
         for (const std::string& warning : warnings_) notes.value(warning);
@@ -61,12 +58,15 @@ private:
     static std::string titleOf(const std::string& path) { return path.substr(path.find_last_of("/\\") + 1); }
 
     void compare(const Replay& first, const Replay& second, JsonWriter& notes) {
-        constexpr std::size_t maxDifferences = 12;
+        constexpr std::size_t maxDifferences = 40;
         const ReplayComparison found = compareReplays(first, second, maxDifferences);
-        notes.key("comparison").beginObject().field("equal", found.equal);
-        if (found.tick) notes.field("tick", fullDetailTicks_.emplace_back(*found.tick));
-        if (found.stateTick) notes.field("stateTick", fullDetailTicks_.emplace_back(*found.stateTick));
-        writeDifferences(notes, found.differences);
+        notes.key("comparison").beginObject().field("equal", found.equal).field("gameState", found.inGameState);
+        if (found.tick) notes.field("tick", focus_.emplace_back(*found.tick));
+        if (found.stateTick) notes.field("stateTick", focus_.emplace_back(*found.stateTick));
+        if (found.cause) notes.field("causeTick", found.cause->tick).field("causeBody", found.cause->body);
+        notes.key("causes").beginList();
+        for (const std::string& line : describeCauses(found)) notes.value(line);
+        writeDifferences(notes.endList(), found.differences);
         notes.endObject();
     }
 
@@ -79,63 +79,59 @@ private:
         return range;
     }
 
-    /// `advance` takes the world on by one tick.
-    template <Number R>
-    viewer::RecordedFrames recordFrames(World<R>& world, TickRange range, const std::string& path,
-                                        const std::function<void()>& advance) {
-        viewer::FrameRecorder<R> recorder(world, range.last - range.first);
-        ProgressBar progress("Simulating", range.last - range.first);
-        for (Tick tick = range.first;; ++tick, advance()) {
-            const auto isNear = [&](Tick whole) { return std::abs(whole - tick) <= 2; };
-            recorder.capture(tick, tick == range.first || tick == range.last ||
-                                       std::any_of(fullDetailTicks_.begin(), fullDetailTicks_.end(), isNear));
-            progress.update(tick - range.first);
-            if (tick == range.last) return recorder.finish(titleOf(path));
-        }
+    Replay recordScene(InputFile& input) const {
+        const SceneFile file = input.readScene(options_.scene.gltf);
+        requireDistinct(file.referencedFiles(), {options_.output});
+        return options_.scene.path.value_or(file.path()) == NumberPath::Fixed ? recordScene<Fixed>(file)
+                                                                              : recordScene<Float>(file);
     }
 
     template <Number R>
-    viewer::RecordedFrames ofScene(const SceneFile& file) {
+    Replay recordScene(const SceneFile& file) const {
         const Scene<R> scene(file);
         World<R> world = scene.makeWorld(machine_.options());
         const TickRange range = rangeWithin(0, options_.scene.ticks.value_or(options_.to.value_or(file.ticks())));
-        const auto advance = [&] { tickFunctionOf(scene)(world, botInputs(world, options_.scene.bots)); };
-        while (world.tick() < range.first) advance();
-        return recordFrames(world, range, options_.scene.file, advance);
+        ProgressBar progress("Simulating", range.last);
+        const auto playTo = [&](Tick last) {
+            for (; world.tick() < last; progress.update(world.tick()))
+                tickFunctionOf(scene)(world, botInputs(world, options_.scene.bots));
+        };
+        // From a tick earlier, so that the first one shown has its events.
+        playTo(range.first - 1);
+        Bytes bytes;
+        Recorder recorder(world, sinkInto(bytes));
+        playTo(range.last);
+        recorder.finish();
+        return Replay::fromBytes(std::move(bytes));
     }
 
-    template <Number R>
-    viewer::RecordedFrames play(const Replay& replay, const std::string& path) {
+    void warn(const std::string& warning) { printWarning(warnings_.emplace_back(warning)); }
+
+    viewer::RecordedFrames record(const Replay& replay, const std::string& path,
+                                  const viewer::RecordedFrames* partner) {
         const ReplayInfo& info = replay.info();
+        const std::string title = titleOf(path);
         const TickRange range = rangeWithin(info.firstTick, info.lastTick);
-        World<R> world;
-        world.setRunOptions(machine_.options());
-        Playback<R> playback(replay, world);
-        playback.seek(range.first);
-        bool warned = false;
-        return recordFrames(world, range, path, [&] {
-            playback.step();
-            if (!playback.mismatch()) return;
-            if (!std::exchange(warned, true)) {
-                printWarning(warnings_.emplace_back(titleOf(path) + " does not reproduce from tick " +
-                                                    std::to_string(playback.mismatch()->tick) +
-                                                    ", so it is shown as recorded only from its next stored state"));
-            }
-            const auto isHere = [&](const KeyframeInfo& keyframe) {
-                return keyframe.tick == playback.tick() && keyframe.unchanged;
-            };
-            if (std::any_of(info.keyframes.begin(), info.keyframes.end(), isHere)) playback.seek(playback.tick());
-        });
-    }
-
-    viewer::RecordedFrames ofReplay(const Replay& replay, const std::string& path) {
-        warnIfTruncated(path, replay.info());
-        return replay.info().path == NumberPath::Fixed ? play<Fixed>(replay, path) : play<Float>(replay, path);
+        if (info.truncated) warn(title + " is cut short after tick " + std::to_string(info.lastTick));
+        viewer::RecordedFrames frames;
+        {
+            ProgressBar progress("Recording", range.last - range.first);
+            frames = viewer::recordFrames(replay, {title, range, focus_, partner, machine_.options(),
+                                                   [&](Tick tick) { progress.update(tick - range.first); }});
+        }
+        if (info.simulationVersion != simulationVersion) {
+            warn(title + " is of simulation version " + std::to_string(info.simulationVersion) +
+                 ", so only its hashes, inputs, commands and stored states are known");
+        } else if (frames.firstUnknown) {
+            warn(title + " does not reproduce from tick " + std::to_string(*frames.firstUnknown) +
+                 ", so its states are unknown from there to the next that it stores");
+        }
+        return frames;
     }
 
     const Options& options_;
     const Machine machine_;
-    std::vector<Tick> fullDetailTicks_;
+    std::vector<Tick> focus_;
     std::vector<std::string> warnings_;
 };
 

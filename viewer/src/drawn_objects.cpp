@@ -49,17 +49,6 @@ void Lifetimes::write(JsonWriter& json) const {
 }
 
 template <Number R>
-int DrawnObjects<R>::numberOf(BodyId body) {
-    if (!body) return -1;
-    const auto [entry, isNew] = numbers_.try_emplace(body, static_cast<int>(names_.size()));
-    if (isNew) {
-        const std::string name = world_.name(body);
-        names_.push_back(name.empty() ? '#' + std::to_string(body.index) : name);
-    }
-    return entry->second;
-}
-
-template <Number R>
 std::size_t DrawnObjects<R>::shapeOf(const Shape<R>& shape) {
     const auto [kind, extent] = kindAndExtentOf(shape);
     const auto* cooked = std::get_if<CookedShape<R>>(&shape);
@@ -85,7 +74,7 @@ std::string DrawnObjects<R>::appearanceOf(BodyId body) {
     static constexpr std::array motions{"dynamic", "kinematic", "static"};
     const BodyDef<R> def = world_.definition(body);
     JsonWriter json;
-    json.beginObject().field("body", numberOf(body)).field("enabled", def.enabled).field("mass", world_.mass(body));
+    json.beginObject().field("thing", things_.numberOf(body)).field("enabled", def.enabled);
     json.field("motion", world_.isCharacter(body) ? "character" : motions[static_cast<std::size_t>(def.motion)]);
     json.field("center", world_.localCenterOfMass(body)).key("colliders").beginList();
     for (const Collider<R>& collider : def.colliders) {
@@ -103,7 +92,8 @@ std::string DrawnObjects<R>::jointOf(JointId joint) {
     const JointState<R> state = world_.jointState(joint);
     if (state.broken) return {};
     JsonWriter json;
-    json.beginObject().field("a", numberOf(state.body)).field("b", numberOf(state.connectedBody));
+    json.beginObject().field("thing", things_.joints.numberOf(joint));
+    json.field("a", things_.numberOf(state.body)).field("b", things_.numberOf(state.connectedBody));
     return membersOf(json.field("onA", state.frames.onBody.position).field("onB", state.frames.onConnected.position));
 }
 
@@ -113,7 +103,7 @@ void DrawnObjects<R>::updateZones(Tick tick) {
     for (const ZoneId id : world_.zones()) {
         const ZoneDef<R> zone = world_.zoneDefinition(id);
         JsonWriter json;
-        json.beginObject().field("shape", shapeOf(zone.shape));
+        json.beginObject().field("thing", things_.zones.numberOf(id)).field("shape", shapeOf(zone.shape));
         texts[id.index] = membersOf(json.field("position", zone.position).field("rotation", zone.rotation));
     }
     zones_.setAll(tick, texts);
@@ -125,7 +115,8 @@ void DrawnObjects<R>::updateSprings(Tick tick) {
     for (const SpringId id : world_.springs()) {
         const SpringDef<R> spring = world_.springDefinition(id);
         JsonWriter json;
-        json.beginObject().field("a", numberOf(spring.body)).field("b", numberOf(spring.connectedBody));
+        json.beginObject().field("thing", things_.springs.numberOf(id));
+        json.field("a", things_.numberOf(spring.body)).field("b", things_.numberOf(spring.connectedBody));
         texts[id.index] = membersOf(json.field("onA", spring.anchor).field("onB", spring.connectedAnchor));
     }
     springs_.setAll(tick, texts);
@@ -141,9 +132,7 @@ void DrawnObjects<R>::update(Tick tick, const WorldChanges& changes) {
 
 template <Number R>
 void DrawnObjects<R>::write(JsonWriter& json) const {
-    json.key("names").beginList();
-    for (const std::string& name : names_) json.value(name);
-    json.endList().key("shapes").beginList();
+    json.key("shapes").beginList();
     for (const std::string& shape : shapes_) json.literal(shape);
     appearances_.write(json.endList().key("looks"));
     joints_.write(json.key("joints"));

@@ -1,13 +1,9 @@
 // The bodies, joints, springs and zones that the page draws, each with the ticks during which it looks the same.
 #pragma once
 
-#include <samestep/world.hpp>
-
-#include "scene/src/json_writer.hpp"
+#include "viewer/src/things.hpp"
 
 namespace samestep::viewer {
-
-using scene::JsonWriter;
 
 /// Objects described by JSON text. When an object's text changes, its entry ends at that tick and another begins.
 class Lifetimes {
@@ -30,14 +26,10 @@ private:
 template <Number R>
 class DrawnObjects {
 public:
-    explicit DrawnObjects(World<R>& world) : world_(world) {}
+    DrawnObjects(const World<R>& world, Things<R>& things) : world_(world), things_(things) {}
 
     void update(Tick tick, const WorldChanges& changes);
     void write(JsonWriter& json) const;
-
-    /// Bodies are numbered as they are first seen. The empty handle is -1.
-    int numberOf(BodyId body);
-    std::size_t size() const { return names_.size(); }
 
 private:
     std::size_t shapeOf(const Shape<R>& shape);
@@ -46,10 +38,9 @@ private:
     void updateZones(Tick tick);
     void updateSprings(Tick tick);
 
-    World<R>& world_;
-
-    std::map<BodyId, int> numbers_;
-    std::vector<std::string> names_, shapes_;
+    const World<R>& world_;
+    Things<R>& things_;
+    std::vector<std::string> shapes_;
     std::map<std::string, std::size_t> shapeNumbers_;
     Lifetimes appearances_, joints_, zones_, springs_;
 };

@@ -34,7 +34,7 @@ std::string pageOf(std::span<const RecordedFrames> recordings, const std::string
     std::string page(blank.substr(0, split));
     appendJson(page, "notes", notes);
     for (std::size_t i = 0; i < recordings.size(); ++i) {
-        appendJson(page, "film" + std::to_string(i), recordings[i].json);
+        appendJson(page, "recording" + std::to_string(i), recordings[i].json);
         appendBase64(page, "bytes" + std::to_string(i), recordings[i].bytes);
     }
     return page += blank.substr(split);

@@ -1,149 +1,39 @@
 #include "viewer/src/recorded_frames.hpp"
 
-#include "scene/src/event_names.hpp"
-#include "support/bytes.hpp"
-#include "support/to_float.hpp"
+#include "replay/src/lenient_playback.hpp"
+#include "viewer/src/contact_log.hpp"
 #include "viewer/src/drawn_objects.hpp"
-
-#include <cmath>
-#include <cstring>
+#include "viewer/src/fact_log.hpp"
+#include "viewer/src/particle_log.hpp"
+#include "viewer/src/pose_log.hpp"
 
 namespace samestep::viewer {
 namespace {
 
-/// Spreads a number of items evenly over the ticks. A tick's items are skipped if they exceed what has accrued.
-class Budget {
-public:
-    Budget(double items, Tick ticks) : perTick_(items / (ticks + 1.0)), credit_(items / 20) {}
-
-    bool affords(std::size_t items, bool regardless) {
-        credit_ += perTick_;
-        if (regardless) return true;
-        const bool fits = credit_ >= static_cast<double>(items);
-        if (fits) credit_ -= static_cast<double>(items);
-        return fits;
-    }
-
-private:
-    double perTick_, credit_;
-};
-
-/// The bodies that have moved since they were last kept.
-class MovedBodies {
-public:
-    void add(BodyId body, std::size_t number) {
-        listed_.resize(std::max(listed_.size(), number + 1));
-        if (!listed_[number]) bodies_.push_back({body, number});
-        listed_[number] = true;
-    }
-    std::size_t size() const { return bodies_.size(); }
-    std::vector<std::pair<BodyId, std::size_t>> take() {
-        for (const auto& body : bodies_) listed_[body.second] = false;
-        return std::exchange(bodies_, {});
-    }
-
-private:
-    std::vector<std::pair<BodyId, std::size_t>> bodies_;
-    std::vector<bool> listed_;
-};
-
-/// One body's poses. A sample starts with twice the ticks since the last one, plus 1 if asleep. Then come position and
-/// rotation, as residuals from a linear extrapolation of the last two samples. Most residuals fit one byte.
-class PoseTrack {
-public:
-    using Numbers = std::array<std::int64_t, 7>;
-
-    /// `lastKept` is the last tick at which it would have been kept, had it moved.
-    void add(Tick tick, Tick lastKept, const Numbers& numbers, bool asleep) {
-        if (samples > 0 && tick_ < lastKept) append(lastKept, last_, asleep_);
-        append(tick, numbers, asleep);
-    }
-
-    Bytes bytes;
-    std::uint32_t samples = 0;
-
-private:
-    void append(Tick tick, Numbers numbers, bool asleep) {
-        ByteWriter out(bytes);
-        out.varint(2 * static_cast<std::uint64_t>(tick - std::exchange(tick_, tick)) + ((asleep_ = asleep) ? 1 : 0));
-        for (std::size_t i = 0; i < numbers.size(); ++i) {
-            const std::int64_t step = numbers[i] - last_[i], residual = step - step_[i];
-            out.varint(static_cast<std::uint64_t>(residual < 0 ? -2 * residual - 1 : 2 * residual));
-            step_[i] = samples == 0 ? 0 : step;
-        }
-        last_ = numbers;
-        ++samples;
-    }
-
-    Numbers last_{}, step_{};
-    Tick tick_ = 0;
-    bool asleep_ = false;
-};
-
-void writeSingles(Bytes& out, const Vec3<Float>& v) {
-    for (int axis = 0; axis < 3; ++axis)
-        ByteWriter(out).integer(std::bit_cast<std::uint32_t>(static_cast<float>(v[axis].toDouble())));
-}
-
-}  // namespace
+// These keep a page of one run under about 80 MB, which a browser opens in a few seconds.
+constexpr double mostPoses = 2'500'000, mostFacts = 100'000, mostContacts = 200'000, mostParticles = 1'000'000,
+                 mostGameFields = 400'000;
+/// A second run must be able to keep the ticks that the first did, even if more happens in it.
+constexpr double partnerAllowance = 2;
+/// The ticks on either side of a focus for which all values, and all marks, are kept.
+constexpr Tick detailReach = 2, markReach = 60;
 
 template <Number R>
-class FrameRecorder<R>::Impl final : public Observer {
+class FrameRecorder {
 public:
-    // These keep a page under about 80 MB, which a browser opens in a few seconds.
-    Impl(World<R>& world, Tick ticks)
-        : world_(world),
+    FrameRecorder(const Replay& replay, World<R>& world, const FrameOptions& options)
+        : replay_(replay), options_(options), world_(world), playback_(replay, world, options.ticks.first) {}
 
-          objects_(world),
-          poseBudget_(3'000'000, ticks),
-          exactBudget_(120'000, ticks),
-          contactBudget_(200'000, ticks),
-          particleBudget_(1'000'000, ticks) {
-        for (JsonWriter* list : {&marks_, &contacts_, &soft_, &exactTicks_}) list->beginList();
-        world_.attach(*this);
-    }
-    ~Impl() override { world_.detach(*this); }
-
-    void capture(Tick tick, bool whole) {
-        if (hashes_.empty()) firstTick_ = tick;
-        ByteWriter(hashes_).integer(world_.hash());
-        const WorldChanges& changes = changes_.update(world_);
-        objects_.update(tick_ = tick, changes);
-        for (const BodyId body : changes.moved)
-            if (body) noteIfMoved(body);
-        world_.contactPoints(contactPoints_);
-        std::erase_if(contactPoints_, [](const ContactPoint<R>& point) { return point.asleep; });
-        if (poseBudget_.affords(posesDue_.size(), whole)) keepPoses();
-        if (exactBudget_.affords(exactDue_.size(), whole)) keepExactStates();
-        if (contactBudget_.affords(contactPoints_.size(), whole)) keepContacts();
-        if (particleBudget_.affords(world_.particleCount(), whole)) keepSoftBodies();
-        for (const Event<R>& event : world_.events()) {
-            if (event.type == EventType::ContactStay) continue;
-            mark("event", std::string(scene::nameOf(event.type)) + (event.text.empty() ? "" : ' ' + event.text),
-                 objects_.numberOf(event.a.body), objects_.numberOf(event.b.body));
+    RecordedFrames run() {
+        for (;;) {
+            capture();
+            if (options_.progress) options_.progress(playback_.tick());
+            const Tick tick = playback_.tick();
+            playback_.applyChanges([&](const ReplayEntry& change) { marks_.addChange(change, replay_.shapes()); });
+            keepGameState();
+            if (tick == options_.ticks.last || !playback_.step()) return finish();
+            marks_.addInputs(playback_.inputs());
         }
-    }
-
-    RecordedFrames finish(const std::string& title) {
-        JsonWriter json;
-        json.beginObject().field("title", title).field("math", std::same_as<R, Fixed> ? "fixed" : "float");
-        json.field("tickRate", world_.settings().tickRate).field("firstTick", firstTick_).field("lastTick", tick_);
-        objects_.write(json);
-        store(json.key("hashes"), hashes_);
-        tracks_.resize(objects_.size());
-        json.key("tracks").beginList();
-        for (const Track& track : tracks_) {
-            store(json.beginObject().field("samples", track.poses.samples).key("poses"), track.poses.bytes);
-            store(json.key("exact"), track.exact);
-            json.endObject();
-        }
-        json.endList()
-            .key("exactTicks")
-            .literal(exactTicks_.endList().text())
-            .key("marks")
-            .literal(marks_.endList().text());
-        json.key("contacts").literal(contacts_.endList().text()).key("soft").literal(soft_.endList().text());
-        return {json.field("marksLeftOut", marksLeftOut_).endObject().text(), std::move(bytes_)};
     }
 
 private:
@@ -155,175 +45,162 @@ private:
 
         bool operator==(const BodyMotion&) const = default;
     };
-    struct Track {
-        PoseTrack poses;
-        Bytes exact;
-        std::optional<BodyMotion> last;
-    };
 
-    ShapeLibrary& shapes() override { return shapes_; }
-    void commandApplied(ByteSpan command) override {
-        std::string name = nameOfCommand(command);
-        // A force that a game applies in every tick would bury the other marks.
-        const auto [last, isNew] = lastCommands_.try_emplace(name, tick_);
-        if (isNew || std::exchange(last->second, tick_) < tick_ - 1) mark("command", name);
-    }
-    void stepped(std::span<const Input> inputs) override {
-        inputs_.resize(std::max(inputs_.size(), inputs.size()));
-        for (std::size_t player = 0; player < inputs.size(); ++player) {
-            if (std::exchange(inputs_[player], inputs[player]) == inputs[player]) continue;
-            std::string digits;
-            for (const std::uint8_t byte : inputs[player]) digits += scene::hex(byte).substr(14);
-            mark("input", digits, static_cast<int>(player));
-        }
-    }
-    void restored() override {}
-    void replaced() override {}
-    void confirmed(Tick /*tick*/) override {}
-
-    void mark(const char* lane, const std::string& text, int a = -1, int b = -1) {
-        constexpr std::size_t mostBytes = 6'000'000;
-        if (hashes_.empty()) return;
-        if (marks_.text().size() > mostBytes) return static_cast<void>(++marksLeftOut_);
-        marks_.beginList().value(tick_).value(lane).value(text).value(a).value(b).endList();
+    bool isNearFocus(Tick reach) const {
+        return std::ranges::any_of(options_.focus,
+                                   [&](Tick focus) { return std::abs(focus - playback_.tick()) <= reach; });
     }
 
-    void store(JsonWriter& json, ByteSpan data) {
-        json.beginList().value(bytes_.size()).value(data.size()).endList();
-        ByteWriter(bytes_).raw(data);
+    void capture() {
+        const Tick tick = playback_.tick();
+        ByteWriter(hashes_).integer(playback_.hash());
+        if (replay_.info().hasGameState) ByteWriter(gameHashes_).integer(playback_.gameHash());
+        unknown_.set(tick, !playback_.isExact());
+        if (!playback_.isExact() && !result_.firstUnknown) result_.firstUnknown = tick;
+
+        const WorldChanges& changes = changes_.update(world_);
+        things_.update(tick, changes);
+        objects_.update(tick, changes);
+        contacts_.update(changes);
+        noteChanges(changes);
+        keepMarks();
+        keepDetails();
+        wasExact_ = playback_.isExact();
     }
 
-    void noteIfMoved(BodyId body) {
-        const auto number = static_cast<std::size_t>(objects_.numberOf(body));
-        tracks_.resize(objects_.size());
-        const BodyMotion now{world_.centerOfMass(body), world_.rotation(body), world_.velocity(body),
-                             world_.angularVelocity(body), world_.isAsleep(body)};
-        const auto last = std::exchange(tracks_[number].last, now);
-        if (last == now) return;
-        // However short its life, a body has a pose.
-        last ? posesDue_.add(body, number) : keepPose(body, number);
-        exactDue_.add(body, number);
-    }
-
-    void keepPose(BodyId body, std::size_t number) {
-        const auto steps = [](Float value, double perUnit) {
-            return static_cast<std::int64_t>(std::floor(value.toDouble() * perUnit + 0.5));
+    void noteChanges(const WorldChanges& changes) {
+        motions_.resize(things_.size());
+        const auto noteIfMoved = [&](BodyId body) {
+            const BodyMotion now{world_.centerOfMass(body), world_.rotation(body), world_.velocity(body),
+                                 world_.angularVelocity(body), world_.isAsleep(body)};
+            if (std::exchange(motions_[static_cast<std::size_t>(things_.numberOf(body))], now) == now) return;
+            poses_.noteMoved(body, playback_.tick());
+            facts_.noteChanged(body);
         };
-        const auto [p, q] = toFloat(Transform<R>{world_.position(body), world_.rotation(body)});
-        constexpr double perMetre = 2048, perOne = 4096;
-        tracks_[number].poses.add(tick_, posesKept_,
-                                  {steps(p.x, perMetre), steps(p.y, perMetre), steps(p.z, perMetre), steps(q.x, perOne),
-                                   steps(q.y, perOne), steps(q.z, perOne), steps(q.w, perOne)},
-                                  world_.isAsleep(body));
-    }
-    void keepPoses() {
-        for (const auto& [body, number] : posesDue_.take())
-            if (world_.contains(body)) keepPose(body, number);
-        posesKept_ = tick_;
+        for (const BodyId body : changes.moved)
+            if (body) noteIfMoved(body);
+        for (const BodyId body : changes.edited)
+            if (body) noteIfMoved(body), facts_.noteChanged(body);
+        // Damage moves nothing. Only its event tells of it, and a stored state has no events.
+        for (const Event<R>& event : world_.events())
+            if (event.type == EventType::Damage) facts_.noteChanged(event.a.body);
+        if (playback_.isExact() && !playback_.wasReproduced())
+            for (const auto& entry : things_.bodies.living()) facts_.noteChanged(entry.id);
     }
 
-    /// The tick, and the bits of the thirteen numbers of a trace.
-    void keepExactStates() {
-        exactTicks_.value(tick_);
-        for (const auto& [body, number] : exactDue_.take()) {
-            if (!world_.contains(body)) continue;
-            ByteWriter out(tracks_[number].exact);
-            out.integer(tick_);
-            const auto write = [&](const Vec3<R>& v) {
-                out.integer(v.x.raw()), out.integer(v.y.raw()), out.integer(v.z.raw());
-            };
-            write(world_.position(body));
-            write(world_.rotation(body).vector());
-            out.integer(world_.rotation(body).w.raw());
-            write(world_.velocity(body));
-            write(world_.angularVelocity(body));
+    void keepMarks() {
+        const Tick tick = playback_.tick();
+        marks_.beginTick(tick, isNearFocus(markReach));
+        const bool reproduced = playback_.wasReproduced();
+        eventsUnknown_.set(tick, !reproduced && tick > replay_.info().firstTick);
+        if (reproduced) marks_.addEvents();
+        // To see a contact begin takes the tick before it.
+        const bool follows = playback_.isExact() && (marks_.isOpen(Lane::Contact) || isNearFocus(markReach + 1));
+        if (follows) contacts_.followPairs(reproduced && followed_ ? &marks_ : nullptr);
+        followed_ = follows;
+    }
+
+    void keepDetails() {
+        const Tick tick = playback_.tick();
+        for (Budget* budget : {&poseBudget_, &factBudget_, &contactBudget_, &particleBudget_, &gameBudget_})
+            budget->accrue();
+        const bool exact = playback_.isExact();
+        const bool wanted = tick == options_.ticks.first || tick == options_.ticks.last || isNearFocus(detailReach) ||
+                            (exact && !wasExact_);
+        const bool partnerLacksIt = options_.partner != nullptr && options_.partner->thinnedOut.contains(tick);
+
+        const bool keepsFacts = exact && (wanted || (!partnerLacksIt && factBudget_.covers(facts_.cost())));
+        if (keepsFacts) factBudget_.spend(facts_.keep(tick));
+        withFacts_.set(tick, keepsFacts);
+        result_.thinnedOut.set(tick, exact && !keepsFacts);
+
+        // What another version's solver stored may not mean the same to this one.
+        const bool keepsContacts = keepsFacts && replay_.info().simulationVersion == simulationVersion &&
+                                   (wanted || contactBudget_.covers(contacts_.cost()));
+        if (keepsContacts) contactBudget_.spend(contacts_.keep(tick, store_));
+        withContacts_.set(tick, keepsContacts);
+
+        if (wanted || keepsFacts || poseBudget_.covers(poses_.cost())) {
+            poseBudget_.spend(poses_.cost());
+            poses_.keep(tick);
+        }
+        if (wanted || particles_.isOutdated() || particleBudget_.covers(world_.particleCount())) {
+            particleBudget_.spend(world_.particleCount());
+            particles_.keep(tick, store_);
         }
     }
 
-    /// Each point is stored as a body, the offset from that body's origin, and the normal.
-    void keepContacts() {
-        Bytes points;
-        for (const ContactPoint<R>& each : contactPoints_) {
-            ByteWriter(points).integer(objects_.numberOf(each.a.body));
-            writeSingles(points, toFloat(each.point) - toFloat(world_.position(each.a.body)));
-            writeSingles(points, -toFloat(each.normal));
-        }
-        if (std::exchange(hadContacts_, !points.empty()) || hadContacts_) {
-            store(contacts_.beginObject().field("tick", tick_).key("data"), points);
-            contacts_.endObject();
-        }
+    void keepGameState() {
+        const Tick tick = playback_.tick();
+        if (playback_.gameState().empty()) return;
+        if (!gameBudget_.covers(gameFields_) && !isNearFocus(0) && tick != options_.ticks.last) return;
+        gameFields_ = facts_.keepGameState(options_.ticks.first, tick, playback_.gameState());
+        gameBudget_.spend(gameFields_);
     }
 
-    void keepSoftBodies() {
-        const std::vector<SoftId> all = world_.softBodies();
-        if (!std::exchange(hadSoft_, !all.empty()) && all.empty()) return;
-        soft_.beginObject().field("tick", tick_).key("bodies").beginList();
-        std::vector<Vec3<R>> positions;
-        for (const SoftId soft : all) {
-            const SoftState<R> state = world_.softState(soft);
-            world_.softPositions(soft, positions);
-            if (positions.empty()) continue;
-            Bytes data;
-            for (const Vec3<R>& position : positions) writeSingles(data, toFloat(position - positions[0]));
-            soft_.beginObject()
-                .field("id", soft.index)
-                .field("kind", static_cast<int>(state.kind))
-                .field("radius", state.radius);
-            store(soft_.field("origin", positions[0]).key("data"), data);
-            soft_.key("indices").literal(indicesOf(soft, state)).endObject();
-        }
-        soft_.endList().endObject();
-    }
-
-    /// A rope's links or a cloth's triangles, which are stored again only after a tear.
-    const std::string& indicesOf(SoftId soft, const SoftState<R>& state) {
-        std::string& place = indices_[{soft.index, state.tears}];
-        if (!place.empty()) return place;
-        Bytes data;
-        const auto write = [&](const auto& lists) {
-            for (const auto& list : lists)
-                for (const std::uint32_t index : list) ByteWriter(data).integer(static_cast<std::uint16_t>(index));
-        };
-        state.kind == SoftKind::Cloth ? write(world_.softTriangles(soft)) : write(world_.softLinks(soft));
+    RecordedFrames finish() {
+        const ReplayInfo& info = replay_.info();
         JsonWriter json;
-        store(json, data);
-        return place = json.text();
+        json.beginObject().field("title", options_.title).field("math", std::same_as<R, Fixed> ? "fixed" : "float");
+        json.field("tickRate", info.tickRate)
+            .field("firstTick", options_.ticks.first)
+            .field("lastTick", playback_.tick());
+        store_.add(json.key("hashes"), hashes_);
+        store_.add(json.key("gameHashes"), gameHashes_);
+        unknown_.write(json.key("unknown"));
+        eventsUnknown_.write(json.key("eventsUnknown"));
+        withFacts_.write(json.key("withFacts"));
+        withContacts_.write(json.key("withContacts"));
+        things_.write(json);
+        objects_.write(json);
+        poses_.write(json, store_);
+        facts_.write(json, store_);
+        marks_.write(json, store_);
+        contacts_.write(json);
+        particles_.write(json);
+        result_.json = json.endObject().text();
+        result_.bytes = std::move(store_.bytes);
+        return std::move(result_);
     }
 
-    World<R>& world_;
+    Budget budgetOf(double items) const { return {items, options_.ticks.last - options_.ticks.first}; }
 
-    DrawnObjects<R> objects_;
-    Budget poseBudget_, exactBudget_, contactBudget_, particleBudget_;
+    const Replay& replay_;
+    const FrameOptions& options_;
+    World<R>& world_;
+    replay::LenientPlayback<R> playback_;
     ChangeTracker<R> changes_;
-    std::vector<ContactPoint<R>> contactPoints_;
-    std::vector<Track> tracks_;
-    MovedBodies posesDue_, exactDue_;
-    Tick firstTick_ = 0, tick_ = 0, posesKept_ = 0;
-    JsonWriter marks_, contacts_, soft_, exactTicks_;
-    std::size_t marksLeftOut_ = 0;
-    bool hadContacts_ = false, hadSoft_ = false;
-    std::map<std::pair<std::uint32_t, std::uint32_t>, std::string> indices_;
-    std::map<std::string, Tick> lastCommands_;
-    std::vector<Input> inputs_;
-    Bytes hashes_, bytes_;
-    ShapeLibrary shapes_;
+
+    Things<R> things_{world_};
+    DrawnObjects<R> objects_{world_, things_};
+    PoseLog<R> poses_{world_, things_};
+    FactLog<R> facts_{world_, things_};
+    MarkLog<R> marks_{world_, things_};
+    ContactLog<R> contacts_{world_, things_};
+    ParticleLog<R> particles_{world_, things_};
+
+    Budget poseBudget_ = budgetOf(mostPoses), contactBudget_ = budgetOf(mostContacts);
+    Budget factBudget_ = budgetOf(options_.partner != nullptr ? partnerAllowance * mostFacts : mostFacts);
+    Budget particleBudget_ = budgetOf(mostParticles), gameBudget_ = budgetOf(mostGameFields);
+
+    /// By thing.
+    std::vector<std::optional<BodyMotion>> motions_;
+    bool wasExact_ = false, followed_ = false;
+    std::size_t gameFields_ = 0;
+    TickSet unknown_, eventsUnknown_, withFacts_, withContacts_;
+    Bytes hashes_, gameHashes_;
+    BinaryStore store_;
+    RecordedFrames result_;
 };
 
-template <Number R>
-FrameRecorder<R>::FrameRecorder(World<R>& world, Tick ticks) : impl_(std::make_unique<Impl>(world, ticks)) {}
-template <Number R>
-FrameRecorder<R>::~FrameRecorder() = default;
+}  // namespace
 
-template <Number R>
-void FrameRecorder<R>::capture(Tick tick, bool whole) {
-    impl_->capture(tick, whole);
+RecordedFrames recordFrames(const Replay& replay, const FrameOptions& options) {
+    return replay::onPath(replay.info().path, [&]<Number R>(R) {
+        World<R> world;
+        world.setRunOptions(options.runOptions);
+        return FrameRecorder<R>(replay, world, options).run();
+    });
 }
-template <Number R>
-RecordedFrames FrameRecorder<R>::finish(const std::string& title) {
-    return impl_->finish(title);
-}
-
-template class FrameRecorder<Fixed>;
-template class FrameRecorder<Float>;
 
 }  // namespace samestep::viewer

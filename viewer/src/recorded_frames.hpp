@@ -1,32 +1,35 @@
-// Watches a world and keeps what the page needs of it. viewer/web/recorded_frames.ts reads the result.
+// Plays a replay and keeps what the page needs of it. viewer/web/format.ts describes the result.
 #pragma once
 
-#include <samestep/world.hpp>
+#include "viewer/src/page_data.hpp"
 
-#include <memory>
+#include <samestep/replay.hpp>
 
 namespace samestep::viewer {
 
 struct RecordedFrames {
-    /// One JSON object. Its binary data is in `bytes`, and is referred to by pairs of a start and a length.
+    /// One JSON object. Its binary data is in `bytes`.
     std::string json;
     Bytes bytes;
+    /// The ticks whose exact values were known, and left out to keep the page small.
+    TickSet thinnedOut;
+    /// The first tick whose state could not be had, if any.
+    std::optional<Tick> firstUnknown;
 };
 
-template <Number R>
-class FrameRecorder {
-public:
-    /// `ticks` is how many are to come. Each kind of detail has a budget that is spread over those.
-    FrameRecorder(World<R>& world, Tick ticks);
-    ~FrameRecorder();
-
-    /// Once for each tick, in order. `whole` keeps every detail of it, whatever the budgets say.
-    void capture(Tick tick, bool whole);
-    RecordedFrames finish(const std::string& title);
-
-private:
-    class Impl;
-    std::unique_ptr<Impl> impl_;
+struct FrameOptions {
+    std::string title;
+    /// Within the replay's.
+    TickRange ticks;
+    /// Around these, every detail is kept.
+    std::vector<Tick> focus;
+    /// If given, exact values are kept for the same ticks as in this one, so that the two can be compared.
+    const RecordedFrames* partner = nullptr;
+    RunOptions runOptions;
+    /// Is told of each tick.
+    std::function<void(Tick)> progress;
 };
+
+RecordedFrames recordFrames(const Replay& replay, const FrameOptions& options);
 
 }  // namespace samestep::viewer

@@ -12,6 +12,32 @@ export function make<K extends keyof HTMLElementTagNameMap>(tag: K, text = "", c
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
+/** Leaves alone what has not changed, so that text stays selected. */
+export function setText(target: Element, text: string): void {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+/** For a measure that need not be exact. */
+export const rounded = (value: number): string => String(Number(value.toPrecision(4)));
+/** To a millimetre, which is what poses are kept to. */
+export const pointText = (point: number[]): string => `(${point.map((each) => Number(each.toFixed(3))).join(", ")})`;
+
+/** Stripes, for what is unknown. */
+export function hatch(context: CanvasRenderingContext2D, x: number, y: number, width: number, height: number, color: string): void {
+  context.save();
+  context.beginPath();
+  context.rect(x, y, width, height);
+  context.clip();
+  context.beginPath();
+  for (let at = Math.floor((x - height) / 6) * 6; at < x + width; at += 6) {
+    context.moveTo(at, y + height);
+    context.lineTo(at + height, y);
+  }
+  context.strokeStyle = color;
+  context.stroke();
+  context.restore();
+}
+
 /** Clears a canvas, and gives a context that counts in CSS pixels. */
 export function freshContext(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
   canvas.width = canvas.clientWidth * devicePixelRatio;

@@ -1,72 +1,121 @@
-// The chosen body's exact state, and a plot of one of its numbers.
-import { byId, element, freshContext, make, onScrub } from "./dom";
-import { type RecordedFrames, stateFields } from "./recorded_frames";
+// The selection's own facts and contacts.
+import { type Item, nearestExact, read, type Reading } from "./catalog";
+import { byId, element, make, pointText, rounded, setText } from "./dom";
+import type { FactRecord } from "./facts";
+import { List, type Row } from "./list";
+import { Plot } from "./plot";
+import { letterOf, type Session } from "./state";
+
+const recordOf = (reading: Reading): FactRecord | undefined => ("record" in reading ? reading.record : undefined);
+
+function describe(reading: Reading, tick: number, kind: string): string {
+  const isGame = kind === "game";
+  switch (reading.status) {
+    case "exact":
+      return `Exact at tick ${tick}`;
+    case "earlier":
+      return `Not ${isGame ? "stored" : "kept"} for tick ${tick}. These are of tick ${reading.tick}`;
+    case "notKept":
+      return `Not ${isGame ? "stored" : "kept"} for tick ${tick}`;
+    case "unknown":
+      return `Unknown at tick ${tick}`;
+    case "absent":
+      return `Not there at tick ${tick}`;
+    case "outside":
+      return `The run has no tick ${tick}`;
+  }
+}
 
 export class Inspector {
-  private readonly canvas = byId("plot", HTMLCanvasElement);
-  private readonly quantity = byId("quantity", HTMLSelectElement);
-  private plotted = { key: "", curves: [] as [number, number][][] };
+  private readonly plot: Plot;
+  private readonly contacts: List;
+  private shown = "";
 
-  constructor(private readonly recordings: RecordedFrames[], private readonly range: [number, number], seek: (tick: number) => void, redraw: () => void) {
-    this.quantity.append(...stateFields.map((field) => make("option", field)));
-    this.quantity.value = "position.y";
-    this.quantity.onchange = redraw;
-    onScrub(this.canvas, (x) => seek(Math.round(range[0] + (x / this.canvas.clientWidth) * (range[1] - range[0]))));
+  constructor(private readonly session: Session) {
+    this.plot = new Plot(session);
+    this.contacts = new List(element("touching"), 8, "", () => session.redraw());
+    element("earlierExact").onclick = () => this.goToExact(-1);
+    element("laterExact").onclick = () => this.goToExact(1);
   }
 
-  draw(body: number, tick: number): void {
-    element("inspector").hidden = body < 0;
-    if (body < 0) return;
-    const [frames] = this.recordings;
-    const name = frames.header.names[body];
-    const twins = this.recordings.map((each, i) => (i === 0 ? body : each.header.names.indexOf(name)));
-    const appearance = frames.appearanceOf(body, tick);
-    const mass = appearance && appearance.motion !== "static" ? `, ${Number(appearance.mass.toPrecision(5))} kg` : "";
-    element("name").textContent = name;
-    element("kind").textContent = appearance ? appearance.motion + mass + (frames.pose(body, tick).asleep ? ", asleep" : "") : "not there at this tick";
+  /** Goes to the nearest tick that has exact values, or contacts while those are shown. */
+  goToExact(direction: -1 | 1): void {
+    const tick = this.nearest(direction);
+    if (tick !== undefined) this.session.seek(tick);
+  }
 
-    const exactTick = frames.exactTick(tick);
-    element("exactness").textContent =
-      exactTick === tick ? `Exact at tick ${tick}` : `Exact at tick ${exactTick}, the last that was kept. View a shorter stretch for every tick.`;
-    const other = this.recordings.length > 1 && twins[1] >= 0 && this.recordings[1].exactTick(exactTick) === exactTick ? this.recordings[1].exactState(twins[1], exactTick) : [];
-    const rows = (appearance ? frames.exactState(body, tick) : []).map(({ text, bits }, field) => {
-      const [row, cell] = [make("tr"), make("td", text)];
-      const theirs = other.at(field);
-      cell.title = bits;
-      if (theirs && theirs.bits !== bits) cell.append(Object.assign(make("div", theirs.text, "bad"), { title: theirs.bits }));
-      row.append(make("th", stateFields[field].replace("angularVelocity", "spin")), cell);
+  draw(tick: number): void {
+    const { recordings, state } = this.session;
+    const item = state.selected;
+    element("inspector").hidden = !item;
+    if (!item) return;
+    setText(element("name"), item.name);
+    setText(element("kind"), this.kindOf(item, tick));
+    setText(element("hide"), state.hidden.has(item) ? "Show" : "Hide");
+    byId("earlierExact", HTMLButtonElement).ariaDisabled = String(this.nearest(-1) === undefined);
+    byId("laterExact", HTMLButtonElement).ariaDisabled = String(this.nearest(1) === undefined);
+    if (this.shown !== `${tick} ${item.id}`) this.drawFacts(item, tick, recordings.map((each, run) => read(each, item.numbers[run], tick)));
+    this.shown = `${tick} ${item.id}`;
+    const rows = item.kind === "body" || item.kind === "character" ? recordings.flatMap((_, run) => this.contactsOf(item, run, tick)) : [];
+    this.contacts.fill(rows.length, (i) => rows[i]);
+    this.plot.draw(item, tick);
+  }
+
+  private nearest(direction: -1 | 1): number | undefined {
+    const { recordings, state } = this.session;
+    const now = Math.floor(state.time);
+    const ticks = recordings.flatMap((each, run) => {
+      const contacts = direction < 0 ? each.withContacts.latest(now - 1) : each.withContacts.earliest(now + 1);
+      const wantsContacts = state.on.has("contacts") && state.selected?.kind !== "game";
+      return (wantsContacts ? contacts : undefined) ?? nearestExact(each, state.selected?.numbers[run] ?? -1, now, direction) ?? [];
+    });
+    return ticks.sort((a, b) => direction * (a - b)).at(0);
+  }
+
+  private kindOf(item: Item, tick: number): string {
+    const [first] = this.session.recordings;
+    if (item.kind !== "body" || !first.knows(tick)) return item.kind === "game" ? "the game's state" : item.kind;
+    const looks = first.appearanceOf(item.numbers[0], tick);
+    return looks ? `${looks.enabled ? "" : "disabled "}${looks.motion} body` : "body";
+  }
+
+  private drawFacts(item: Item, tick: number, readings: Reading[]): void {
+    const statuses = readings.map((reading) => describe(reading, tick, item.kind));
+    const alike = new Set(statuses).size === 1;
+    element("exactness").replaceChildren(
+      ...(alike ? statuses.slice(0, 1) : statuses).map((text, run) => make("li", alike ? text : `${letterOf(run)}: ${text}`, readings[run].status === "exact" ? "dim" : "warn")),
+    );
+    const records = readings.map(recordOf);
+    const [a, b] = [records[0], records.at(1)];
+    // Values of different ticks say nothing about a difference.
+    const differing = alike && a && b ? new Set(a.differences(b)) : undefined;
+    const rows = [...new Set(records.flatMap((record) => record?.names() ?? []))].map((name) => {
+      const [row, cell] = [make("tr"), make("td")];
+      const same = records.length === 1 || (differing !== undefined && !differing.has(name));
+      records.slice(0, same ? 1 : 2).forEach((record, run) => {
+        if (!record) return;
+        const value = make("div", record.text(name) ?? "none", readings[run].status === "exact" ? "" : "stale");
+        if (!same) value.dataset.run = letterOf(run);
+        cell.append(Object.assign(value, { title: record.bits(name) ?? "" }));
+      });
+      row.append(make("th", name, differing?.has(name) ? "bad" : ""), cell);
       return row;
     });
     element("state").replaceChildren(...rows);
-    this.plot(twins, tick);
   }
 
-  private plot(twins: number[], tick: number): void {
-    const key = `${twins.join()} ${this.quantity.value}`;
-    if (this.plotted.key !== key) {
-      this.plotted = { key, curves: this.recordings.map((frames, i) => (twins[i] < 0 ? [] : frames.history(twins[i], this.quantity.selectedIndex))) };
-    }
-    const values = this.plotted.curves.flat().map(([, value]) => value);
-    const [least, most] = [values.reduce((a, b) => Math.min(a, b), Infinity), values.reduce((a, b) => Math.max(a, b), -Infinity)];
-    const context = freshContext(this.canvas);
-    const { clientWidth: width, clientHeight: height } = this.canvas;
-    const x = (at: number): number => ((at - this.range[0]) / Math.max(1, this.range[1] - this.range[0])) * width;
-    const y = (value: number): number => height - 14 - ((value - least) / (most - least || 1)) * (height - 28);
-    context.fillStyle = "#202632";
-    context.fillRect(0, 0, width, height);
-    this.plotted.curves.forEach((curve, i) => {
-      context.strokeStyle = i === 0 ? "#f2b134" : "#00f0ff";
-      context.beginPath();
-      // A state is kept only when it changes, so it holds until the next.
-      curve.forEach(([at, value], k) => {
-        context.lineTo(x(at), y(value));
-        context.lineTo(x(this.recordings[i].exactTick((curve.at(k + 1)?.[0] ?? Infinity) - 1)), y(value));
-      });
-      context.stroke();
-    });
-    context.fillStyle = "#ffffff";
-    context.fillRect(x(tick), 0, 1, height);
-    context.fillStyle = "#93a0b4";
-    if (values.length > 0) for (const [value, top] of [[most, 10], [least, height - 3]]) context.fillText(value.toPrecision(5), 4, top);
+  private contactsOf(item: Item, run: number, tick: number): Row[] {
+    const { session } = this;
+    const [recording, own] = [session.recordings[run], item.numbers[run]];
+    if (!recording.knows(tick) || !recording.exists(own, tick)) return [];
+    const label = session.recordings.length > 1 ? `${letterOf(run)}: ` : "";
+    const contacts = recording.contacts(tick)?.filter(({ a, b }) => a === own || b === own);
+    if (!contacts) return [{ text: `${label}contacts not kept for this tick`, className: "warn" }];
+    if (contacts.length === 0) return [{ text: `${label}touches nothing`, className: "dim" }];
+    return contacts.map(({ a, b, point, impulse }) => ({
+      text: `${label}touches ${recording.nameOf(a === own ? b : a)}`,
+      note: `at ${pointText(point.toArray())}${Number.isNaN(impulse) ? "" : `, ${rounded(impulse)} N·s`}`,
+      choose: () => session.select(session.catalog.of(run, a === own ? b : a)),
+    }));
   }
 }

@@ -1,49 +1,87 @@
-// The strip of events, commands and inputs that is also the scrubber.
-import { freshContext, onScrub } from "./dom";
-import type { Mark } from "./recorded_frames";
+// The strip of contacts, events, commands and inputs that is also the scrubber.
+import { byId, freshContext, hatch, onScrub } from "./dom";
+import { type Lane, lanes } from "./marks";
+import type { Recording } from "./recording";
+import { colorOfRun, letterOf, type Session } from "./state";
+import { describeRange, type TickRange } from "./ticks";
 
 const labelWidth = 64;
-const lanes = [
-  { lane: "event", label: "events", color: "#f2b134" },
-  { lane: "command", label: "commands", color: "#5fb0e8" },
-  { lane: "input", label: "inputs", color: "#8ac926" },
-];
+const colors: Record<Lane, string> = { contacts: "#ef8354", events: "#f2b134", commands: "#5fb0e8", inputs: "#8ac926" };
 
 export class Timeline {
-  /** For each lane, how many marks each pixel has. */
-  private counts: Uint32Array[] = [];
+  private readonly canvas = byId("timeline", HTMLCanvasElement);
+  /** All but the cursor, which is drawn again only for another size. */
+  private backdrop?: ImageData;
 
-  constructor(
-    private readonly canvas: HTMLCanvasElement,
-    private readonly marks: Mark[],
-    private readonly range: [number, number],
-    private readonly difference: number | undefined,
-    seek: (tick: number) => void,
-  ) {
-    onScrub(canvas, (x) => seek(Math.round(range[0] + ((x - labelWidth) / this.width()) * (range[1] - range[0]))));
+  constructor(private readonly session: Session, private readonly difference: number | undefined) {
+    const { range, recordings } = session;
+    onScrub(this.canvas, (x) => session.seek(Math.round(range[0] + ((x - labelWidth) / this.width()) * (range[1] - range[0]))));
+    const gaps = recordings.flatMap(({ unknown }, run) =>
+      unknown.ranges().slice(0, 8).map((each) => `${recordings.length > 1 ? letterOf(run) : "The state"} is unknown for ${describeRange(each)}`),
+    );
+    Object.assign(this.canvas, { ariaValueMin: String(range[0]), ariaValueMax: String(range[1]), title: gaps.join("\n") });
   }
 
   draw(time: number): void {
     const context = freshContext(this.canvas);
-    const [width, height] = [this.width(), this.canvas.clientHeight];
-    if (this.counts.at(0)?.length !== width + 1) this.count(width);
-    const laneHeight = height / lanes.length;
-    lanes.forEach(({ label, color }, i) => {
-      const [top, most] = [i * laneHeight, this.counts[i].reduce((a, b) => Math.max(a, b), 1)];
+    const { width, height } = this.canvas;
+    if (width === 0 || height === 0) return;
+    if (this.backdrop?.width === width && this.backdrop.height === height) {
+      context.putImageData(this.backdrop, 0, 0);
+    } else {
+      this.drawBackdrop(context);
+      this.backdrop = context.getImageData(0, 0, width, height);
+    }
+    context.fillStyle = "#ffffff";
+    context.fillRect(labelWidth + this.xOf(time), 0, 2, height);
+    this.canvas.ariaValueNow = String(Math.floor(time));
+  }
+
+  /** A row for what is known of the state, and one for each lane. Of two runs, A has the upper half of each. */
+  private drawBackdrop(context: CanvasRenderingContext2D): void {
+    const { recordings } = this.session;
+    const rowHeight = this.canvas.clientHeight / (lanes.length + 1);
+    const height = (rowHeight - 1) / recordings.length;
+    context.font = `${Math.min(10, rowHeight)}px system-ui, sans-serif`;
+    (["state", ...lanes] as const).forEach((lane, row) => {
       context.fillStyle = "#93a0b4";
-      context.fillText(label, 0, top + laneHeight / 2 + 3);
-      context.fillStyle = "#202632";
-      context.fillRect(labelWidth, top + 1, width + 2, laneHeight - 2);
-      context.fillStyle = color;
-      this.counts[i].forEach((count, x) => {
-        const bar = (laneHeight - 4) * (0.3 + (0.7 * count) / most);
-        if (count > 0) context.fillRect(labelWidth + x, top + laneHeight - 2 - bar, 1.5, bar);
+      context.fillText(lane, 0, (row + 0.5) * rowHeight + 3);
+      recordings.forEach((recording, run) => {
+        const top = row * rowHeight + run * height;
+        const fill = (ranges: TickRange[], color: string, striped = false): void => {
+          context.fillStyle = color;
+          for (const [first, last] of ranges) {
+            const box = [labelWidth + this.xOf(first), top, this.xOf(last) - this.xOf(first) + 2, height] as const;
+            if (striped) hatch(context, ...box, color);
+            else context.fillRect(...box);
+          }
+        };
+        fill([[recording.header.firstTick, recording.header.lastTick]], "#202632");
+        if (lane === "state") {
+          fill(recording.unknown.ranges(), "#ff6b7a", true);
+          fill(recording.withFacts.ranges(), recordings.length > 1 ? colorOfRun[run] : "#56708f");
+          return;
+        }
+        if (lane === "contacts" || lane === "events") fill(recording.eventsUnknown.ranges(), "#ff6b7a", true);
+        fill(recording.marks.leftOut[lane].ranges(), "#93a0b4", true);
+        this.drawMarks(context, recording, lane, top + height, height);
       });
     });
-    for (const [tick, color] of [[this.difference, "#ff2d45"], [time, "#ffffff"]] as const) {
-      context.fillStyle = color;
-      if (tick !== undefined) context.fillRect(labelWidth + this.xOf(tick) - (color === "#ffffff" ? 0 : 1), 0, color === "#ffffff" ? 2 : 4, height);
+    context.fillStyle = "#ff2d45";
+    if (this.difference !== undefined) context.fillRect(labelWidth + this.xOf(this.difference) - 1, 0, 4, this.canvas.clientHeight);
+  }
+
+  private drawMarks(context: CanvasRenderingContext2D, recording: Recording, lane: Lane, bottom: number, height: number): void {
+    const counts = new Uint32Array(this.width() + 1);
+    for (const mark of recording.marks.all) {
+      if (mark.lane === lane) for (let x = this.xOf(mark.tick); x <= this.xOf(mark.lastTick); x++) counts[x]++;
     }
+    const most = counts.reduce((a, b) => Math.max(a, b), 1);
+    context.fillStyle = colors[lane];
+    counts.forEach((count, x) => {
+      const bar = height * (0.4 + (0.6 * count) / most);
+      if (count > 0) context.fillRect(labelWidth + x, bottom - bar, 1.5, bar);
+    });
   }
 
   private width(): number {
@@ -51,11 +89,7 @@ export class Timeline {
   }
 
   private xOf(tick: number): number {
-    return Math.round(((tick - this.range[0]) / Math.max(1, this.range[1] - this.range[0])) * this.width());
-  }
-
-  private count(width: number): void {
-    this.counts = lanes.map(() => new Uint32Array(width + 1));
-    for (const [tick, lane] of this.marks) this.counts[lanes.findIndex((each) => each.lane === lane)][this.xOf(tick)]++;
+    const [first, last] = this.session.range;
+    return Math.round(((tick - first) / Math.max(1, last - first)) * this.width());
   }
 }

@@ -41,6 +41,8 @@ struct ContactPoint {
     R distance;
     /// Whether the body of `a` is asleep.
     bool asleep = false;
+    /// This point's share of the impulse along the normal, over the last tick in which `a` was awake, in N·s.
+    R impulse;
 };
 
 /// At least what has changed in a world; things that are stored next to it may be listed too. The lists are in the

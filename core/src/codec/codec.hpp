@@ -118,6 +118,16 @@ inline std::optional<ByteSpan> findShape(const ShapeLibrary* library, std::uint6
     return library->at(key);
 }
 
+/// What holds a decoded argument of type T.
+template <class T>
+struct Held {
+    using Type = T;
+};
+template <class T>
+struct Held<std::span<const T>> {
+    using Type = std::vector<T>;
+};
+
 /// It checks only the form. The command checks the values, as it would a caller's.
 template <Number R>
 class Decoder {

@@ -10,6 +10,15 @@
 
 namespace samestep::core {
 
+/// A visitor that has `named` is given the text of the list too, so that a command can be put into words.
+decltype(auto) withNames(const auto& visitor, [[maybe_unused]] std::string_view names) {
+    if constexpr (requires { visitor.named(names); })
+        return visitor.named(names);
+    else
+        return visitor;
+}
+#define visit(...) withNames(visit, "" #__VA_ARGS__)(__VA_ARGS__)
+
 template <class Tag>
 void members(Handle<Tag>& h, const auto& visit) {
     visit(h.index, h.generation);
@@ -161,5 +170,7 @@ template <Number R>
 void members(LiquidDef<R>& l, const auto& visit) {
     visit(l.name, l.blocks, l.radius, l.density, l.settings, l.level);
 }
+
+#undef visit
 
 }  // namespace samestep::core

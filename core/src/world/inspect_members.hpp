@@ -3,6 +3,23 @@
 
 #include "core/src/bodies/queries.hpp"
 #include "core/src/world/members.hpp"
+#include "solver/src/dynamics/manifold.hpp"
+
+namespace samestep::core {
+
+/// Shares out a manifold's impulse as its points bore it in the last sub-step, or evenly if they had let go by then.
+template <Number R>
+std::array<R, 4> pointImpulses(const solver::Manifold<R>& manifold, const solver::Impulses<R>& impulses, R massA) {
+    const R whole = normalImpulse(manifold, impulses, massA);
+    std::array<R, 4> shares{};
+    R sum;
+    for (int i = 0; i < manifold.count; ++i) sum += shares[i] = fromWord(impulses.normal[i], 24);
+    for (int i = 0; i < manifold.count; ++i)
+        shares[i] = sum > 0 ? whole * (shares[i] / sum) : whole / R(manifold.count);
+    return shares;
+}
+
+}  // namespace samestep::core
 
 namespace samestep {
 
@@ -40,11 +57,14 @@ void World<R>::contactPoints(std::vector<ContactPoint<R>>& points) const {
         const bool asleep = (state.bodyStates[body].flags & Awake) == 0;
         for (std::uint32_t at = sim.contacts[slot].firstManifold; at != none; at = sim.manifolds[at].next) {
             const solver::Manifold<R>& manifold = sim.manifolds[at];
-            for (const auto& point : std::span(manifold.points).first(static_cast<std::size_t>(manifold.count))) {
+            const std::array<R, 4> impulses =
+                pointImpulses(manifold, sim.impulses[at], state.massProperties[body].mass);
+            for (int i = 0; i < manifold.count; ++i) {
+                const auto& point = manifold.points[i];
                 const Vec3<R> arm =
                     timesPowerOfTwo(fromWords(point.armA, 24), state.massProperties[body].lengthExponent);
                 points.push_back({partyOf(state, pair.a), partyOf(state, pair.b), state.bodyStates[body].position + arm,
-                                  fromWords(manifold.normal, 30), fromWord(point.separation, 24), asleep});
+                                  fromWords(manifold.normal, 30), fromWord(point.separation, 24), asleep, impulses[i]});
             }
         }
     }

@@ -7,16 +7,6 @@
 
 namespace samestep::core {
 
-/// What holds an argument of type T.
-template <class T>
-struct Held {
-    using Type = T;
-};
-template <class T>
-struct Held<std::span<const T>> {
-    using Type = std::vector<T>;
-};
-
 template <auto Function, Number R, class Result, class Part, class... Parameters>
 void decodeAndRun(Host<R>& host, ByteReader& reader, const ShapeLibrary* shapes,
                   Result (* /*signature*/)(Part&, Parameters...)) {

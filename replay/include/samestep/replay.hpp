@@ -218,6 +218,12 @@ struct ReplayComparison {
         std::optional<std::uint32_t> player;
         /// Inputs in hex, or the kinds of the commands.
         std::string first, second;
+        /// The body that the command acts on or that the player moves, named as in a `Difference`, or empty.
+        std::string body;
+        /// What each command acts on, which need not be a body.
+        std::string firstTarget, secondTarget;
+        /// Each command's other arguments, as `describeCommand` gives them.
+        std::string firstValues, secondValues;
     };
 
     /// The two have the same ticks, with the same hashes.
@@ -226,14 +232,23 @@ struct ReplayComparison {
     std::optional<Tick> tick;
     /// The physics still agree at that tick.
     bool inGameState = false;
-    /// The first before that tick.
+    /// The command or input that made that tick differ. Those that differ to no effect are passed over.
     std::optional<Cause> cause;
+    /// The first input that differs before that tick, or anywhere if no tick does. It may have had no effect, or one on
+    /// state that the game has not registered.
+    std::optional<Cause> firstInput;
     /// The tick that `differences` come from: `tick` itself, or else the first after it of which both states can be
     /// had. Nothing if there is none.
     std::optional<Tick> stateTick;
     /// The fields that differ at `stateTick`.
     std::vector<Difference> differences;
 };
+
+/// Writes a replay of what this machine computed, up to a mismatch that `Playback` found without the game's logic.
+/// `world` is in the state that had the wrong hash, or else at the end of the step to its tick, from where it is given
+/// that tick's commands. `compareReplays` of the two files then names the field at that very tick, on any machine.
+template <Number R>
+void writeEvidence(const Replay& replay, const Mismatch& mismatch, World<R>& world, const ByteSink& sink);
 
 /// Throws `Incompatible` unless the two have the same simulation version and number path.
 ReplayComparison compareReplays(const Replay& first, const Replay& second, std::size_t maxDifferences = 1);

@@ -19,6 +19,6 @@ if(Python3_FOUND)
 endif()
 
 if(SAMESTEP_NETSYNC)
-    samestep_benchmark(netsync SOURCES netsync_bench.cpp LIBRARIES samestep::netsync)
+    samestep_benchmark(netsync SOURCES netsync_bench.cpp large_match_bench.cpp LIBRARIES samestep::netsync)
 endif()
 samestep_benchmark(query SOURCES query_bench.cpp LIBRARIES samestep::core)

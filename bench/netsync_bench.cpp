@@ -32,9 +32,8 @@ void payload(benchmark::State& state, Input (*input)(std::uint32_t, Tick)) {
 #ifdef SAMESTEP_UDP
             peer.secret = "a tag is 12 bytes longer than a checksum";
 #endif
-            matches.push_back(
-                matches.empty() ? Match<Fixed>::host(world, logic, peer, {.rules = {.players = players, .window = 32}})
-                                : Match<Fixed>::join(world, logic, peer, 0));
+            matches.push_back(matches.empty() ? Match<Fixed>::host(world, logic, peer, {.rules = {.players = players}})
+                                              : Match<Fixed>::join(world, logic, peer, 0));
         }
         const auto runUntil = [&](Time end) {
             for (; network.now() < end; network.advance(2ms))

@@ -99,15 +99,6 @@ if(SAMESTEP_REPLAY)
 endif()
 
 if(SAMESTEP_UDP)
-    samestep_find_files(samestep_enet enet/enet.h enet)
-    if(NOT TARGET samestep_enet)
-        samestep_fetch(enet)
-        file(GLOB files ${source}/*.c)
-        samestep_third_party(samestep_enet ${source}/include ${files})
-        target_compile_definitions(samestep_enet PRIVATE HAS_FCNTL HAS_GETADDRINFO HAS_INET_PTON HAS_MSGHDR_FLAGS HAS_POLL
-            HAS_SOCKLEN_T)
-    endif()
-
     samestep_find_files(samestep_sodium sodium.h sodium libsodium)
     if(NOT TARGET samestep_sodium)
         # Without the results of its configure script, libsodium uses its portable code throughout.

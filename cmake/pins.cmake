@@ -24,8 +24,6 @@ samestep_pin(zstd https://github.com/facebook/zstd/releases/download/v1.5.4/zstd
     0f470992aedad543126d06efab344dc5f3e171893810455787d38347343a4424)
 
 # Debian's copies of upstream's sources, which its snapshots keep for good under their SHA-1.
-samestep_pin(enet https://snapshot.debian.org/file/286f02d20bd67001b566ab656807227add08046d
-    f1ba5f8aaf253cb19b9545031450bf74122f151435998259ca978808e9e4fec3 enet-1.3.18.tar.xz)
 samestep_pin(fixmath https://snapshot.debian.org/file/beec5c89ac79dca43af5c326def56b1d97168b45
     38a93f38bcf2b6fbc00bfc4e10905f8f012cc72943ec5eed69a459c3bc0349e0 libfixmath-20220222.tar.xz)
 samestep_pin(sodium https://snapshot.debian.org/file/cd8a76b79aeb077e8d3eea478ea6241972593dfd

@@ -8,7 +8,7 @@ function(samestep_configure target)
         target_compile_definitions(${target} PRIVATE SAMESTEP_ASSERTS=1)
     endif()
     if(WIN32)
-        # Or else <windows.h>, which ENet includes, defines min and max as macros.
+        # Or else <windows.h>, which Asio includes, defines min and max as macros.
         target_compile_definitions(${target} PRIVATE NOMINMAX=1)
     endif()
     if(MSVC)

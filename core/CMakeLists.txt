@@ -80,7 +80,11 @@ samestep_module(core
         src/world/describe.cpp
         src/world/diff_states.cpp
         src/world/engine.cpp
-        src/world/game_state.cpp
+        src/world/game/field_differ.cpp
+        src/world/game/field_layout.cpp
+        src/world/game/field_patch.cpp
+        src/world/game/fields.cpp
+        src/world/game/game_state.cpp
         src/world/host.cpp
         src/world/import_state.cpp
         src/world/input.cpp

@@ -9,4 +9,14 @@ std::uint64_t hashBytes(const void* bytes, std::size_t size, std::uint64_t seed)
     return XXH3_64bits_withSeed(bytes, size, seed);
 }
 
+struct RunningHash::State {
+    XXH3_state_t xxh3;
+};
+
+RunningHash::RunningHash() : state_(std::make_unique<State>()) { XXH3_64bits_reset(&state_->xxh3); }
+RunningHash::~RunningHash() = default;
+
+void RunningHash::add(const void* bytes, std::size_t size) { XXH3_64bits_update(&state_->xxh3, bytes, size); }
+std::uint64_t RunningHash::value() const { return XXH3_64bits_digest(&state_->xxh3); }
+
 }  // namespace samestep

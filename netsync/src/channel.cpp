@@ -35,6 +35,7 @@ const Channel::Fragment* Channel::nextDue(Time now, Time retryAfter) {
         Outgoing& next = outgoing_[i];
         if (next.arrived || (next.sentAt && now - *next.sentAt < retryAfter)) continue;
         next.sentAt = now;
+        sent_ = std::max(sent_, next.fragment.number + 1);
         return &next.fragment;
     }
     return nullptr;

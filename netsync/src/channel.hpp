@@ -41,6 +41,12 @@ public:
     /// Whether all that was sent has arrived.
     bool idle() const { return outgoing_.empty(); }
 
+    /// How many fragments there have been, and how many of them have yet to arrive.
+    std::uint64_t fragments() const { return numbered_; }
+    std::size_t backlog() const { return outgoing_.size(); }
+    /// Whether the first `count` fragments have all been sent once.
+    bool hasSent(std::uint64_t count) const { return sent_ >= count; }
+
     /// Raises the bound on the bytes that have arrived and are not yet taken.
     void allow(std::size_t bytes) { mostBytes_ = std::max(mostBytes_, bytes); }
     std::size_t allowed() const { return mostBytes_; }
@@ -57,7 +63,7 @@ private:
     };
 
     std::deque<Outgoing> outgoing_;
-    std::uint64_t numbered_ = 0;
+    std::uint64_t numbered_ = 0, sent_ = 0;
 
     std::map<std::uint64_t, Fragment> early_;
     std::uint64_t expected_ = 0;

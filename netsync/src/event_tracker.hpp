@@ -6,22 +6,31 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
-#include <tuple>
 #include <utility>
 
 namespace samestep::netsync {
 
+inline Hash identityOf(const RaisedEvent& event) { return event.identity; }
+inline bool comesEveryTick(const RaisedEvent& /*event*/) { return false; }
 template <Number R>
+bool comesEveryTick(const Event<R>& event) {
+    return event.type == EventType::ContactStay;
+}
+
+/// `Report` is `MatchEvent` or `GameEvent`.
+template <class Report>
 class EventTracker {
 public:
+    using Content = decltype(Report::event);
+
     explicit EventTracker(Tick tolerance) : tolerance_(tolerance) {}
 
     /// The step to `tick` has brought `events`.
-    void played(Tick tick, std::span<const Event<R>> events) {
+    void played(Tick tick, std::span<const Content> events) {
         // After a repair, ticks are played again whose events are long settled.
         if (tick <= confirmed_) return;
-        for (const Event<R>& event : events) {
-            std::vector<Pending>& same = pending_[{event.type, event.a.body, event.b.body, event.target, event.text}];
+        for (const Content& event : events) {
+            std::vector<Pending>& same = pending_[identityOf(event)];
             if (Pending* earlier = nearestUndone(same, tick)) {
                 *earlier = {{earlier->report.id, Certainty::Predicted, tick, event}, ++played_, false};
             } else {
@@ -49,20 +58,18 @@ public:
         finalize([](const Pending& /*pending*/) { return true; });
     }
 
-    std::vector<MatchEvent<R>> takeReports() { return std::exchange(reports_, {}); }
+    std::vector<Report> takeReports() { return std::exchange(reports_, {}); }
 
 private:
     struct Pending {
-        MatchEvent<R> report;
+        Report report;
         /// When it was last played, among all events. Final reports come in this order.
         std::uint64_t order = 0;
         bool undone = false;
     };
 
     /// `ContactStay` comes at every tick, so one at a nearby tick is another event, not the same one moved.
-    Tick toleranceOf(const Pending& pending) const {
-        return pending.report.event.type == EventType::ContactStay ? 0 : tolerance_;
-    }
+    Tick toleranceOf(const Pending& pending) const { return comesEveryTick(pending.report.event) ? 0 : tolerance_; }
 
     Pending* nearestUndone(std::vector<Pending>& same, Tick tick) const {
         const auto distance = [tick](const Pending& pending) { return std::abs(pending.report.tick - tick); };
@@ -92,8 +99,8 @@ private:
 
     Tick tolerance_, confirmed_ = -1;
     std::uint64_t lastId_ = 0, played_ = 0;
-    std::map<std::tuple<EventType, BodyId, BodyId, std::string, std::string>, std::vector<Pending>> pending_;
-    std::vector<MatchEvent<R>> reports_;
+    std::map<Hash, std::vector<Pending>> pending_;
+    std::vector<Report> reports_;
 };
 
 }  // namespace samestep::netsync

@@ -16,17 +16,20 @@ public:
     /// Of the world and the game's own state together.
     virtual Hash hash() const = 0;
 
-    /// `ceilings` are those that the host has set for this tick, encoded. They are usually empty.
-    virtual void play(std::span<const Input> inputs, ByteSpan ceilings) = 0;
+    /// Plays on from `present`, with the host's ceilings for this tick, if it has set any. Returns the seats whose
+    /// input the game has found to be a guess. If it throws, the tick is undone.
+    virtual SeatMask play(const TickInput& input, ByteSpan ceilings, const Snapshot& present) = 0;
     virtual void save(Snapshot& snapshot) = 0;
     virtual void rollBack(const Snapshot& snapshot) = 0;
     virtual void confirm(Tick tick) = 0;
 
-    /// `newShapes` gets those that the starting state lacks.
-    virtual SavedState exportState(ShapeLibrary& newShapes) = 0;
-    /// An earlier state, without shapes. The game is then as it was.
+    /// The world's state in parts, without the shapes of the starting state. The game's own goes into `game`.
+    virtual StateWriter exportInParts(const Snapshot& snapshot, Bytes& game) = 0;
+    /// All at once, for a desync.
     virtual SavedState exportEarlier(const Snapshot& snapshot) = 0;
-    virtual void importState(const SavedState& state, const ShapeLibrary& newShapes) = 0;
+    virtual void importState(const SavedState& state) = 0;
+    /// Adds the state of a desync to the replay.
+    virtual void keepEvidence(const SavedState& state) = 0;
 
     /// Before the first tick, and after the last.
     virtual void begin() = 0;

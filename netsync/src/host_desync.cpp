@@ -4,7 +4,7 @@
 namespace samestep::netsync {
 
 void Host::compareHashes(Client& client, Time now) {
-    if (!client.reportedSum || client.pendingQuery || client.disconnecting || desyncedAt_) return;
+    if (!client.reportedSum || client.pendingQuery || client.dismissedAt || desyncedAt_) return;
     const auto [end, sum] = *client.reportedSum;
     if (end > timeline_->confirmed() + 1) return;
     client.reportedSum.reset();
@@ -19,14 +19,13 @@ void Host::compareHashes(Client& client, Time now) {
         query.hashes.push_back(timeline_->hashAt(tick));
         client.pendingQuery->snapshots.push_back(timeline_->snapshotAt(tick));
     }
-    // A guest may send a reliable message only in reply to this. Allow it about twice the size of our state.
-    ShapeLibrary shapes;
-    const SavedState ours = game_.exportState(shapes);
-    client.link.channel().allow(2 * (ours.world.size() + ours.game.size()) + (1 << 20));
-    client.link.channel().send(encode(query));
+    // The reply is a whole state. Allow it about twice the size of ours.
+    const SavedState ours = game_.exportEarlier(timeline_->snapshotAt(timeline_->confirmed()));
+    client.link.channel().allow(2 * (ours.world.size() + ours.game.size()) + (2 << 20));
+    client.link.sendMessage(query);
 }
 
-void Host::handleDesyncReply(Client& client, const DesyncReply& reply) {
+void Host::handleDesyncReply(Client& client, const DesyncReply& reply, Time now) {
     constexpr std::size_t maxDifferences = 8;
     // Another guest's desync may have cancelled the query.
     if (!client.pendingQuery) return;
@@ -37,29 +36,32 @@ void Host::handleDesyncReply(Client& client, const DesyncReply& reply) {
     Desync desync{.tick = reply.tick, .guestState = reply.state};
     if (pendingQuery.snapshots[index] && !reply.state.world.empty()) {
         desync.hostState = game_.exportEarlier(pendingQuery.snapshots[index]);
+        game_.keepEvidence(desync.hostState);
         desync.differences = diffStates(desync.hostState.world, reply.state.world, maxDifferences);
         for (Difference& difference : diffGameStates(desync.hostState.game, reply.state.game, maxDifferences))
             desync.differences.push_back(std::move(difference));
     }
-    resolveDesync(client, std::move(desync));
+    resolveDesync(client, std::move(desync), now);
 }
 
-void Host::resolveDesync(Client& client, Desync desync) {
+void Host::resolveDesync(Client& client, Desync desync, Time now) {
     client.pendingQuery.reset();
     desync.seats = seatsIn(client.seats);
-    desyncs_.push_back(desync);
+    news_.desyncs.push_back(desync);
     const bool repaired = host_.repair && host_.repair(desync);
-    client.link.channel().send(encode(DesyncReport{desync, !repaired}));
-    if (repaired) return sendState(client, timeline_->exportConfirmed());
+    client.link.sendMessage(DesyncReport{desync, !repaired});
+    if (repaired) return sendState(client);
 
     // A guest without a seat affects nobody else, so only its own link is closed.
-    client.disconnecting = !client.seatedFrom;
-    if (client.disconnecting) return;
+    if (!client.seatedFrom) {
+        client.dismissedAt = now;
+        return;
+    }
     desyncedAt_ = desync.tick;
     desync.hostState = {};
     for (Client& other : clients_) {
         other.pendingQuery.reset();
-        if (&other != &client) other.link.channel().send(encode(DesyncReport{desync, true}));
+        if (&other != &client && other.welcomed) other.link.sendMessage(DesyncReport{desync, true});
     }
     endEarly();
 }

@@ -68,6 +68,10 @@ void InputStream::forgetBefore(Tick tick) {
     }
 }
 
+void InputStream::cutAt(Tick tick) {
+    while (end() > tick && !inputs_.empty()) inputs_.pop_back();
+}
+
 Tick InputStream::write(Bytes& out, std::size_t mostBytes, std::uint32_t seat, Tick first, Tick last, Tick near) const {
     const std::size_t start = out.size();
     ByteWriter writer(out);

@@ -35,11 +35,12 @@ struct Segment {
     static Segment read(ByteReader& in, Tick near);
 };
 
-/// It only ever grows at its end, and what is in it is final.
+/// It grows at its end.
 class InputStream {
 public:
     explicit InputStream(Tick first) : first_(first) {}
 
+    Tick first() const { return first_; }
     /// The first tick that has no input yet.
     Tick end() const { return first_ + static_cast<Tick>(inputs_.size()); }
     const SeatInput& at(Tick tick) const { return inputs_[static_cast<std::size_t>(tick - first_)]; }
@@ -50,6 +51,8 @@ public:
     /// Appends what is new and before `limit`, unless that would leave a gap.
     void append(const Segment& segment, Tick limit);
     void forgetBefore(Tick tick);
+    /// Only a change of host takes inputs back.
+    void cutAt(Tick tick);
 
     /// Appends a segment of the ticks from `first` up to `last`, as far as `out` stays within `mostBytes`. Returns the
     /// first tick that it left out.

@@ -13,13 +13,14 @@ constexpr milliseconds longestHold = 1h;
 
 }  // namespace
 
-Link::Link(Outbox& outbox, Address address, Token token, PacketKind sends, Time now)
+Link::Link(Outbox& outbox, Address address, Token token, PacketKind sends, std::uint32_t transferRate, Time now)
     : outbox_(&outbox),
       address_(address),
       token_(token),
       sends_(sends),
       heardAt_(now),
       highestAt_(now),
+      transfer_(transferRate, transferRate / 16.0),
       secondStart_(now) {}
 
 LinkStats Link::stats() const {
@@ -127,7 +128,7 @@ void Link::sendFragments(Time now) {
     while (transfer_.ready(now)) {
         const Channel::Fragment* fragment = channel_.nextDue(now, retryAfter);
         if (fragment == nullptr) return;
-        transfer_.spend();
+        transfer_.spend(static_cast<double>(std::max<std::size_t>(fragment->bytes.size(), Channel::fragmentBytes / 2)));
         Bytes payload;
         ByteWriter out(payload);
         fragment->write(out);

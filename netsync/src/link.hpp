@@ -3,6 +3,7 @@
 
 #include "netsync/src/channel.hpp"
 #include "netsync/src/messages.hpp"
+#include "netsync/src/status.hpp"
 
 #include <bitset>
 
@@ -19,7 +20,8 @@ public:
         refilled_ = now;
         return tokens_ >= 1;
     }
-    void spend() { tokens_ -= 1; }
+    /// It may go into debt.
+    void spend(double tokens = 1) { tokens_ -= tokens; }
     bool admit(Time now) {
         if (!ready(now)) return false;
         spend();
@@ -43,7 +45,7 @@ struct Outbox {
 };
 
 /// Why a link is closed.
-enum class DisconnectReason : std::uint8_t { Finished, Left, Silent, TooSlow, BadMessage };
+enum class DisconnectReason : std::uint8_t { Finished, Left, Silent, TooSlow, HandOver, BadMessage };
 
 class Link {
 public:
@@ -56,12 +58,14 @@ public:
         bool newest = false;
     };
 
-    Link(Outbox& outbox, Address address, Token token, PacketKind sends, Time now);
+    /// `transferRate` bounds the bytes of reliable messages in a second.
+    Link(Outbox& outbox, Address address, Token token, PacketKind sends, std::uint32_t transferRate, Time now);
 
     Address address() const { return address_; }
     Token token() const { return token_; }
     Time ping() const { return ping_.value_or(Time{}); }
     Time silence(Time now) const { return now - heardAt_; }
+    Time heardAt() const { return heardAt_; }
     const std::optional<DisconnectReason>& disconnectReason() const { return disconnectReason_; }
     Channel& channel() { return channel_; }
     const Channel& channel() const { return channel_; }
@@ -72,6 +76,7 @@ public:
 
     Time sinceStatus(Time now) const { return statusAt_ ? now - *statusAt_ : Time::max(); }
     void sendStatus(ByteSpan status, Time now);
+    void sendMessage(const Message& message) { channel_.send(encode(message)); }
     void sendFragments(Time now);
     /// It is not acknowledged, so it goes out several times. If all are lost, the other side times out.
     void sendDisconnect(DisconnectReason disconnectReason, Time now);
@@ -104,8 +109,7 @@ private:
 
     /// An honest peer sends some 100 packets a second, and 2,000 with the largest inputs or the fastest ticks.
     RateLimiter flood_{4000, 1000};
-    /// A state takes 256 KB/s at most, so that it leaves a home uplink room for the inputs.
-    RateLimiter transfer_{256, 16};
+    RateLimiter transfer_;
 
     Time secondStart_;
     std::uint64_t sentThisSecond_ = 0, receivedThisSecond_ = 0, sentPerSecond_ = 0, receivedPerSecond_ = 0;

@@ -14,25 +14,14 @@ double seconds(Time time) { return std::chrono::duration<double>(time).count(); 
 
 }  // namespace
 
-SeatMask maskOf(const std::vector<std::uint32_t>& seats, const char* place) {
-    SeatMask mask = 0;
-    for (const std::uint32_t seat : seats) {
-        if (seat >= limits::players || has(mask, seat))
-            throw Error(ErrorCode::InvalidArgument, place,
-                        "seat " + std::to_string(seat) + " is repeated, or is not from 0 to 15");
-        mask |= SeatMask{1} << seat;
-    }
-    return mask;
-}
-
-Peer::Peer(Game& game, PeerOptions options)
-    : game_(game),
-      options_(std::move(options)),
-      localSeats_(maskOf(options_.seats, "seats")),
-      outbox_{Sealer(options_.secret), {}} {
-    if (localSeats_ != 0 && !options_.input)
-        throw Error(ErrorCode::InvalidArgument, "input", "is needed by a peer with seats");
-}
+Peer::Peer(Session& session)
+    : session_(session),
+      game_(session.game),
+      options_(session.options),
+      rules_(session.rules),
+      stats_(session.stats),
+      timeline_(session.timeline),
+      outbox_{Sealer(options_.secret), {}} {}
 
 void Peer::receive(const Packet& packet, Time now) {
     if (ending_) return;
@@ -51,9 +40,16 @@ void Peer::receive(const Packet& packet, Time now) {
 }
 
 std::vector<Packet> Peer::advance(Time now) {
+    reported_ = {};
+    if (ending_ == MatchStatus::Migrating && leaving_) end(MatchStatus::Left, "this peer left");
     if (!ending_) update(now);
-    if (timeline_) seatChanges_ = timeline_->takeSeatChanges();
-    reportedDesyncs_ = std::exchange(desyncs_, {});
+    if (timeline_) {
+        news_.seatChanges = timeline_->takeSeatChanges();
+        const std::uint32_t played = timeline_->confirmedSerialOf(session_.self);
+        while (!session_.orders.empty() && session_.orders.front().serial <= played) session_.orders.pop_front();
+    }
+    session_.hasStarted = session_.hasStarted || started_;
+    reported_ = std::exchange(news_, {});
     for (const Packet& packet : outbox_.packets) stats_.bytesSent += packet.bytes.size();
     return std::exchange(outbox_.packets, {});
 }
@@ -65,91 +61,84 @@ MatchStatus Peer::status() const {
     return pausedAt_ && timeline_->tick() >= *pausedAt_ ? MatchStatus::Paused : MatchStatus::Playing;
 }
 
-MatchStats Peer::stats() const {
-    MatchStats stats = stats_;
-    stats.links = linkStats();
-    return stats;
-}
-
 void Peer::end(MatchStatus status, std::string reason) {
     ending_ = status;
     reason_ = std::move(reason);
     if (!timeline_) return;
     timeline_->dropUnconfirmed();
-    game_.end();
+    if (status != MatchStatus::Migrating) game_.end();
 }
 
-SeatInput Peer::localInput(std::uint32_t seat, Tick tick) const {
-    SeatInput input{true, options_.input(seat, tick)};
-    if (input.input.size() > limits::inputBytes)
-        throw Error(ErrorCode::InvalidArgument, "input", "is longer than 512 bytes");
-    return input;
+SeatInput Peer::checkedInput(Input input) const {
+    if (input.size() > limits::inputBytes) throw Error(ErrorCode::InvalidArgument, "input", "is longer than 512 bytes");
+    return {true, std::move(input)};
 }
 
-Tick Peer::ticksIn(Time time) const {
-    return static_cast<Tick>(std::min<double>(seconds(time) * game_.tickRate(), deepestWindow));
-}
+double Peer::exactTicksIn(Time time) const { return seconds(time) * game_.tickRate(); }
+Tick Peer::ticksIn(Time time) const { return static_cast<Tick>(std::min<double>(exactTicksIn(time), deepestWindow)); }
 
-double Peer::speedFor(double lead) {
-    // A lead is only accurate to about a tick, so ignore that much. Each further tick slows the clock by 3%.
-    const double excess = lead - std::clamp(lead, -1.0, 1.0);
-    return 1 - std::clamp(0.03 * excess, -0.15, 0.5);
+void Peer::forgetBefore(Tick hashes, Tick streams) {
+    if (rules_.hostMigration) streams = std::min(streams, timeline_->confirmed() - longestLead);
+    timeline_->forgetBefore(hashes, streams);
 }
 
 bool Peer::canStep(bool mayPredict) const {
     const Tick depth = timeline_->tick() - timeline_->confirmed();
-    if (timeline_->knownEnd() > timeline_->tick()) return depth < deepestWindow;
+    if (inputs().playableEnd() > timeline_->tick()) return depth < deepestWindow;
     return mayPredict && rules_.mode == SyncMode::Rollback && depth < rules_.window;
 }
 
 void Peer::play(Time now, const Pace& pace, bool mayPredict) {
+    // An update that throws sends nothing. So the next one only keeps in touch, in case the game throws every time.
+    if (std::exchange(gameHasThrown_, false)) return;
     const Time elapsed = now - std::exchange(playedAt_, now).value_or(now);
-    const int rate = game_.tickRate();
     // After a hitch or a stall, make up for a tenth of a second at most. More would look like fast-forward.
-    due_ = std::min(due_ + seconds(elapsed) * rate * pace.speed, std::max(2.0, rate / 10.0));
+    due_ = std::min(due_ + exactTicksIn(elapsed) * pace.speed, std::max(2.0, exactTicksIn(100ms)));
     if (stalled_) stats_.stalledFor += elapsed;
-    const bool wasStalled = std::exchange(stalled_, false);
+    gameHasThrown_ = true;
+    playDueTicks(pace, mayPredict, std::exchange(stalled_, false));
+    gameHasThrown_ = false;
+}
 
+void Peer::playDueTicks(const Pace& pace, bool mayPredict, bool wasStalled) {
     Timeline& timeline = *timeline_;
     supplyInputs(std::min(timeline.tick(), rules_.lastTick));
-    timeline.reconcile(finalEnd());
+    timeline.reconcile(rules_.lastTick);
     // Catching up is spread over several calls, so that the game stays responsive.
-    const int mostTicks = std::max(16, rate / 4);
+    const Budget budget(options_);
+    const int mostTicks = std::max(16, game_.tickRate() / 4);
     for (int played = 0; played < mostTicks && timeline.tick() < stopTick(); ++played) {
         if (due_ < 1 && timeline.tick() >= pace.catchUpTo) break;
-        supplyInputs(std::min(timeline.tick() + rules_.inputDelay + 1, rules_.lastTick));
+        // Two ticks always go, or a slow machine would never catch up.
+        if (played > 1 && budget.isSpent()) break;
+        supplyInputs(std::min(timeline.tick() + inputDelay() + 1, rules_.lastTick));
         if (!canStep(mayPredict)) {
             stats_.stalls += wasStalled && played == 0 ? 0 : 1;
             stalled_ = true;
             break;
         }
         timeline.step();
-        timeline.reconcile(finalEnd());
+        timeline.reconcile(rules_.lastTick);
         if (due_ >= 1) due_ -= 1;
     }
     if (timeline.tick() >= stopTick()) due_ = 0;
 }
 
-void Peer::noteStatus(Remote& remote, const Link::ReceivedStatus& received, SeatMask seats) {
+void Peer::noteStatus(Remote& remote, const Link::ReceivedStatus& received, SeatMask streams) {
     const Status& status = received.status;
-    if (status.brief) seats = 0;
-    require(status.wanted.size() == static_cast<std::size_t>(std::popcount(seats)));
+    if (status.brief) streams = 0;
+    require(status.wanted.size() == static_cast<std::size_t>(std::popcount(streams)));
     auto wanted = status.wanted.begin();
-    for (std::uint32_t seat = 0; seat < streamsOf(rules_); ++seat)
-        if (has(seats, seat))
-            remote.wanted[seat] = std::max(remote.wanted[seat], std::min(*wanted++, timeline_->stream(seat).end()));
-    if (!received.newest) return;
-
-    remote.tick = status.tick;
-    constexpr double farthest = 30, smoothing = 0.1;
-    const double lead = timeline_->tick() - (status.tick + seconds(remote.link.ping()) / 2 * game_.tickRate());
-    remote.lead += smoothing * (std::clamp(lead, -farthest, farthest) - remote.lead);
+    for (std::uint32_t index = 0; index < streamCount(); ++index)
+        if (has(streams, index))
+            remote.wanted[index] = std::max(remote.wanted[index], std::min(*wanted++, outgoing(index).end()));
+    if (received.newest) remote.tick = status.tick;
 }
 
-std::vector<Tick> Peer::endsOf(SeatMask seats) const {
+std::vector<Tick> Peer::endsOf(SeatMask streams) const {
     std::vector<Tick> ends;
-    for (std::uint32_t seat = 0; seat < streamsOf(rules_); ++seat)
-        if (has(seats, seat)) ends.push_back(timeline_->stream(seat).end());
+    for (std::uint32_t index = 0; index < streamCount(); ++index)
+        if (has(streams, index)) ends.push_back(inputs().stream(index).end());
     return ends;
 }
 
@@ -188,10 +177,11 @@ bool Peer::sendStatus(Remote& remote, const Status& status, std::span<const Tick
     for (std::size_t i = 0; i < ends.size(); ++i) {
         // The seats take turns at going first, so that none is starved when the packets are full.
         const auto seat = static_cast<std::uint32_t>((remote.statuses + i) % ends.size());
-        Tick first = firsts[seat];
+        Tick first = std::max(firsts[seat], outgoing(seat).first());
+        const Tick from = first;
         while (first < ends[seat]) {
-            first = timeline_->stream(seat).write(packet, Link::statusBytes, seat, first, ends[seat], status.tick);
-            if (first == ends[seat] || packets == mostPackets || first - firsts[seat] >= longestLead) break;
+            first = outgoing(seat).write(packet, Link::statusBytes, seat, first, ends[seat], status.tick);
+            if (first == ends[seat] || packets == mostPackets || first - from >= longestLead) break;
             remote.link.sendStatus(packet, now);
             packet.resize(headSize);
             ++packets;

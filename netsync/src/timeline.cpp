@@ -11,26 +11,17 @@ constexpr int snapshotSeconds = 4;
 
 }  // namespace
 
-Timeline::Timeline(Game& game, const MatchRules& rules, Predictor predict, Hash sumBefore, MatchStats& stats)
+Timeline::Timeline(Game& game, TickInputs inputs, Hash sumBefore, MatchStats& stats)
     : game_(game),
-      predict_(std::move(predict)),
+      inputs_(std::move(inputs)),
       stats_(stats),
-      streams_(streamsOf(rules), InputStream(game.tick())),
-      seats_(rules.players),
       first_(game.tick()),
       confirmed_(first_),
       firstSnapshot_(first_),
-      inputs_(streams_.size()),
-      seatsNoted_(first_) {
+      noted_(first_) {
     game_.begin();
     game_.confirm(confirmed_);
     pushFrame(sumBefore);
-}
-
-Tick Timeline::knownEnd() const {
-    Tick end = latestTick;
-    for (const InputStream& stream : streams_) end = std::min(end, stream.end());
-    return end;
 }
 
 void Timeline::pushFrame(Hash sumBefore) {
@@ -51,27 +42,11 @@ void Timeline::release(Snapshot& snapshot) {
     snapshot = {};
 }
 
-const std::vector<Input>& Timeline::inputsFor(Tick tick) {
-    for (std::uint32_t seat = 0; seat < streams_.size(); ++seat) {
-        const InputStream& stream = streams_[seat];
-        if (tick < stream.end()) {
-            inputs_[seat] = stream.at(tick).input;
-        } else if (seat == seats_) {
-            inputs_[seat].clear();
-        } else if (predict_ && stream.last().taken) {
-            inputs_[seat] = predict_(seat, stream.last().input, tick - stream.end() + 1);
-        } else {
-            inputs_[seat] = stream.last().input;
-        }
-    }
-    return inputs_;
-}
-
 void Timeline::step() {
-    frames_.back().inputs = inputsFor(tick());
-    const std::span<const Input> inputs = frames_.back().inputs;
-    game_.play(inputs.first(seats_), inputs.size() > seats_ ? inputs.back() : ByteSpan{});
-    pushFrame(frames_.back().sum);
+    Frame& present = frames_.back();
+    inputs_.fill(tick(), present.input, present.ceilings);
+    present.guessesSeen = game_.play(present.input, present.ceilings, present.snapshot);
+    pushFrame(present.sum);
 }
 
 void Timeline::rollBackTo(Tick target) {
@@ -80,16 +55,26 @@ void Timeline::rollBackTo(Tick target) {
     game_.rollBack(frames_.back().snapshot);
 }
 
-void Timeline::dropUnconfirmed() { rollBackTo(confirmed_); }
+void Timeline::dropUnconfirmed() {
+    rollBackTo(confirmed_);
+    inputs_.cutAt(confirmed_, confirmedOrders_);
+    corrected_ = -1;
+}
+
+bool Timeline::stillHolds(Tick tick) {
+    inputs_.fill(tick, scratch_.input, scratch_.ceilings);
+    const Frame& played = frame(tick);
+    const TickInput& now = scratch_.input;
+    // Logic that has asked whether an input is a guess may act otherwise once it is none, even if the guess was right.
+    return played.input.inputs == now.inputs && played.input.taken == now.taken && played.input.orders == now.orders &&
+           played.ceilings == scratch_.ceilings && (played.guessesSeen & ~now.predicted) == 0;
+}
 
 void Timeline::correct() {
-    std::int64_t ends = 0;
-    for (const InputStream& stream : streams_) ends += stream.end();
-    if (std::exchange(corrected_, ends) == ends) return;
-
+    if (std::exchange(corrected_, inputs_.progress()) == inputs_.progress()) return;
     const Tick present = tick();
     Tick wrong = confirmed_;
-    while (wrong < present && frame(wrong).inputs == inputsFor(wrong)) ++wrong;
+    while (wrong < present && stillHolds(wrong)) ++wrong;
     if (wrong == present) return;
     rollBackTo(wrong);
     while (tick() < present) step();
@@ -100,50 +85,53 @@ void Timeline::correct() {
     stats_.resimulatedTicks += static_cast<std::uint64_t>(stats_.lastRollbackDepth);
 }
 
-void Timeline::reconcile(Tick finalEnd) {
+void Timeline::reconcile(Tick lastTick) {
     correct();
-    const Tick target = std::min({tick(), knownEnd(), finalEnd});
+    const Tick target = std::min({tick(), inputs_.knownEnd(), lastTick});
     if (target <= confirmed_) return;
     confirmed_ = target;
-    for (seatsNoted_ = std::max(seatsNoted_, first_); seatsNoted_ < confirmed_; ++seatsNoted_) noteSeats(seatsNoted_);
+    for (noted_ = std::max(noted_, first_); noted_ < confirmed_; ++noted_) noteConfirmed(noted_);
     game_.confirm(confirmed_);
     for (const Tick keep = confirmed_ - snapshotSeconds * game_.tickRate(); firstSnapshot_ < keep; ++firstSnapshot_)
         release(frames_[static_cast<std::size_t>(firstSnapshot_ - first_)].snapshot);
 }
 
-void Timeline::noteSeats(Tick tick) {
-    for (std::uint32_t seat = 0; seat < seats_; ++seat) {
-        if (streams_[seat].at(tick).taken == has(taken_, seat)) continue;
+void Timeline::noteConfirmed(Tick tick) {
+    for (std::uint32_t seat = 0; seat < inputs_.seats(); ++seat) {
+        if (inputs_.stream(seat).at(tick).taken == has(taken_, seat)) continue;
         taken_ ^= SeatMask{1} << seat;
         seatChanges_.push_back({seat, tick, has(taken_, seat)});
     }
+    const Control control = inputs_.controlAt(tick);
+    for (std::uint32_t i = 0; i < control.orders; ++i) {
+        const Order& order = inputs_.orders().at(control.firstOrder + i);
+        confirmedSerials_[order.member] = order.serial;
+        confirmedOrders_ = order.number + 1;
+    }
 }
 
-StateTransfer Timeline::exportConfirmed() {
-    // Return to the present by stepping, not by a restore: observers such as a recorder cannot follow a jump forward.
-    const Tick present = tick();
-    dropUnconfirmed();
-    StateTransfer transfer{confirmed_, frames_.back().sum - frames_.back().hash};
-    transfer.state = game_.exportState(transfer.shapes);
-    while (tick() < present) step();
-    return transfer;
+std::uint32_t Timeline::confirmedSerialOf(MemberId member) const {
+    const auto found = confirmedSerials_.find(member);
+    return found == confirmedSerials_.end() ? 0 : found->second;
 }
 
-void Timeline::importConfirmed(const StateTransfer& transfer) {
+void Timeline::importConfirmed(const StateStart& start, const SavedState& state, std::optional<TickInputs> fresh) {
     constexpr Tick longestJump = 1 << 18;
-    require(transfer.state && transfer.tick >= first_ && transfer.tick - first_ <= longestJump);
-    dropUnconfirmed();
-    game_.importState(*transfer.state, transfer.shapes);
+    require(fresh || (start.tick >= inputs_.stream(0).first() && start.tick - first_ <= longestJump));
+    require(inspectState(state.world).tick == start.tick);
+    rollBackTo(confirmed_);
+    game_.importState(state);
+    if (fresh) inputs_ = std::move(*fresh);
     frames_.clear();
-    first_ = confirmed_ = firstSnapshot_ = transfer.tick;
-    pushFrame(transfer.sum);
-    require(game_.tick() == transfer.tick);
+    first_ = confirmed_ = firstSnapshot_ = start.tick;
+    corrected_ = -1;
+    pushFrame(start.sum);
 }
 
 void Timeline::forgetBefore(Tick hashes, Tick inputs) {
     for (; first_ < std::min(hashes, confirmed_); ++first_, frames_.pop_front()) release(frames_.front().snapshot);
     firstSnapshot_ = std::max(firstSnapshot_, first_);
-    for (InputStream& stream : streams_) stream.forgetBefore(std::min(inputs, first_));
+    inputs_.forgetBefore(std::min(inputs, first_));
 }
 
 std::vector<SeatChange> Timeline::takeSeatChanges() { return std::exchange(seatChanges_, {}); }

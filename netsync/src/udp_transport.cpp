@@ -1,120 +1,147 @@
-// Only ENet's portable sockets are used. Its connections would repeat the protocol's own handshake and retries, and
-// would keep state for strangers.
-#include <samestep/error.hpp>
-#include <samestep/transport.hpp>
+// One socket for each local address, all on one port.
+#include "netsync/src/udp_address.hpp"
 
-#include <enet/enet.h>
+#include <samestep/error.hpp>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/v6_only.hpp>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <charconv>
-#include <system_error>
+#include <deque>
+#include <sstream>
 
 namespace samestep {
-namespace {
 
-void startEnet() {
-    static const bool started = enet_initialize() == 0;
-    if (!started) throw Error(ErrorCode::Io, "the network cannot be started");
-}
+namespace asio = boost::asio;
+using boost::system::error_code;
+using netsync::Udp;
 
-/// The IPv4 address above the port.
-Address fromEnet(const ENetAddress& address) { return Address{ENET_NET_TO_HOST_32(address.host)} << 16 | address.port; }
+struct UdpTransport::State {
+    struct Socket {
+        Udp::socket udp;
+        Udp::endpoint local;
+        /// Whether an `async_wait` is pending.
+        bool watched = false;
+    };
 
-ENetAddress toEnet(Address address) {
-    return {ENET_HOST_TO_NET_32(static_cast<enet_uint32>(address >> 16)), static_cast<enet_uint16>(address)};
-}
+    /// Returns the first failure.
+    error_code listen(const std::string& bind, std::uint16_t port, std::string& failedName);
+    error_code open(const Udp::endpoint& local);
+    Socket* socketFor(Address address, const Udp::endpoint& remote);
 
-ENetAddress lookUp(const std::string& host, std::uint16_t port) {
-    startEnet();
-    ENetAddress address{0, port};
-    if (host.empty() || enet_address_set_host(&address, host.c_str()) != 0)
-        throw Error(ErrorCode::InvalidArgument, '"' + host + "\" is neither an IPv4 address nor the name of one");
-    return address;
-}
+    asio::io_context context;
+    std::deque<Socket> sockets;
+    std::vector<Address> addresses;
+    /// The socket on which each sender was last heard.
+    netsync::RecentByAddress<std::size_t> heardOn;
+    std::size_t turn = 0;
+    /// Room for the largest datagram, so that the match sees an oversized one and counts it.
+    Bytes buffer = Bytes(1 << 16);
+};
 
-/// Why this thread's last socket call failed. Winsock does not set `errno`.
-std::string lastSocketError() {
-#ifdef _WIN32
-    return std::system_category().message(WSAGetLastError());
-#else
-    return std::generic_category().message(errno);
-#endif
-}
-
-ENetSocket native(std::intptr_t socket) { return static_cast<ENetSocket>(socket); }
-
-}  // namespace
-
-UdpTransport::UdpTransport(std::uint16_t port, const std::string& bind) {
+error_code UdpTransport::State::open(const Udp::endpoint& local) {
     constexpr int bufferBytes = 1 << 20;
-    ENetAddress address = lookUp(bind, port);
-    const ENetSocket socket = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
-    if (socket == ENET_SOCKET_NULL || enet_socket_bind(socket, &address) != 0 ||
-        enet_socket_get_address(socket, &address) != 0 ||
-        enet_socket_set_option(socket, ENET_SOCKOPT_NONBLOCK, 1) != 0) {
-        const std::string cause = lastSocketError();
-        enet_socket_destroy(socket);
-        throw Error(ErrorCode::Io, "cannot listen on " + bind + ":" + std::to_string(port) + ": " + cause);
+    Udp::socket udp(context);
+    try {
+        udp.open(local.protocol());
+        if (local.address().is_v6()) udp.set_option(asio::ip::v6_only(true));
+        udp.bind(local);
+        udp.non_blocking(true);
+    } catch (const boost::system::system_error& error) {
+        return error.code();
     }
-    enet_socket_set_option(socket, ENET_SOCKOPT_RCVBUF, bufferBytes);
-    socket_ = static_cast<std::intptr_t>(socket);
-    address_ = fromEnet(address);
+    error_code ignored;
+    udp.set_option(Udp::socket::receive_buffer_size(bufferBytes), ignored);
+    const Udp::endpoint bound = udp.local_endpoint();
+    addresses.push_back(netsync::lastingAddressOf(bound));
+    sockets.push_back({std::move(udp), bound});
+    return {};
 }
 
-UdpTransport::~UdpTransport() { enet_socket_destroy(native(socket_)); }
-
-Address UdpTransport::resolve(const std::string& hostAndPort) {
-    const std::size_t colon = hostAndPort.rfind(':');
-    const char* end = hostAndPort.data() + hostAndPort.size();
-    std::uint16_t port = 0;
-    if (colon == std::string::npos || std::from_chars(hostAndPort.data() + colon + 1, end, port).ptr != end ||
-        port == 0)
-        throw Error(ErrorCode::InvalidArgument, '"' + hostAndPort + "\" is not HOST:PORT with a port from 1 to 65535");
-    return fromEnet(lookUp(hostAndPort.substr(0, colon), port));
+error_code UdpTransport::State::listen(const std::string& bind, std::uint16_t port, std::string& failedName) {
+    sockets.clear();
+    addresses.clear();
+    std::istringstream names(bind + ',');
+    while (std::getline(names >> std::ws, failedName, ',')) {
+        auto locals = netsync::lookUp(failedName);
+        if (locals.front() == asio::ip::address_v6::any()) locals.insert(locals.begin(), asio::ip::address_v4::any());
+        // A name may have addresses that this machine lacks, as "localhost" does without IPv6. One has to work.
+        error_code error;
+        bool listening = false;
+        for (const auto& address : locals) {
+            const Udp::endpoint local(address, sockets.empty() ? port : sockets.front().local.port());
+            const bool isOpen =
+                std::any_of(sockets.begin(), sockets.end(), [&](const Socket& each) { return each.local == local; });
+            error = isOpen ? error_code{} : open(local);
+            if (error == asio::error::address_in_use) return error;
+            listening = listening || !error;
+        }
+        if (!listening) return error;
+    }
+    return {};
 }
 
-std::string UdpTransport::nameOf(Address address) {
+UdpTransport::State::Socket* UdpTransport::State::socketFor(Address address, const Udp::endpoint& remote) {
+    if (const auto index = heardOn.find(address)) return &sockets[*index];
+    // A socket on loopback cannot reach other machines, so it is the last choice for them.
+    Socket* chosen = nullptr;
+    for (Socket& socket : sockets) {
+        if (socket.local.protocol() != remote.protocol()) continue;
+        if (socket.local.address().is_loopback() == remote.address().is_loopback()) return &socket;
+        chosen = &socket;
+    }
+    return chosen;
+}
+
+UdpTransport::UdpTransport(std::uint16_t port, const std::string& bind) : state_(std::make_unique<State>()) {
+    // The free port that the first socket is given may be taken on another address.
+    constexpr int mostTries = 8;
     std::string name;
-    for (int shift = 40; shift >= 16; shift -= 8)
-        name += std::to_string(address >> shift & 0xff) + (shift > 16 ? "." : ":");
-    return name + std::to_string(address & 0xffff);
+    error_code error = state_->listen(bind, port, name);
+    for (int tries = 1; port == 0 && error == asio::error::address_in_use && tries < mostTries; ++tries)
+        error = state_->listen(bind, port, name);
+    if (!error) return;
+    if (name.find(':') != std::string::npos && !name.starts_with('[')) name = '[' + name + ']';
+    throw Error(ErrorCode::Io, "cannot listen on " + name + ":" + std::to_string(port) + ": " + error.message());
 }
 
-bool UdpTransport::isLoopback(Address address) { return address >> 40 == 127; }
+UdpTransport::~UdpTransport() = default;
+
+std::span<const Address> UdpTransport::addresses() const { return state_->addresses; }
 
 void UdpTransport::send(const Packet& packet) {
-    const ENetAddress to = toEnet(packet.address);
-    ENetBuffer buffer;
-    buffer.data = const_cast<std::uint8_t*>(packet.bytes.data());
-    buffer.dataLength = packet.bytes.size();
+    const auto remote = netsync::endpointOf(packet.address);
+    State::Socket* socket = remote ? state_->socketFor(packet.address, *remote) : nullptr;
     // A packet that cannot be sent is one more that is lost.
-    enet_socket_send(native(socket_), &to, &buffer, 1);
+    error_code ignored;
+    if (socket != nullptr) socket->udp.send_to(asio::buffer(packet.bytes), *remote, 0, ignored);
 }
 
 std::optional<Packet> UdpTransport::receive() {
-    // Room for the largest datagram, so that the match sees an oversized one and counts it.
-    thread_local std::array<std::uint8_t, 65536> storage;
-    ENetBuffer buffer;
-    buffer.data = storage.data();
-    buffer.dataLength = storage.size();
-    // An empty datagram or a stale error reads like an empty queue, so it takes a second look to be sure.
-    constexpr int mostLooks = 64;
-    for (int look = 0; look < mostLooks; ++look) {
-        ENetAddress from{};
-        const int size = enet_socket_receive(native(socket_), &from, &buffer, 1);
-        if (size > 0) return Packet{fromEnet(from), Bytes(storage.begin(), storage.begin() + size)};
-        enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE;
-        if (enet_socket_wait(native(socket_), &condition, 0) != 0 || (condition & ENET_SOCKET_WAIT_RECEIVE) == 0) break;
+    State& state = *state_;
+    // Empty datagrams and the errors of earlier sends are passed over, but a flood of them must not hold up the game.
+    constexpr int mostLooks = 256;
+    std::size_t drained = 0;
+    for (int look = 0; look < mostLooks && drained < state.sockets.size(); ++look) {
+        const std::size_t index = state.turn++ % state.sockets.size();
+        Udp::endpoint sender;
+        error_code error;
+        const std::size_t size = state.sockets[index].udp.receive_from(asio::buffer(state.buffer), sender, 0, error);
+        drained = error == asio::error::would_block ? drained + 1 : 0;
+        if (error || size == 0) continue;
+        const Address address = netsync::addressOfSender(sender);
+        if (state.sockets.size() > 1) state.heardOn.set(address, index);
+        return Packet{address, Bytes(state.buffer.data(), state.buffer.data() + size)};
     }
     return std::nullopt;
 }
 
 void UdpTransport::wait(Time longest) {
-    enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE;
-    const auto milliseconds = std::chrono::ceil<std::chrono::milliseconds>(std::max(Time{}, longest)).count();
-    enet_socket_wait(native(socket_), &condition, static_cast<enet_uint32>(milliseconds));
+    for (State::Socket& socket : state_->sockets)
+        if (!std::exchange(socket.watched, true))
+            socket.udp.async_wait(Udp::socket::wait_read, [&socket](error_code /*error*/) { socket.watched = false; });
+    state_->context.restart();
+    state_->context.run_one_for(longest);
 }
 
 }  // namespace samestep

@@ -3,14 +3,12 @@
 
 #include "support/bytes.hpp"
 
-#include <samestep/types.hpp>
+#include <samestep/tick.hpp>
+#include <samestep/transport.hpp>
 
 #include <limits>
 
 namespace samestep::netsync {
-
-/// A set of seats, one bit each.
-using SeatMask = std::uint32_t;
 
 inline bool has(SeatMask mask, std::size_t seat) { return (mask >> seat & 1) != 0; }
 
@@ -20,6 +18,15 @@ inline std::vector<std::uint32_t> seatsIn(SeatMask mask) {
         if (has(mask, seat)) seats.push_back(seat);
     return seats;
 }
+
+inline SeatMask maskOf(const std::vector<std::uint32_t>& seats) {
+    SeatMask mask = 0;
+    for (const std::uint32_t seat : seats) mask |= SeatMask{1} << seat;
+    return mask;
+}
+
+/// The bound on each span of time in a packet.
+inline constexpr Time longestTime = std::chrono::hours(1);
 
 /// The last tick of any match. It leaves room to add a lead without overflow.
 inline constexpr Tick latestTick = std::numeric_limits<Tick>::max() - (1 << 20);
@@ -39,6 +46,19 @@ inline Bytes readBytes(ByteReader& in) {
     const ByteSpan block = in.block();
     return {block.begin(), block.end()};
 }
+
+inline Bytes readBytes(ByteReader& in, std::size_t most) {
+    Bytes bytes = readBytes(in);
+    require(bytes.size() <= most);
+    return bytes;
+}
+
+inline void writeBool(ByteWriter& out, bool value) { out.varint(value ? 1 : 0); }
+inline bool readBool(ByteReader& in) { return readUpTo(in, 1) == 1; }
+inline void writeTime(ByteWriter& out, Time time) { out.varint(static_cast<std::uint64_t>(time.count())); }
+inline Time readTime(ByteReader& in) { return Time(readUpTo(in, longestTime.count())); }
+inline SeatMask readSeats(ByteReader& in) { return readUpTo(in, allSeats); }
+inline std::uint32_t readNumber(ByteReader& in) { return readUpTo(in, std::numeric_limits<std::uint32_t>::max()); }
 
 inline void writeTick(ByteWriter& out, Tick tick) { out.varint(static_cast<std::uint64_t>(tick)); }
 inline Tick readTick(ByteReader& in) { return readUpTo(in, latestTick); }

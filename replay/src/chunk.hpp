@@ -8,7 +8,15 @@
 namespace samestep::replay {
 
 /// A reader skips a lower-case kind that it does not know, and refuses any other.
-enum class ChunkKind : std::uint8_t { Header = 'H', Shapes = 'S', State = 'K', Ticks = 'T', Part = 'P', End = 'E' };
+enum class ChunkKind : std::uint8_t {
+    Header = 'H',
+    Shapes = 'S',
+    State = 'K',
+    Ticks = 'T',
+    Part = 'P',
+    End = 'E',
+    EarlierState = 'd'
+};
 
 inline constexpr std::size_t preambleSize = 12;
 /// Longer content is split into parts. So its size has no limit, and the buffers for compression stay small.

@@ -173,6 +173,21 @@ std::vector<Difference> diffPhysics(const Replay& first, const Replay& second, T
     return a ? diffStates(*sound, stored, most) : diffStates(stored, *sound, most);
 }
 
+/// By the states that a match keeps of its desync. It finds one after the whole tick function, and so a tick before the
+/// replays do if it arose after the step.
+bool diffEarlierStates(const Replay& first, const Replay& second, std::size_t most, ReplayComparison& result) {
+    for (const Tick tick : {*result.tick - 1, *result.tick}) {
+        const auto a = first.earlierState(tick), b = second.earlierState(tick);
+        if (!a || !b) continue;
+        if (!result.inGameState) result.differences = diffStates(a->data, b->data, most);
+        if (result.differences.empty()) result.differences = diffGameStates(a->gameState, b->gameState, most);
+        if (result.differences.empty()) continue;
+        result.stateTick = result.tick;
+        return true;
+    }
+    return false;
+}
+
 void requireComparable(const ReplayInfo& a, const ReplayInfo& b) {
     if (a.path != b.path) throw Error(ErrorCode::Incompatible, "one replay is in fixed point and the other in float");
     if (a.simulationVersion != b.simulationVersion) {
@@ -192,7 +207,7 @@ ReplayComparison compareReplays(const Replay& first, const Replay& second, std::
     result.equal = !result.tick && a.firstTick == b.firstTick && a.lastTick == b.lastTick;
     for (std::optional<Cause>* cause : {&result.cause, &result.firstInput})
         if (*cause && (*cause)->player) (*cause)->body = replay::bodyOfPlayer(first, (*cause)->tick, *(*cause)->player);
-    if (!result.tick) return result;
+    if (!result.tick || diffEarlierStates(first, second, maxDifferences, result)) return result;
 
     std::set<Tick> candidates{*result.tick};
     for (const ReplayInfo* info : {&a, &b})

@@ -1,5 +1,6 @@
 #include "replay/src/entry.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <utility>
 
@@ -45,11 +46,20 @@ void decodeOrders(ByteReader& in, std::vector<TickOrder>& orders) {
 
 }  // namespace
 
+TickRange clippedTo(const ReplayInfo& info, TickRange range) {
+    if (range.first > range.last || range.first > info.lastTick || range.last < info.firstTick) {
+        throw Error(ErrorCode::InvalidArgument, "the replay has ticks " + std::to_string(info.firstTick) + " to " +
+                                                    std::to_string(info.lastTick) + ", and the clip would have none");
+    }
+    return {std::max(range.first, info.firstTick), std::min(range.last, info.lastTick)};
+}
+
 void encodeHeader(ByteWriter out, const ReplayInfo& info) {
     out.integer(info.simulationVersion);
     out.integer(static_cast<std::uint8_t>(info.path));
     out.integer(static_cast<std::uint16_t>(info.tickRate));
     out.text(info.buildId);
+    out.integer(static_cast<std::uint8_t>(info.inputsOnly ? 1 : 0));
 }
 
 void decodeHeader(ByteReader in, ReplayInfo& info) {
@@ -57,6 +67,8 @@ void decodeHeader(ByteReader in, ReplayInfo& info) {
     info.path = static_cast<NumberPath>(in.integer<std::uint8_t>());
     info.tickRate = in.integer<std::uint16_t>();
     info.buildId = in.text();
+    // Format 1 ends here.
+    info.inputsOnly = in.remaining() > 0 && in.integer<std::uint8_t>() != 0;
     require(info.path <= NumberPath::Float, "the number path is unknown");
     require(info.tickRate > 0, "the tick rate is zero");
     require(info.buildId.size() <= limits::nameBytes, "the build id is too long");

@@ -13,13 +13,19 @@ inline bool isState(const ReplayEntry& entry) {
     return entry.kind == Kind::Keyframe || entry.kind == Kind::Replacement;
 }
 
+/// Whether the game's logic does not make this command again. Ceilings depend on timing.
+inline bool isBesideLogic(ByteSpan command) { return nameOfCommand(command) == "setCeilings"; }
+
 /// Calls `action` with a zero of the number type of `path`.
 template <class Action>
 auto onPath(NumberPath path, const Action& action) {
     return path == NumberPath::Fixed ? action(Fixed{}) : action(Float{});
 }
 
-/// The header is the simulation version, number path, tick rate and build id of `info`.
+/// The part of `range` that the replay has. Throws if there is none.
+TickRange clippedTo(const ReplayInfo& info, TickRange range);
+
+/// The header is the simulation version, number path, tick rate, build id and `inputsOnly` of `info`.
 void encodeHeader(ByteWriter out, const ReplayInfo& info);
 void decodeHeader(ByteReader in, ReplayInfo& info);
 

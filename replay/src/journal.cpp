@@ -28,7 +28,8 @@ Journal::Journal(AnyWorld world, const RecordOptions& options)
     header_ = {.simulationVersion = simulationVersion,
                .path = std::visit([](auto* w) { return pathOfWorld(w); }, world_),
                .tickRate = tickRate(),
-               .buildId = options.buildId};
+               .buildId = options.buildId,
+               .inputsOnly = options.inputsOnly};
     tick_ = std::visit([](auto* w) { return w->tick(); }, world_);
     append(present(Kind::Keyframe, true));
     std::visit([this](auto* w) { w->attach(*this); }, world_);
@@ -55,6 +56,10 @@ void Journal::offTheRecord(const std::function<void()>& look) {
         throw;
     }
     resume();
+}
+
+Tick Journal::replayTickOf(Tick worldTick) const {
+    return worldTick + (tick_ - std::visit([](auto* w) { return w->tick(); }, world_));
 }
 
 int Journal::tickRate() const {
@@ -88,8 +93,9 @@ Journal::Item Journal::present(Kind kind, bool betweenTicks) {
         },
         world_);
     if (fresh) shapesInUse_ = shapes_->size();
-    interval_ = fixedInterval_ > 0 ? fixedInterval_
-                                   : header_.tickRate * keyframeSeconds(entry.data.size() + entry.gameState.size());
+    // Among inputs alone, keyframes are most of the file.
+    const int seconds = keyframeSeconds(entry.data.size() + entry.gameState.size()) * (header_.inputsOnly ? 2 : 1);
+    interval_ = fixedInterval_ > 0 ? fixedInterval_ : header_.tickRate * seconds;
     return stamped(std::move(entry));
 }
 
@@ -118,6 +124,8 @@ void Journal::endTick() {
 }
 
 void Journal::commandApplied(ByteSpan command) {
+    // One that is left out still has an item, for a restore to go back to.
+    if (header_.inputsOnly && !isBesideLogic(command)) command = {};
     append(stamped({.kind = Kind::Command, .data = Bytes(command.begin(), command.end())}));
 }
 
@@ -150,6 +158,7 @@ void Journal::restored() {
 void Journal::replaced() { append(present(Kind::Replacement, !(gameEndsTicks_ && insideTick_))); }
 
 void Journal::ItemWriter::writeItem(const Item& item) {
+    if (item.entry.kind == Kind::Command && item.entry.data.empty()) return;
     if (item.shapes != library_ || item.shapes->size() != librarySize_) {
         library_ = item.shapes;
         librarySize_ = library_->size();

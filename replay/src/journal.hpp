@@ -54,6 +54,7 @@ protected:
     const ReplayInfo& header() const { return header_; }
     const std::deque<Item>& items() const { return items_; }
     Tick tick() const { return tick_; }
+    Tick replayTickOf(Tick worldTick) const;
     int tickRate() const;
     Item present(Kind kind, bool betweenTicks);
     /// A rollback can still go to the state after the last item that this dropped, but no further.

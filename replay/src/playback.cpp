@@ -16,6 +16,11 @@ public:
         : replay_(replay), reader_(replay), world_(world), logic_(std::move(logic)) {
         const ReplayInfo& info = replay.info();
         if (info.path != pathOf<R>) throw Error(ErrorCode::Incompatible, "the replay is of the other number path");
+        if (info.inputsOnly && !logic_) {
+            throw Error(ErrorCode::Incompatible,
+                        "the replay holds inputs alone, so only its game's logic can play it; "
+                        "the game can make a full one with expandReplay");
+        }
         if (logic_ && info.hasGameState && !info.keyframes[0].betweenTicks) {
             throw Error(ErrorCode::Incompatible,
                         "the replay starts within a tick, where a game's logic cannot resume: "
@@ -31,12 +36,12 @@ public:
                 takeStep(*entry);
                 return true;
             }
-            // The game's logic issues its own commands again. Ceilings depended on timing, so they come from the file.
+
             if (entry->kind == Kind::Command) {
-                if (!logic_ || nameOfCommand(entry->data) == "setCeilings") apply(*entry);
+                if (!logic_ || isBesideLogic(entry->data)) apply(*entry);
             } else if (!logic_ || entry->betweenTicks) {
                 if (entry->kind == Kind::Replacement) load(*entry);
-                check(*entry, world_.hash(), world_.gameState().hash());
+                checkState(*entry);
             }
         }
         ended_ = true;
@@ -68,11 +73,11 @@ private:
         tick_ = entry.tick;
         mismatch_.reset();
         ended_ = false;
-        check(entry, world_.hash(), world_.gameState().hash());
+        checkState(entry);
     }
 
     void load(const ReplayEntry& entry) {
-        if (logic_) world_.gameState().importState(entry.gameState);
+        if (logic_) sameFields_ = world_.gameState().importState(entry.gameState).none;
         world_.importState(entry.data, &replay_.shapes());
     }
 
@@ -93,10 +98,16 @@ private:
         const TickInput input{.inputs = entry.inputs, .taken = entry.taken, .orders = entry.orders};
         if (probe_) {
             const auto hashes = probe_->run(logic_, input);
-            return check(entry, hashes.world, hashes.game);
+            return check(entry, hashes.world, sameFields_ ? hashes.game : entry.gameHash);
         }
         world_.play({}, input);
         check(entry, world_.hash(), 0);
+    }
+
+    /// With other fields the game has another hash, so their values are compared instead.
+    void checkState(const ReplayEntry& entry) {
+        const GameState& game = world_.gameState();
+        check(entry, world_.hash(), !sameFields_ && game.diff(entry.gameState).empty() ? entry.gameHash : game.hash());
     }
 
     void check(const ReplayEntry& entry, Hash hash, Hash gameHash) {
@@ -114,7 +125,7 @@ private:
     TickFunction<R> logic_;
     std::optional<StepProbe<R>> probe_;
     Tick tick_ = 0;
-    bool ended_ = false;
+    bool ended_ = false, sameFields_ = true;
     std::optional<Mismatch> mismatch_;
     std::uint64_t skippedCommands_ = 0;
 };
@@ -178,6 +189,21 @@ Migration migrateReplay(const Replay& replay, World<R>& world, ByteSink sink, co
     return {driver.tick() - replay.info().firstTick, driver.skippedCommands()};
 }
 
+template <Number R>
+std::optional<Mismatch> expandReplay(const Replay& replay, TickRange range, World<R>& world,
+                                     Same<TickFunction<R>> logic, ByteSink sink) {
+    if (!logic) throw Error(ErrorCode::InvalidArgument, "logic", "is empty");
+    range = replay::clippedTo(replay.info(), range);
+    Playback<R> playback(replay, world, std::move(logic));
+    playback.seek(range.first);
+    Recorder recorder(world, std::move(sink), {.buildId = replay.info().buildId});
+    while (playback.tick() < range.last && playback.step()) recorder.endTick();
+    recorder.finish();
+    return playback.mismatch();
+}
+
+template std::optional<Mismatch> expandReplay(const Replay&, TickRange, World<Fixed>&, TickFunction<Fixed>, ByteSink);
+template std::optional<Mismatch> expandReplay(const Replay&, TickRange, World<Float>&, TickFunction<Float>, ByteSink);
 template class Playback<Fixed>;
 template class Playback<Float>;
 template Migration migrateReplay(const Replay&, World<Fixed>&, ByteSink, const RecordOptions&, TickFunction<Fixed>);

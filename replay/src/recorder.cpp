@@ -40,6 +40,20 @@ public:
         release(static_cast<std::size_t>(items().rend() - last));
     }
 
+    void keepEarlierState(ByteSpan world, ByteSpan game) {
+        const StateInfo info = inspectState(world);
+        const ReplayEntry entry{.kind = Kind::Keyframe,
+                                .tick = replayTickOf(info.tick),
+                                .hash = info.hash,
+                                .data = {world.begin(), world.end()},
+                                .gameState = {game.begin(), game.end()},
+                                .betweenTicks = true};
+        if (entry.tick < 0 || entry.tick > tick())
+            throw Error(ErrorCode::InvalidArgument, "world", "is not of an earlier tick of this recording");
+        deferringFailure([&] { writer_->writeEarlierState(entry); });
+        flush();
+    }
+
     bool finished() const { return !writer_; }
 
     void finish() {
@@ -142,6 +156,10 @@ void Recorder::endTick() {
 
 void Recorder::keyframe() {
     if (!recording_->finished()) recording_->keyframe();
+}
+
+void Recorder::keepEarlierState(ByteSpan world, ByteSpan game) {
+    if (!recording_->finished()) recording_->keepEarlierState(world, game);
 }
 
 void Recorder::offTheRecord(const std::function<void()>& look) {

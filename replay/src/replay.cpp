@@ -13,7 +13,7 @@ struct Index {
     std::unique_ptr<Source> source;
     ReplayInfo info;
     ShapeLibrary shapes;
-    std::vector<std::uint64_t> keyframeOffsets;
+    std::vector<std::uint64_t> keyframeOffsets, earlierStateOffsets;
     /// Where the last sound chunk ends.
     std::uint64_t end = preambleSize;
 };
@@ -63,6 +63,7 @@ private:
             case ChunkKind::Header: return decodeHeader(ByteReader(content), info_);
             case ChunkKind::Shapes: return noteShapes(ByteReader(content));
             case ChunkKind::State: return noteState(content);
+            case ChunkKind::EarlierState: return noteEarlierState(content);
             case ChunkKind::Ticks: return noteTicks(ByteReader(content));
             case ChunkKind::Part: break;  // `readChunk` has joined them.
             case ChunkKind::End: info_.truncated = false; return;
@@ -94,6 +95,13 @@ private:
         index_.keyframeOffsets.push_back(index_.end);
         info_.hasGameState |= !entry_.gameState.empty();
         info_.lastHash = entry_.hash;
+    }
+
+    void noteEarlierState(Bytes& content) {
+        ReplayEntry state;
+        decodeState(content, state);
+        info_.earlierStates.push_back(state.tick);
+        index_.earlierStateOffsets.push_back(index_.end);
     }
 
     void noteTicks(ByteReader content) {
@@ -173,6 +181,18 @@ Replay Replay::fromBytes(Bytes bytes, Damage damage) {
 
 const ReplayInfo& Replay::info() const { return index_->info; }
 const ShapeLibrary& Replay::shapes() const { return index_->shapes; }
+
+std::optional<ReplayEntry> Replay::earlierState(Tick tick) const {
+    const std::vector<Tick>& ticks = info().earlierStates;
+    const auto found = std::find(ticks.begin(), ticks.end(), tick);
+    if (found == ticks.end()) return std::nullopt;
+    std::uint64_t offset = index_->earlierStateOffsets[static_cast<std::size_t>(found - ticks.begin())];
+    Bytes content;
+    replay::readChunk(*index_->source, offset, content);
+    ReplayEntry state;
+    replay::decodeState(content, state);
+    return state;
+}
 
 ReplayReader::ReplayReader(const Replay& replay, std::size_t keyframe) : index_(replay.index_) {
     if (keyframe >= index_->keyframeOffsets.size())

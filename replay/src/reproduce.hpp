@@ -8,7 +8,7 @@ namespace samestep::replay {
 /// The physics at the end of the step to `tick`, unless this build does not arrive at the recorded hashes. The shapes
 /// that the state names are added to `shapes`. The replay may lack some: a step makes shards, and no command has them.
 inline std::optional<ReplayEntry> reproduce(const Replay& replay, Tick tick, ShapeLibrary& shapes) {
-    if (replay.info().simulationVersion != simulationVersion) return std::nullopt;
+    if (replay.info().simulationVersion != simulationVersion || replay.info().inputsOnly) return std::nullopt;
     return onPath(replay.info().path, [&]<Number R>(R) -> std::optional<ReplayEntry> {
         World<R> world;
         Playback<R> playback(replay, world);

@@ -31,11 +31,7 @@ Tick keyframeTickFrom(const ReplayInfo& info, Tick tick) {
 
 TickRange trimReplay(const Replay& replay, TickRange range, const ByteSink& sink) {
     const ReplayInfo& info = replay.info();
-    if (range.first > range.last || range.first > info.lastTick || range.last < info.firstTick) {
-        throw Error(ErrorCode::InvalidArgument, "the replay has ticks " + std::to_string(info.firstTick) + " to " +
-                                                    std::to_string(info.lastTick) + ", and the clip would have none");
-    }
-    range = {std::max(range.first, info.firstTick), std::min(range.last, info.lastTick)};
+    range = replay::clippedTo(info, range);
 
     // The first and last states are simulated if the file lacks them. The ticks between are copied, faults included.
     const std::size_t keyframe = keyframeBefore(info, range.first);
@@ -73,6 +69,9 @@ TickRange trimReplay(const Replay& replay, TickRange range, const ByteSink& sink
         endsWithState = replay::isState(*entry);
     }
     if (last) writer.write(*last);
+    for (const Tick tick : info.earlierStates)
+        if (const auto state = tick >= range.first && tick <= range.last ? replay.earlierState(tick) : std::nullopt)
+            writer.writeEarlierState(*state);
     // A clip that lacks its last state is as incomplete as its source.
     if (last || endsWithState) {
         writer.finish();

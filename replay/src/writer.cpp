@@ -46,6 +46,12 @@ void Writer::write(const ReplayEntry& entry) {
     if (ticks_.size() + unsent_.size() >= fullChunk) flush();
 }
 
+void Writer::writeEarlierState(const ReplayEntry& state) {
+    Bytes content;
+    encodeState(ByteWriter(content), state);
+    writeChunk(ChunkKind::EarlierState, content);
+}
+
 void Writer::flush() {
     closeTicks();
     if (unsent_.empty()) return;

@@ -15,6 +15,7 @@ public:
     /// Writes those that were not in the library of the call before.
     void writeShapes(const ShapeLibrary& shapes);
     void write(const ReplayEntry& entry);
+    void writeEarlierState(const ReplayEntry& state);
     /// Hands all so far to the sink.
     void flush();
     void finish();

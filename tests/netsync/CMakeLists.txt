@@ -1,6 +1,6 @@
 samestep_test(netsync
-    SOURCES desync_test.cpp events_test.cpp example_test.cpp governor_test.cpp hostile_test.cpp joining_test.cpp playing_test.cpp
-        seeded_matches_test.cpp table.cpp wire_test.cpp
+    SOURCES desync_test.cpp events_test.cpp example_test.cpp governor_test.cpp hostile_test.cpp joining_test.cpp
+        lateness_test.cpp migration_test.cpp playing_test.cpp seeded_matches_test.cpp session_test.cpp table.cpp wire_test.cpp
     LIBRARIES samestep::netsync)
 
 find_package(Python3 COMPONENTS Interpreter)

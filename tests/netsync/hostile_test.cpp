@@ -25,7 +25,7 @@ protected:
         Bytes body;
         ByteWriter out(body);
         for (const int field : {++forged_, 0, 0, 0, 0, 0}) out.varint(static_cast<std::uint64_t>(field));
-        Status{.wanted = {0, 0, 0}, .statesLoaded = 1}.write(out);
+        Status{.wanted = {0, 0, 0, 0}, .statesLoaded = 1}.write(out);
         InputStream stream(first);
         for (int i = 0; i < 30; ++i) stream.append(SeatInput{true, {9, 9, 9}});
         stream.write(body, Link::statusBytes, seat, first, stream.end(), 0);
@@ -127,7 +127,7 @@ TEST_F(BadPackets, AnotherProtocolVersionIsNamed) {
     table.advance();
     const auto answer = Sealer().open(host->tap->at(0).bytes);
     EXPECT_TRUE(mentions(Refusal::read(ByteReader(answer->body)).reason,
-                         "protocol version differs: the host's is 1 and the guest's is 9"));
+                         "protocol version differs: the host's is 2 and the guest's is 9"));
     EXPECT_TRUE(mentions(Identity{}.explainDifference({.simulation = 99}), "simulation version"));
 }
 

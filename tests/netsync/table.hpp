@@ -6,6 +6,7 @@
 #include <samestep/match.hpp>
 
 #include <list>
+#include <set>
 
 namespace samestep::test {
 
@@ -21,6 +22,11 @@ struct Pit {
     std::map<Tick, std::vector<Input>> played;
     /// Runs after the step.
     std::function<void(Pit&)> extra;
+    /// The kinds of the events that each tick has last raised.
+    std::map<Tick, std::vector<std::uint32_t>> raised;
+    /// It throws once in each of these ticks, when it has done half of its work.
+    std::set<Tick> throwsAt;
+    std::uint32_t orders = 0;
 
     Pit() {
         world.add({.name = "floor", .motion = Motion::Static, .colliders = {{.shape = Plane{}}}});
@@ -32,6 +38,7 @@ struct Pit {
                                   .contactEvents = true});
         }
         world.gameState().add("tally", tally);
+        world.gameState().add("orders", orders);
     }
 
     void tick(std::span<const Input> inputs) {
@@ -43,8 +50,21 @@ struct Pit {
             for (const std::uint8_t byte : inputs[player]) tally = tally * 31 + byte + player;
         }
         for (const int i : {0, 1}) world.applyForce(balls[i], forces[i] - world.position(balls[i]) * R(10));
+        takeOrdersAndRaise(inputs);
+        if (throwsAt.erase(world.tick()) > 0) throw std::runtime_error("the game has a bug");
         world.step(inputs);
         if (extra) extra(*this);
+    }
+
+    void takeOrdersAndRaise(std::span<const Input> inputs) {
+        std::vector<std::uint32_t>& kinds = raised[world.tick() + 1] = {};
+        for (const TickOrder& order : world.orders()) {
+            kinds.push_back(1000 + ++orders);
+            for (const std::uint8_t byte : order.data) tally = tally * 31 + byte + order.player;
+        }
+        for (std::uint32_t player = 0; player < inputs.size() && world.tick() % 3 == 0; ++player)
+            if (Gamepad::decode(inputs[player]).buttons % 2 != 0) kinds.push_back(player);
+        for (const std::uint32_t kind : kinds) world.raise({.kind = kind});
     }
 
     TickFunction<R> logic() {
@@ -67,6 +87,9 @@ struct Seat : Pit<R> {
     std::vector<MatchEvent<R>> events;
     std::vector<SeatChange> seatChanges;
     std::vector<Desync> desyncs;
+    std::vector<GameEvent> gameEvents;
+    std::vector<MatchMessage> messages;
+    int exceptions = 0;
     /// What it has sent, if it is tapped.
     std::optional<std::vector<Packet>> tap;
 
@@ -95,6 +118,9 @@ public:
     static std::pair<Hash, std::uint64_t> offline(std::uint32_t players, Tick ticks);
     /// Whether its replay verifies with the game's logic, and ends where it does.
     static bool replayHolds(const Seat<R>& seat);
+
+    /// Whether it has confirmed just the events that its ticks raised in the end, each once and after predicting it.
+    static testing::AssertionResult eventsHold(const Seat<R>& seat);
 
     SimulatedNetwork network;
     std::list<Seat<R>> seats;

@@ -2,6 +2,8 @@
 #include "netsync/src/input_stream.hpp"
 #include "tests/netsync/table.hpp"
 
+#include <samestep/result.hpp>
+
 namespace samestep::test {
 namespace {
 
@@ -97,6 +99,26 @@ TEST(Udp, CarriesPacketsOnLoopbackPastEmptyAndOversizedOnes) {
         EXPECT_EQ(packet->bytes, Bytes(size, 7));
     }
     EXPECT_FALSE(b.receive());
+}
+
+TEST(Udp, AHostWithSeveralAddressesAnswersFromTheOneThatWasAsked) {
+    std::string bind = "127.0.0.1,127.0.0.2";
+    if (attempt([] { UdpTransport(0, "::1"); })) bind += ",::1";
+    UdpTransport host(0, bind);
+    ASSERT_GE(host.addresses().size(), 2U);
+    for (const Address address : host.addresses()) {
+        SCOPED_TRACE(UdpTransport::nameOf(address));
+        EXPECT_EQ(UdpTransport::resolve(UdpTransport::nameOf(address)), address);
+        UdpTransport guest(0, UdpTransport::bindToReach({&address, 1}));
+        const auto next = [](UdpTransport& transport) {
+            std::optional<Packet> packet;
+            for (int tries = 0; tries < 100 && !(packet = transport.receive()); ++tries) transport.wait(100ms);
+            return packet.value();
+        };
+        guest.send({address, {1}});
+        host.send({next(host).address, {2}});
+        EXPECT_EQ(next(guest).address, address);
+    }
 }
 
 TEST(Udp, ABadAddressOrATakenPortIsAnErrorThatNamesIt) {

@@ -52,6 +52,45 @@ TYPED_TEST(SyncTesting, NamesTheBodyThatForgottenStateMoves) {
     EXPECT_EQ(result.differences.at(0).body, "crate");
 }
 
+TEST(SyncTest, FindsAFuseThatOnlyAWrongGuessMoves) {
+    Yard<Fixed> yard;
+    Tick fuseEnds = -1;
+    const auto logic = [&](World<Fixed>& world, std::span<const Input> inputs) {
+        if (!inputs[0].empty()) fuseEnds = world.tick() + 30;
+        if (world.tick() == fuseEnds) yard.score += 100;
+        yard.tick(inputs);
+    };
+    const auto press = [](Tick tick) { return std::vector{tick / 5 == 2 ? Input{1} : Input{}}; };
+    const SyncTestResult result = syncTest(yard.world, logic, {.ticks = 100, .inputs = press});
+    EXPECT_EQ(result.trial, SyncTrial::Misprediction);
+    EXPECT_EQ(result.firstBadTick, 45);
+    EXPECT_EQ(result.differences.at(0).field, "score");
+}
+
+TEST(SyncTest, FindsWhatOnlyALateJoinerLacks) {
+    struct Game : Yard<Fixed> {
+        BodyId flag;
+        TickFunction<Fixed> forgetful = [this](World<Fixed>& /*world*/, std::span<const Input> inputs) {
+            if (world.tick() == 0) flag = world.find("crate");
+            if (flag) ++score;
+            tick(inputs);
+        };
+    };
+    for (const bool registered : {true, false}) {
+        const auto make = [&] {
+            const auto game = std::make_shared<Game>();
+            if (registered) game->world.gameState().add("flag", game->flag);
+            return GameInstance<Fixed>{game->world, game->forgetful, game};
+        };
+        const GameInstance<Fixed> first = make();
+        const SyncTestResult result = syncTest(first.world, first.logic, withBots(4), make);
+        ASSERT_EQ(result.ok(), registered);
+        if (registered) continue;
+        EXPECT_EQ(result.trial, SyncTrial::LateJoin);
+        EXPECT_EQ(result.differences.at(0).field, "score");
+    }
+}
+
 TEST(SyncTest, RefusesATickFunctionThatKeepsItsInputsFromTheWorld) {
     Yard<Fixed> yard;
     EXPECT_THROW(syncTest(

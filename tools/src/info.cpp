@@ -63,7 +63,7 @@ void printJson(const Replay& replay) {
     json.field("firstTick", info.firstTick).field("lastTick", info.lastTick).field("tickRate", info.tickRate);
     json.field("hash", hex(info.lastHash)).field("players", info.players).field("commands", info.commands);
     json.field("shapes", replay.shapes().size()).field("gameState", info.hasGameState).field("bytes", info.bytes);
-    json.key("keyframes").beginList();
+    json.field("inputsOnly", info.inputsOnly).key("keyframes").beginList();
     for (const KeyframeInfo& keyframe : info.keyframes) json.value(keyframe.tick);
     json.endList().key("capabilities").beginObject();
     for (const EnabledCapability& capability : capabilitiesOf(replay)) {
@@ -92,6 +92,7 @@ void printText(const std::string& file, const Replay& replay) {
               counted(static_cast<std::int64_t>(info.keyframes.size()), "stored state") +
               (info.hasGameState ? " with the game's own" : ""));
     printLine("  " + counted(static_cast<std::int64_t>(info.bytes), "byte") + ", last hash " + hex(info.lastHash));
+    if (info.inputsOnly) printLine("  inputs alone: it takes its game's logic to verify or view it");
     for (const EnabledCapability& capability : capabilitiesOf(replay)) {
         std::string line = "  " + capability.name + " is on: ";
         for (const auto& [name, text] : capability.values) line += name + ' ' + text + ", ";

@@ -25,7 +25,7 @@ struct Options {
     std::string join, bind = "127.0.0.1", secretFile, record, hashes, loadState;
     std::vector<std::uint32_t> seats, openSeats;
     MatchRules rules;
-    std::optional<Tick> window, injectDesync;
+    std::optional<Tick> injectDesync;
     int timeoutSeconds = 5;
     bool spectate = false, repair = false, json = false;
 };
@@ -55,13 +55,14 @@ void declare(Flags& flags, Options& options) {
     flags.toggle("--spectate", "Take no seat; with --host, be a dedicated server", options.spectate);
     flags.text({"--secret-file", "FILE", "Authenticate every packet with this secret, or else with $SAMESTEP_SECRET"},
                options.secretFile);
-    flags.text({"--bind", "ADDRESS", "Host: the address to listen on (loopback); 0.0.0.0 is all"}, options.bind);
+    flags.text({"--bind", "ADDRESS[,ADDRESS...]", "Host: where to listen (loopback); 0.0.0.0 is all of IPv4, :: all"},
+               options.bind);
     flags.choice({"--mode", "rollback|lockstep", "Host: predict missing input, or wait for it (rollback)"},
                  {"rollback", "lockstep"},
                  [&options](std::size_t choice) { options.rules.mode = static_cast<SyncMode>(choice); });
     flags.number({"--input-delay", "N", "Host: ticks from an input to its effect (2)"}, options.rules.inputDelay, 0,
                  mostTicks);
-    flags.number({"--window", "N", "Host: the most ticks to predict (16 at 60 ticks a second)"}, options.window, 1,
+    flags.number({"--window", "N", "Host: the most ticks to predict (those of 0.6 seconds)"}, options.rules.window, 1,
                  mostTicks);
     flags.number({"--timeout", "SECONDS", "Host: the silence after which a peer is gone (5)"}, options.timeoutSeconds,
                  1, anHour);
@@ -136,7 +137,6 @@ HostOptions hostOptions(const Options& options, const SceneFile& file, const Sce
     rules.players = world.playerCount();
     rules.governed = options.budget.governor().has_value();
     rules.lastTick = options.scene.ticks.value_or(file.ticks());
-    rules.window = options.window.value_or(std::clamp(rules.window * world.settings().tickRate / 60, 8, 256));
     rules.timeout = std::chrono::seconds(options.timeoutSeconds);
     if (options.repair) host.repair = [](const Desync& /*desync*/) { return true; };
     if (options.loadState.empty()) return host;
@@ -163,11 +163,12 @@ PeerOptions peerOptions(const Options& options, const SceneFile& file, std::uint
     return peer;
 }
 
-void announce(const Options& options, Address own, bool hasSecret) {
+void announce(const Options& options, std::span<const Address> own, bool hasSecret) {
     if (!options.port) return printNote("joining " + options.join);
-    const bool local = UdpTransport::isLoopback(own);
-    printNote("listening on " + UdpTransport::nameOf(own) +
-              (local ? " (loopback only; --bind lets other machines in)" : ""));
+    const bool local = std::all_of(own.begin(), own.end(), UdpTransport::isLoopback);
+    std::string names;
+    for (const Address address : own) names += (names.empty() ? "" : " and ") + UdpTransport::nameOf(address);
+    printNote("listening on " + names + (local ? " (loopback only; --bind lets other machines in)" : ""));
     if (!local && !hasSecret)
         printWarning("without --secret-file, anyone who can reach this port can take a free seat");
 }
@@ -178,10 +179,9 @@ Exit play(const Options& options, const SceneFile& file) {
     const Scene<R> scene(file);
     World<R> world = scene.makeWorld(machine.options());
     PeerOptions peer = peerOptions(options, file, world.playerCount());
-    const Address host = options.port ? 0 : UdpTransport::resolve(options.join);
+    const std::vector<Address> host = options.port ? std::vector<Address>() : UdpTransport::resolveAll(options.join);
     // A guest's --bind is the host's address, not its own.
-    const std::string guestBind = UdpTransport::isLoopback(host) ? "127.0.0.1" : "0.0.0.0";
-    UdpTransport transport(options.port.value_or(0), options.port ? options.bind : guestBind);
+    UdpTransport transport(options.port.value_or(0), options.port ? options.bind : UdpTransport::bindToReach(host));
 
     // A peer is often started again with the same flags after a crash, and the old files are the evidence of that
     // crash.
@@ -201,7 +201,7 @@ Exit play(const Options& options, const SceneFile& file) {
     std::optional<Governor> governor = options.port ? options.budget.governor() : std::nullopt;
     if (governor) match.setCeilings(governor->ceilings());
     if (options.injectDesync) world.injectDesync(*options.injectDesync);
-    announce(options, transport.address(), !peer.secret.empty());
+    announce(options, transport.addresses(), !peer.secret.empty());
 
     deferInterrupts();
     PeerReport report;

@@ -10,8 +10,8 @@ namespace samestep::tools {
 namespace {
 
 const char* nameOf(MatchStatus status) {
-    constexpr std::array names{"connecting", "waiting", "playing", "paused",   "finished",
-                               "left",       "refused", "dropped", "hostLost", "desynced"};
+    constexpr std::array names{"connecting", "waiting", "playing",  "paused",   "finished", "left",
+                               "refused",    "dropped", "hostLost", "desynced", "migrating"};
     return names.at(static_cast<std::size_t>(status));
 }
 
@@ -77,6 +77,7 @@ void PeerReport::printJson(const std::string& reason, Tick tick, Hash hash, cons
     json.field("desyncsSurvived", desyncs_ - (status_ == MatchStatus::Desynced ? 1 : 0));
     json.field("status", nameOf(status_)).field("reason", reason).field("deepestRollback", stats.deepestRollback);
     json.field("stalls", stats.stalls).field("bytesSent", stats.bytesSent).field("bytesReceived", stats.bytesReceived);
+    json.field("substitutedInputs", stats.substitutedInputs);
     json.field("droppedPackets", total(stats.dropped)).key("seatChanges").beginList();
     for (const SeatChange& change : seatChanges_)
         json.beginObject()

@@ -110,6 +110,10 @@ private:
     viewer::RecordedFrames record(const Replay& replay, const std::string& path,
                                   const viewer::RecordedFrames* partner) {
         const ReplayInfo& info = replay.info();
+        if (info.inputsOnly) {
+            throw Error(ErrorCode::Incompatible, path,
+                        "holds inputs alone, so it cannot be shown; its game can make a full one with expandReplay");
+        }
         const std::string title = titleOf(path);
         const TickRange range = rangeWithin(info.firstTick, info.lastTick);
         if (info.truncated) warn(title + " is cut short after tick " + std::to_string(info.lastTick));

@@ -5,6 +5,7 @@
 #include <samestep/number.hpp>
 #include <samestep/types.hpp>
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -43,6 +44,9 @@ struct BodyChanges {
 /// The encodings of cooked shapes by the hash of their content. States and commands name them by that hash, so each
 /// needs to be stored or sent only once.
 using ShapeLibrary = std::map<std::uint64_t, Bytes>;
+
+/// Appends the next part of a portable state, which may be empty, and returns whether more will come.
+using StateWriter = std::function<bool(Bytes& out)>;
 
 /// Is told of every change to a world, after it has happened. It may read the world but not change it.
 class Observer {

@@ -162,4 +162,31 @@ private:
     std::vector<std::array<std::uint32_t, 2>> overlapping_;
 };
 
+/// Lists the fields of a bone.
+template <Number R>
+void fields(Fields& field, Bone<R>& bone) {
+    field("name", bone.name);
+    field("parent", bone.parent);
+    field("bind", bone.bind);
+}
+/// Lists the fields of a part.
+template <Number R>
+void fields(Fields& field, RagdollPart<R>& part) {
+    field("bone", part.bone);
+    field("body", part.body);
+    field("joint", part.joint);
+}
+/// Lists the fields of a ragdoll's definition.
+template <Number R>
+void fields(Fields& field, RagdollDef<R>& def) {
+    field("skeleton", def.skeleton);
+    field("parts", def.parts);
+}
+/// Lists the fields of a ragdoll's motors.
+template <Number R>
+void fields(Fields& field, RagdollMotors<R>& motors) {
+    field("spring", motors.spring);
+    field("maxTorque", motors.maxTorque);
+}
+
 }  // namespace samestep

@@ -5,4 +5,5 @@
 #include <samestep/governor.hpp>
 #include <samestep/math.hpp>
 #include <samestep/ragdoll.hpp>
+#include <samestep/result.hpp>
 #include <samestep/world.hpp>

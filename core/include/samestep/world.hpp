@@ -473,6 +473,11 @@ public:
 
     /// The state as bytes that any machine can import. Cooked shapes are included, or else added to `apart`.
     Bytes exportState(ShapeLibrary* apart = nullptr) const;
+    /// Exports a snapshot a little at a time, while the world plays on. Cooked shapes are included unless `known` has
+    /// them. Call the result between steps, and only while the world and `known` live.
+    StateWriter exportInParts(const Snapshot& snapshot, const ShapeLibrary* known = nullptr) const;
+    /// What `GameState::exportState` would have given when the snapshot was saved.
+    Bytes exportGameState(const Snapshot& snapshot);
     /// Replaces the whole state. `shapes` is needed for those that were kept apart and that this world lacks.
     void importState(ByteSpan state, const ShapeLibrary* shapes = nullptr);
 

@@ -5,37 +5,13 @@
 #pragma once
 
 #include <samestep/history.hpp>
+#include <samestep/members.hpp>
 
 #include "core/src/codec/encoded.hpp"
-#include "core/src/codec/members.hpp"
 #include "core/src/store/shape_registry.hpp"
 #include "support/bytes.hpp"
 
 namespace samestep::core {
-
-struct AnyMembers {
-    void operator()(auto&... /*each*/) const {}
-};
-
-template <class T>
-concept Listed = requires(T& value) {
-    members(value, AnyMembers{});
-};
-
-struct AnyValue {
-    template <class T>
-    operator T() const;  // NOLINT(google-explicit-constructor): it stands for any member
-};
-
-template <class T, std::size_t... Index>
-constexpr bool takesInitializers(std::index_sequence<Index...> /*each*/) {
-    return requires { T{(static_cast<void>(Index), AnyValue{})...}; };
-}
-
-/// Whether an aggregate has exactly `Count` members.
-template <class T, std::size_t Count>
-inline constexpr bool hasMembers = takesInitializers<T>(std::make_index_sequence<Count>{}) &&
-                                   !takesInitializers<T>(std::make_index_sequence<Count + 1>{});
 
 template <Number R>
 class Encoder {

@@ -1,5 +1,6 @@
 #include "core/src/store/portable.hpp"
 
+#include "support/assert.hpp"
 #include "support/bytes.hpp"
 #include "support/hash.hpp"
 
@@ -38,16 +39,21 @@ void appendColumn(Bytes& out, FieldType type, std::uint32_t rows, const BitsOf& 
 }
 
 /// A bit for each row that differs from the one before it, and then the values of those. Most fields seldom do.
-void packColumn(const TableBase& table, const Field& field, Bytes& out) {
-    const std::size_t bitmap = out.size(), size = sizeOf(field.type);
-    out.resize(bitmap + (table.size() + 7) / 8);
+void packColumn(const TableBase& table, const TableBase::Version* version, std::uint32_t rows, const Field& field,
+                Bytes& out) {
+    const std::size_t bitmap = out.size(), size = sizeOf(field.type), stride = table.layout().recordSize;
+    out.resize(bitmap + (rows + 7) / 8);
     std::uint64_t last = 0;
-    for (std::uint32_t row = 0; row < table.size(); ++row) {
-        const std::uint64_t bits = field.read(table.record(row));
-        if (bits == std::exchange(last, bits)) continue;
-        out[bitmap + row / 8] |= static_cast<std::uint8_t>(1 << row % 8);
-        for (std::size_t i = 0; i < size; ++i) out.push_back(static_cast<std::uint8_t>(bits >> 8 * i));
-    }
+    std::uint32_t row = 0;
+    table.forEachPage(version, [&](const std::byte* record, std::uint32_t count) {
+        for (const std::uint32_t end = row + count; row < end; ++row, record += stride) {
+            const std::uint64_t bits = field.read(record);
+            if (bits == std::exchange(last, bits)) continue;
+            out[bitmap + row / 8] |= static_cast<std::uint8_t>(1 << row % 8);
+            for (std::size_t i = 0; i < size; ++i) out.push_back(static_cast<std::uint8_t>(bits >> 8 * i));
+        }
+    });
+    SAMESTEP_ASSERT(row == rows);
 }
 
 void unpackColumn(ByteReader& reader, std::size_t rows, std::size_t size, Bytes& out) {
@@ -64,20 +70,6 @@ std::size_t readNameCount(ByteReader& reader) {
     const std::size_t count = reader.count();
     if (count > mostNames) damaged("it has too many tables or fields");
     return count;
-}
-
-// Field by field rather than record by record, which compresses far better.
-void writeTable(const TableBase& table, Bytes& out) {
-    ByteWriter writer(out);
-    writer.text(table.name());
-    writer.varint(table.size());
-    writer.varint(table.size() == 0 ? 0 : table.layout().fields.size());
-    if (table.size() == 0) return;
-    for (const Field& field : table.layout().fields) {
-        writer.text(field.name);
-        writer.integer(static_cast<std::uint8_t>(field.type));
-        packColumn(table, field, out);
-    }
 }
 
 /// Format 1 has every value. Later ones are unpacked into `columns`.
@@ -199,23 +191,75 @@ void PortableState::changeColumn(std::string_view table, std::string_view column
     *old = {std::move(newName), newType, bytes};
 }
 
-Bytes encodeState(const Store& store, const StateInfo& info, const ShapeLibrary& shapes) {
-    Bytes out;
+StateEncoder::StateEncoder(const Store& store, const StateInfo& info, std::span<const TableBase::Version> versions)
+    : store_(store), info_(info), versions_(versions) {}
+
+bool StateEncoder::writeNext(Bytes& out) {
+    const std::size_t start = out.size(), tables = store_.tables().size();
+    if (hashed_ < versions_.size()) {
+        info_.hash += store_.tables()[hashed_]->hashOf(versions_[hashed_]);
+        ++hashed_;
+        return true;
+    }
+    if (table_ == tables) return false;
+    if (table_ == 0 && field_ == 0) writeHeader(out);
+    writeColumn(out);
+    checksum_.add(out.data() + start, out.size() - start);
+    return true;
+}
+
+void StateEncoder::writeHeader(Bytes& out) const {
     ByteWriter writer(out);
     writer.raw(magic);
     writer.integer(formatVersion);
-    writer.integer(info.simulationVersion);
-    writer.integer(static_cast<std::uint8_t>(info.path));
-    writer.integer(info.tick);
-    writer.integer(info.hash);
-    writer.varint(store.tables().size());
-    for (const TableBase* table : store.tables()) writeTable(*table, out);
+    writer.integer(info_.simulationVersion);
+    writer.integer(static_cast<std::uint8_t>(info_.path));
+    writer.integer(info_.tick);
+    writer.integer(info_.hash);
+    writer.varint(store_.tables().size());
+}
+
+// Field by field rather than record by record, which compresses far better.
+void StateEncoder::writeColumn(Bytes& out) {
+    ByteWriter writer(out);
+    const TableBase& table = *store_.tables()[table_];
+    const TableBase::Version* version = versions_.empty() ? nullptr : &versions_[table_];
+    const std::uint32_t rows = version != nullptr ? version->size : table.size();
+    const std::size_t fields = rows == 0 ? 0 : table.layout().fields.size();
+    if (field_ == 0) {
+        writer.text(table.name());
+        writer.varint(rows);
+        writer.varint(fields);
+    }
+    if (field_ < fields) {
+        const Field& field = table.layout().fields[field_++];
+        writer.text(field.name);
+        writer.integer(static_cast<std::uint8_t>(field.type));
+        packColumn(table, version, rows, field, out);
+    }
+    if (field_ < fields) return;
+    ++table_;
+    field_ = 0;
+}
+
+void StateEncoder::finish(const ShapeLibrary& shapes, Bytes& out) {
+    const std::size_t start = out.size();
+    ByteWriter writer(out);
     writer.varint(shapes.size());
     for (const auto& [key, encoding] : shapes) {
         writer.integer(key);
         writer.block(encoding);
     }
-    writer.integer(hashBytes(out.data(), out.size()));
+    checksum_.add(out.data() + start, out.size() - start);
+    writer.integer(checksum_.value());
+}
+
+Bytes encodeState(const Store& store, const StateInfo& info, const ShapeLibrary& shapes) {
+    Bytes out;
+    StateEncoder encoder(store, info);
+    while (encoder.writeNext(out)) {
+    }
+    encoder.finish(shapes, out);
     return out;
 }
 

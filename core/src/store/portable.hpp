@@ -5,6 +5,7 @@
 
 #include "core/src/store/store.hpp"
 #include "core/src/store/text.hpp"
+#include "support/hash.hpp"
 
 #include <deque>
 #include <functional>
@@ -55,6 +56,27 @@ public:
 
 private:
     std::deque<Bytes> convertedColumns_;
+};
+
+/// Writes a portable state a column at a time.
+class StateEncoder {
+public:
+    /// With `versions` it writes those, however the tables change meanwhile, and adds their hash to `info.hash`.
+    StateEncoder(const Store& store, const StateInfo& info, std::span<const TableBase::Version> versions = {});
+
+    /// Appends a part, which may be empty. Returns false when only `finish` is left.
+    bool writeNext(Bytes& out);
+    void finish(const ShapeLibrary& shapes, Bytes& out);
+
+private:
+    void writeHeader(Bytes& out) const;
+    void writeColumn(Bytes& out);
+
+    const Store& store_;
+    StateInfo info_;
+    std::span<const TableBase::Version> versions_;
+    std::size_t hashed_ = 0, table_ = 0, field_ = 0;
+    RunningHash checksum_;
 };
 
 Bytes encodeState(const Store& store, const StateInfo& info, const ShapeLibrary& shapes);

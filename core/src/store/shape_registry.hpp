@@ -53,7 +53,7 @@ public:
 
     /// The shapes now in use stay here while the result lives, so a restore finds them ready. Snapshots share one
     /// for as long as the set stays the same.
-    std::shared_ptr<const void> pin() {
+    std::shared_ptr<const std::vector<std::uint64_t>> pin() {
         prune();
         if (lastPin_ != nullptr) return lastPin_;
         for (const std::shared_ptr<Pin>& pin : pins_) {

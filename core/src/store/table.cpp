@@ -68,7 +68,19 @@ std::span<const std::uint32_t> TableBase::beginHash() {
 void TableBase::hashPage(std::uint32_t page) {
     const std::uint32_t first = page << pageShift_;
     const std::size_t bytes = first < size_ ? std::min(pageSize_, (size_ - first) * layout_.recordSize) : 0;
-    const std::byte* records = record(first);
+    hashes_[page] = bytes == 0 ? 0 : hashOfPage(page, record(first), bytes);
+}
+
+std::uint64_t TableBase::hashOf(const Version& version) const {
+    std::uint64_t sum = 0;
+    std::uint32_t page = 0;
+    forEachPage(&version, [&](const std::byte* records, std::uint32_t count) {
+        sum += hashOfPage(page++, records, count * layout_.recordSize);
+    });
+    return sum;
+}
+
+std::uint64_t TableBase::hashOfPage(std::uint32_t page, const std::byte* records, std::size_t bytes) const {
     [[maybe_unused]] PageCopy swapped;
     if constexpr (std::endian::native != std::endian::little) {
         for (std::size_t at = 0; at < bytes; at += layout_.recordSize) {
@@ -79,7 +91,7 @@ void TableBase::hashPage(std::uint32_t page) {
         }
         records = swapped.bytes.data();
     }
-    hashes_[page] = bytes == 0 ? 0 : hashBytes(records, bytes, seed_ + page);
+    return hashBytes(records, bytes, seed_ + page);
 }
 
 std::uint64_t TableBase::endHash() {

@@ -52,6 +52,21 @@ public:
     /// The caller owns a reference to the root.
     Version save();
     void restore(const Version& version);
+    /// Calls `visit(records, count)` for each page of a saved version in turn, or of the table itself without one.
+    template <class Visit>
+    void forEachPage(const Version* version, const Visit& visit) const {
+        const std::uint32_t rows = version != nullptr ? version->size : size_;
+        const auto visitPage = [&](std::uint32_t page, const TrieLeaf* leaf) {
+            const std::uint32_t first = page << pageShift_;
+            if (first >= rows) return;
+            visit(leaf != nullptr && leaf->copy != nullptr ? leaf->copy->bytes.data() : record(first),
+                  std::min(rows - first, recordsPerPage()));
+        };
+        if (version != nullptr) return PageStore::forEachChange(nullptr, version->root, visitPage);
+        for (std::uint32_t page = 0; page << pageShift_ < rows; ++page) visitPage(page, nullptr);
+    }
+    /// What `endHash` would give after a restore.
+    std::uint64_t hashOf(const Version& version) const;
 
     bool anyReplaced() const { return !replaced_.empty(); }
     /// Calls `visit(index)` for each record that the last `restore` or `overwrite` may have changed, added or cut off.
@@ -84,6 +99,7 @@ private:
     };
 
     void mark(std::uint32_t page);
+    std::uint64_t hashOfPage(std::uint32_t page, const std::byte* records, std::size_t bytes) const;
     void markUnhashed(std::uint32_t page);
     void keepSavedVersion(std::uint32_t page);
     void adopt(std::uint32_t page, TrieLeaf* leaf);

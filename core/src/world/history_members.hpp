@@ -104,6 +104,34 @@ Bytes World<R>::exportState(ShapeLibrary* apart) const {
 }
 
 template <Number R>
+StateWriter World<R>::exportInParts(const Snapshot& snapshot, const ShapeLibrary* known) const {
+    if (!snapshot || snapshot.data_->store != host_->sim.store.pages()) refuse("snapshot", "is not one of this world");
+    const StateInfo info{.simulationVersion = simulationVersion, .path = pathOf<R>, .tick = snapshot.tick()};
+    const auto encoder = std::make_shared<StateEncoder>(host_->sim.store, info, snapshot.data_->tables);
+    return [host = host_.get(), saved = snapshot.data_, encoder, known](Bytes& out) {
+        host->betweenSteps();
+        if (encoder->writeNext(out)) return true;
+        ShapeLibrary shapes;
+        for (const std::uint64_t key : *saved->shapes)
+            if (known == nullptr || !known->contains(key))
+                shapes.emplace(key, solver::encode(*host->sim.caches.shapes.find(key)->data()));
+        encoder->finish(shapes, out);
+        return false;
+    };
+}
+
+template <Number R>
+Bytes World<R>::exportGameState(const Snapshot& snapshot) {
+    if (!snapshot || snapshot.data_->store != host_->sim.store.pages()) refuse("snapshot", "is not one of this world");
+    Bytes present;
+    host_->game.save(present);
+    host_->game.load(snapshot.data_->game);
+    Bytes state = host_->game.exportState();
+    host_->game.load(present);
+    return state;
+}
+
+template <Number R>
 void World<R>::importState(ByteSpan state, const ShapeLibrary* shapes) {
     const StrictFloatScope strict;
     host_->betweenSteps();

@@ -21,8 +21,8 @@ struct SnapshotData {
 
     std::shared_ptr<PageStore> store;
     std::vector<TableBase::Version> tables;
-    /// From `ShapeRegistry::pin`.
-    std::shared_ptr<const void> shapes;
+    /// The keys from `ShapeRegistry::pin`.
+    std::shared_ptr<const std::vector<std::uint64_t>> shapes;
     Bytes game;
     Tick tick = 0;
     std::uint64_t revision = 0;

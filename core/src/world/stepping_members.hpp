@@ -157,7 +157,7 @@ void World<R>::setRunOptions(RunOptions options) {
     const std::uint32_t threads = options.jobs != nullptr ? std::max(options.jobs->concurrency(), std::uint32_t{1}) : 1;
     sim.workers = {options.jobs, options.maxThreads == 0 ? threads : std::min(threads, options.maxThreads)};
     sim.profiler = options.profiler;
-    sim.warn = std::move(options.warn);
+    host_->game.warn_ = sim.warn = std::move(options.warn);
 }
 
 template <Number R>

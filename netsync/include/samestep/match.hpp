@@ -1,13 +1,10 @@
-// Playing a game on several machines, in lockstep or with rollback. See docs/protocol.md.
+// Playing a game on several machines, in lockstep or with rollback. See docs/matches.md.
 #pragma once
 
 #include <samestep/capability.hpp>
 #include <samestep/game_state.hpp>
-#include <samestep/recorder.hpp>
-#include <samestep/transport.hpp>
+#include <samestep/match_options.hpp>
 
-#include <functional>
-#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,91 +16,11 @@ namespace netsync {
 template <Number R>
 class WorldGame;
 class Peer;
+struct Session;
 }  // namespace netsync
 
 /// Peers with different versions refuse each other.
-inline constexpr std::uint32_t protocolVersion = 1;
-
-/// What `World::exportState` and `GameState::exportState` gave.
-struct SavedState {
-    /// The two portable states.
-    Bytes world, game;
-};
-
-/// What each machine decides for itself.
-struct PeerOptions {
-    /// The seats of the players at this machine. None makes a spectator, or a dedicated server.
-    std::vector<std::uint32_t> seats;
-    /// Is asked once for each of those seats and each tick, in order, `inputDelay` ticks before that tick is played.
-    std::function<Input(std::uint32_t player, Tick tick)> input;
-    /// Guesses an input from the player's last known one, which is `age` ticks older. If empty, that one repeats,
-    /// which suits a held stick. An order should give no input.
-    std::function<Input(std::uint32_t player, const Input& last, Tick age)> predict;
-
-    /// The game's name for its build. It must equal the host's.
-    std::string buildId;
-    /// A hash of level data that the starting state does not show. It must equal the host's.
-    Hash content = 0;
-    /// If not empty, it authenticates every packet. Take a long random one. Packets are not encrypted.
-    std::string secret;
-    /// If not empty, only a guest with the same key can take these seats after this one has dropped.
-    std::string seatKey;
-
-    /// Gets a replay of the confirmed ticks.
-    ByteSink record;
-    /// An event that a rollback moves by no more ticks than this is still the same event.
-    Tick eventTolerance = 4;
-};
-
-/// What a peer does while another's input is late.
-enum class SyncMode : std::uint8_t {
-    /// Predicts it, plays on and corrects later.
-    Rollback,
-    /// Waits for it.
-    Lockstep,
-};
-
-/// What the host decides for all.
-struct MatchRules {
-    /// The number of seats, up to `limits::players`.
-    std::uint32_t players = 2;
-    /// Whether to predict or to wait.
-    SyncMode mode = SyncMode::Rollback;
-    /// In ticks, up to 256. A peer stalls rather than predict further than `window`.
-    Tick inputDelay = 2, window = 16;
-    /// Where the match ends.
-    Tick lastTick = std::numeric_limits<Tick>::max();
-    /// A peer that is silent for this long is gone.
-    Time timeout = std::chrono::seconds(5);
-    /// Whether the host may call `Match::setCeilings`.
-    bool governed = false;
-};
-
-/// A guest whose state differs from the host's.
-struct Desync {
-    /// The first tick whose hashes differ.
-    Tick tick = 0;
-    /// Those of the guest that differs from the host.
-    std::vector<std::uint32_t> seats;
-    /// The host's values against the guest's. Empty if either no longer had that tick's state.
-    std::vector<Difference> differences;
-    /// That tick's, without shapes. Only the two peers concerned have them.
-    SavedState hostState, guestState;
-};
-
-/// What only the host sets.
-struct HostOptions {
-    /// Are sent to every guest.
-    MatchRules rules;
-    /// Seats that the start does not wait for.
-    std::vector<std::uint32_t> openSeats;
-    /// The most guests without a seat.
-    std::uint32_t maxSpectators = 16;
-    /// The match starts from this instead. Guests need only the state that the host's world had before.
-    std::optional<SavedState> resume;
-    /// Says whether to give a guest the host's state and play on. Otherwise a player's desync ends the match.
-    std::function<bool(const Desync&)> repair;
-};
+inline constexpr std::uint32_t protocolVersion = 2;
 
 /// How far a peer is in its match.
 enum class MatchStatus : std::uint8_t {
@@ -115,19 +32,22 @@ enum class MatchStatus : std::uint8_t {
     Playing,
     /// The host has paused it.
     Paused,
-    // From here on the match is over for this peer, and its world is at the last confirmed tick.
+    // With these six the match is over for this peer, and its world is at the last confirmed tick.
     /// The last tick is played, or this peer was the host and ended it.
     Finished,
-    /// This guest called `leave`.
+    /// This guest called `leave`, or this host `handOver`.
     Left,
     /// The host did not let it in, or sent what it cannot use.
     Refused,
-    /// The host has given up on it.
+    /// The host has given up on it, or kicked it.
     Dropped,
     /// The host has left or gone silent.
     HostLost,
     /// The states differ, and were not repaired.
-    Desynced
+    Desynced,
+    /// The host is lost, and the rules say `hostMigration`. The world rests at the last confirmed tick until the game
+    /// calls `takeOver`, `rejoin` or `leave`.
+    Migrating,
 };
 
 /// Each event comes once as predicted, even in lockstep, and later once as confirmed or cancelled.
@@ -153,6 +73,18 @@ struct MatchEvent {
     Event<R> event;
 };
 
+/// An event that the game's logic has raised, and how sure it is.
+struct GameEvent {
+    /// The same both times, on this machine.
+    std::uint64_t id = 0;
+    /// Whether a rollback can still undo it, or has.
+    Certainty certainty = Certainty::Predicted;
+    /// The tick that its tick function led to.
+    Tick tick = 0;
+    /// What `World::raise` was given.
+    RaisedEvent event;
+};
+
 /// From the input of `tick` on, the seat is taken or empty. All peers agree on it. An empty seat gives empty input.
 struct SeatChange {
     /// The seat's number.
@@ -164,6 +96,19 @@ struct SeatChange {
 
     /// Compares every member.
     friend bool operator==(const SeatChange&, const SeatChange&) = default;
+};
+
+/// As the receiver of a message: all members, the sender included.
+inline constexpr MemberId everyone = 0;
+
+/// What `Match::sendMessage` sent.
+struct MatchMessage {
+    /// The sender.
+    MemberId from = 0;
+    /// This member, or `everyone`.
+    MemberId to = everyone;
+    /// The game's own.
+    Bytes bytes;
 };
 
 /// Figures for the connection between the host and one guest.
@@ -208,9 +153,11 @@ struct MatchStats {
     DroppedPackets dropped;
     /// A guest has one, to the host.
     std::vector<LinkStats> links;
+    /// Inputs that came too late, so that the host decided them. A guest counts its own that came out otherwise.
+    std::uint64_t substitutedInputs = 0;
 };
 
-/// One machine's part in a match. It does no I/O and reads no clock.
+/// One machine's part in a match. It does no I/O, and reads a clock only to keep to `PeerOptions::budget`.
 ///
 /// Every peer starts with the same world and registered state. From then on only `logic` may change them, and the
 /// world must stay where it is until the match is destroyed.
@@ -221,6 +168,8 @@ public:
     static Match host(World<R>& world, Same<TickFunction<R>> logic, PeerOptions peer, HostOptions options = {});
     /// Keeps trying until the host answers. It may join a match that is under way.
     static Match join(World<R>& world, Same<TickFunction<R>> logic, PeerOptions peer, Address host);
+    /// The same for a host with several addresses. It takes the first that answers.
+    static Match join(World<R>& world, Same<TickFunction<R>> logic, PeerOptions peer, std::vector<Address> host);
     ~Match();
     /// Takes over the other's match.
     Match(Match&&) noexcept;
@@ -228,12 +177,29 @@ public:
     Match& operator=(Match&&) noexcept;
 
     /// Call it at least once a frame: it receives, advances and sends.
+    ///
+    /// If the tick function throws, that tick is undone and the exception passes on to the caller. The next update
+    /// only keeps in touch with the others, and the one after that tries the tick again.
     void update(Transport& transport, Time now);
     /// The first half of `update`: takes one packet.
     void receive(const Packet& packet, Time now);
     /// The second half of `update`: rolls back, plays the ticks that are due and returns what to send.
     std::vector<Packet> advance(Time now);
 
+    /// Has the tick function of every peer find these bytes in `World::orders`, once and at one tick. `player` is a
+    /// seat of this machine, or for the host `TickOrder::noPlayer`. An order has up to 64 KB, and up to 1 MB of them
+    /// can be on their way.
+    void sendOrder(std::uint32_t player, ByteSpan order);
+    /// Sends up to 64 KB beside the simulation, as for chat or a lobby. Messages arrive once and in order, unless the
+    /// host is lost meanwhile. Up to 1 MB of them can wait to be sent.
+    void sendMessage(ByteSpan message, MemberId to = everyone);
+
+    /// For the host. Starts the match with the seats that are taken. The others stay open.
+    void start();
+    /// For the host. The guest ends as `Dropped`, with this reason. One that has gone already is passed over.
+    void kick(MemberId guest, const std::string& reason = {});
+    /// For the host. Changes the rule for all, as soon as they hear of it.
+    void setInputDelay(Tick ticks);
     /// For the host. All stop at a tick shortly ahead.
     void setPaused(bool paused);
     /// For the host of a governed match. Every peer gives them to its world just before one common tick.
@@ -245,23 +211,46 @@ public:
     /// A guest gives up its seats. The host ends the match for all. Go on updating until `isOver`.
     void leave();
 
+    /// For the host of a match with `hostMigration`: leaves, and the guests are `Migrating` at once.
+    void handOver();
+    /// Makes this `Migrating` guest the host. It waits up to `timeout` for the others, and goes on from the last tick
+    /// that any of them has confirmed. The rules stay as they were, so `options.rules` and `resume` are ignored.
+    void takeOver(HostOptions options = {});
+    /// Makes this `Migrating` guest join the one that takes over. After two timeouts with no answer it is `Migrating`
+    /// again.
+    void rejoin(Address host);
+    /// The same for a host with several addresses.
+    void rejoin(std::vector<Address> host);
+
     /// How far this peer is.
     MatchStatus status() const;
     /// Whether this peer is done, for any reason.
-    bool isOver() const { return status() >= MatchStatus::Finished; }
+    bool isOver() const { return status() >= MatchStatus::Finished && status() != MatchStatus::Migrating; }
     /// Why the match is over, as a clause for people to read.
     const std::string& reason() const;
     /// The host's, once it has answered.
     const MatchRules& rules() const;
     /// No rollback goes before this tick.
     Tick confirmedTick() const;
+    /// That of this machine: the rule's, and what its ping adds.
+    Tick inputDelay() const;
+    /// Those of this machine. With `anySeats`, they are complete once the host has let it in.
+    std::vector<std::uint32_t> seats() const;
+    /// This machine's id, or zero until the host has let it in.
+    MemberId self() const;
+    /// All machines in the match, in the order in which they joined. Valid until the next update.
+    std::span<const Member> members() const;
 
     /// The events that the last update brought.
     std::span<const MatchEvent<R>> events() const;
+    /// The game's own events that the last update brought.
+    std::span<const GameEvent> gameEvents() const;
     /// The seats that the last update found taken or given up.
     std::span<const SeatChange> seatChanges() const;
     /// The desyncs that the last update learnt of.
     std::span<const Desync> desyncs() const;
+    /// The messages that the last update brought.
+    std::span<const MatchMessage> messages() const;
 
     /// Totals so far, and the state of each link.
     MatchStats stats() const;
@@ -269,9 +258,10 @@ public:
     const std::optional<Error>& recordingFailure() const;
 
 private:
-    Match() = default;
+    Match(World<R>& world, TickFunction<R> logic, PeerOptions peer);
 
     std::unique_ptr<netsync::WorldGame<R>> game_;
+    std::unique_ptr<netsync::Session> session_;
     std::unique_ptr<netsync::Peer> peer_;
 };
 

@@ -6,7 +6,9 @@
 #include <chrono>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 namespace samestep {
 
@@ -38,25 +40,34 @@ public:
     virtual std::optional<Packet> receive() = 0;
 };
 
-/// UDP over IPv4, through ENet's sockets. It is there if `SAMESTEP_UDP` is defined.
+/// UDP over IPv4 and IPv6. It is there if `SAMESTEP_UDP` is defined.
+///
+/// The `Address` of an IPv6 endpoint means nothing outside this process. To tell another machine, use `nameOf`.
 class UdpTransport final : public Transport {
 public:
-    /// Port 0 takes any that is free. Only this machine can reach it unless `bind` is another address than loopback,
-    /// such as "0.0.0.0" for all of the machine's.
+    /// Listens on `bind`: addresses or names, with commas between them. The default is for this machine only.
+    /// "0.0.0.0" stands for all its IPv4 addresses, and "::" for all of both kinds. Port 0 takes any that is free.
+    /// Where a machine has several addresses, name each: an answer then leaves from the one that was asked.
     explicit UdpTransport(std::uint16_t port = 0, const std::string& bind = "127.0.0.1");
     ~UdpTransport() override;
     UdpTransport(const UdpTransport&) = delete;
     UdpTransport& operator=(const UdpTransport&) = delete;
 
-    /// Looks up "HOST:PORT", which may block.
+    /// Looks up "HOST:PORT" or "[IPV6]:PORT", which may block. IPv4 addresses come first.
+    static std::vector<Address> resolveAll(const std::string& hostAndPort);
+    /// The first of `resolveAll`.
     static Address resolve(const std::string& hostAndPort);
-    /// Such as "127.0.0.1:7000".
+    /// The `bind` for a guest that is to reach these addresses. It is loopback if they all are.
+    static std::string bindToReach(std::span<const Address> addresses);
+    /// Such as "127.0.0.1:7000" or "[::1]:7000".
     static std::string nameOf(Address address);
-    /// Whether the address is in 127.0.0.0/8.
+    /// Whether the address is in 127.0.0.0/8, or is ::1.
     static bool isLoopback(Address address);
 
     /// Where it listens, with the port that it was given.
-    Address address() const { return address_; }
+    std::span<const Address> addresses() const;
+    /// The first of `addresses`.
+    Address address() const { return addresses().front(); }
     /// Sends a datagram. One that cannot be sent counts as lost.
     void send(const Packet& packet) override;
     /// The next datagram that has arrived, if there is one.
@@ -65,8 +76,8 @@ public:
     void wait(Time longest);
 
 private:
-    std::intptr_t socket_ = -1;
-    Address address_ = 0;
+    struct State;
+    std::unique_ptr<State> state_;
 };
 
 /// What happens to each packet on its way.

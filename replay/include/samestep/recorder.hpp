@@ -26,6 +26,8 @@ struct RecordOptions {
     std::string buildId;
     /// Zero chooses by the size of the state: every 10 seconds for a small one, and rarer as it grows.
     Tick keyframeInterval = 0;
+    /// Leaves out the commands that the game's logic makes. The file is far smaller, but only that logic can play it.
+    bool inputsOnly = false;
 };
 
 /// Writes what happens to a world, from now on, as a replay. Make it between two ticks, and let it die before the
@@ -51,6 +53,8 @@ public:
     void endTick();
     /// Stores the state now, between two ticks.
     void keyframe();
+    /// Adds a state that the world had at an earlier tick of its own, such as that of a desync, for `compareReplays`.
+    void keepEarlierState(ByteSpan world, ByteSpan game);
     /// Runs `look` unrecorded, as to read an earlier state. It should end by restoring the present.
     void offTheRecord(const std::function<void()>& look);
     /// Writes the rest, confirmed or not, and the last state. Nothing more is recorded.

@@ -58,6 +58,10 @@ struct ReplayInfo {
     bool truncated = false;
     /// Every stored state, in order. There is at least one.
     std::vector<KeyframeInfo> keyframes;
+    /// From `RecordOptions`. Only the game's logic can play such a replay.
+    bool inputsOnly = false;
+    /// The ticks for which it has an `earlierState`.
+    std::vector<Tick> earlierStates;
 };
 
 /// One thing that happened to the recorded world.
@@ -115,6 +119,8 @@ public:
     const ReplayInfo& info() const;
     /// The cooked shapes that its states and commands name.
     const ShapeLibrary& shapes() const;
+    /// What `Recorder::keepEarlierState` was given for that tick, if anything.
+    std::optional<ReplayEntry> earlierState(Tick tick) const;
 
 private:
     friend class ReplayReader;
@@ -155,11 +161,12 @@ struct Mismatch {
 /// Simulates a replay in a world, whose state it replaces, and checks each tick's hash.
 ///
 /// Without `logic` it applies the recorded commands, which takes none of the game's code. With it, the logic runs on
-/// the recorded inputs and makes the commands itself, and the state that the world has registered is checked too.
+/// the recorded inputs and makes the commands itself, and the state that the world has registered is checked too. If
+/// its fields have changed since the recording, those that both builds have are compared at each keyframe.
 template <Number R>
 class Playback {
 public:
-    /// Throws `Incompatible` for another simulation version or number path.
+    /// Throws `Incompatible` for another simulation version or number path, and for inputs alone without `logic`.
     Playback(const Replay& replay, World<R>& world, Same<TickFunction<R>> logic = {});
     ~Playback();
     /// Takes over the other's playback.
@@ -207,6 +214,12 @@ struct TickRange {
 /// Writes a part of a replay as one that stands alone, and returns the ticks that it holds. These reach out to a
 /// keyframe where a state cannot be had by simulating: that of the game, of a faulty machine, or of another version.
 TickRange trimReplay(const Replay& replay, TickRange range, const ByteSink& sink);
+
+/// Plays a stretch of a replay in `world` with the game's logic, and writes it with all its commands, so that the stock
+/// tools can use it. Returns the first mismatch, if there is one: the clip then has what this machine computed.
+template <Number R>
+std::optional<Mismatch> expandReplay(const Replay& replay, TickRange range, World<R>& world,
+                                     Same<TickFunction<R>> logic, ByteSink sink);
 
 /// Where two replays part, and why.
 struct ReplayComparison {

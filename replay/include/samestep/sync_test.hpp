@@ -5,6 +5,7 @@
 #include <samestep/world.hpp>
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -18,6 +19,29 @@ struct SyncTestOptions {
     Tick rollback = 8;
     /// Is asked once for each tick, in order, while the world is at that tick. If empty, nobody plays.
     std::function<std::vector<Input>(Tick tick)> inputs;
+    /// Is asked along with `inputs`.
+    std::function<std::vector<TickOrder>(Tick tick)> orders;
+};
+
+/// One more copy of the game, as another machine would start it.
+template <Number R>
+struct GameInstance {
+    /// With the game's state registered.
+    World<R>& world;
+    /// For that world.
+    TickFunction<R> logic;
+    /// Keeps them alive.
+    std::shared_ptr<void> owner;
+};
+
+/// The parts of a sync test, in their order.
+enum class SyncTrial : std::uint8_t {
+    /// Ticks are played again with the same inputs.
+    Rollback,
+    /// Ticks are played with wrong inputs before the right ones.
+    Misprediction,
+    /// A new instance imports the state and plays on.
+    LateJoin,
 };
 
 /// What `syncTest` found.
@@ -30,14 +54,17 @@ struct SyncTestResult {
     std::optional<Tick> firstBadTick;
     /// The first run's values against those of the repeat.
     std::vector<Difference> differences;
+    /// Where it came out differently.
+    SyncTrial trial = SyncTrial::Rollback;
 
     /// Whether every tick came out the same again.
     bool ok() const { return !firstBadTick; }
 };
 
-/// Plays the game, and after each tick rolls back and plays the last ticks again. State that the logic uses but that
-/// is not registered stays behind in the rollback, so whatever depends on it differs.
+/// Plays the game as the peers of a match would, and compares them. State that the logic uses but that is not
+/// registered stays behind in a rollback and is missing from a late join, so whatever depends on it differs.
 template <Number R>
-SyncTestResult syncTest(World<R>& world, const Same<TickFunction<R>>& logic, const SyncTestOptions& options = {});
+SyncTestResult syncTest(World<R>& world, const Same<TickFunction<R>>& logic, const SyncTestOptions& options = {},
+                        const Same<std::function<GameInstance<R>()>>& makeInstance = {});
 
 }  // namespace samestep

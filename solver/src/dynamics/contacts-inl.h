@@ -94,7 +94,7 @@ public:
         records.store(offsetof(Impulses<R>, friction), flushedToZero(friction),
                       storedExponent(slide_->blockExponent, *group.context));
         records.store(offsetof(Impulses<R>, angular), flushedToZero(Speed3<P>(angular)),
-                      flushedToZero(Speed<P>(slide_->mean)).bits());
+                      flushedToZero(saturatedTo<30, 24>(slide_->mean)).bits());
     }
 
 private:

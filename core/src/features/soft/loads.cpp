@@ -24,6 +24,17 @@ bool isDriven(const SoftScratch<R>& scratch) {
     return std::ranges::any_of(scratch.attachments, drives) || scratch.touchesMover;
 }
 
+/// Whether it holds a body that leans on others, and none that spins fast. It has to pull that body back by what the
+/// others will push it, which looks like a gain from here.
+template <Number R>
+bool carriesSteadyLoad(const State<R>& state, const SoftScratch<R>& scratch) {
+    const auto spinsFast = [&](std::uint32_t body) {
+        return maxComponent(abs(state.bodyStates[body].angularVelocity)) * 10 > R(state.globals().tickRate);
+    };
+    return std::ranges::any_of(scratch.particleSet.obstacles, &solver::Obstacle<R>::isConstrained) &&
+           std::ranges::none_of(scratch.bodies, spinsFast);
+}
+
 }  // namespace
 
 // Within a tick the points of a body are taken to move in straight lines. For one that spins fast that is far from
@@ -36,7 +47,7 @@ void forbidGain(SoftBodies<R>& softBodies, const SoftRecord<R>& soft, const Vec3
     R heaviest = 0;
     for (std::size_t i = 0; i < set.obstacles.size(); ++i)
         if (set.obstacles[i].yields) heaviest = max(heaviest, state.massProperties[scratch.bodies[i]].mass);
-    if (heaviest == 0 || soft.wind != Vec3<R>{} || isDriven(scratch)) return;
+    if (heaviest == 0 || soft.wind != Vec3<R>{} || isDriven(scratch) || carriesSteadyLoad(state, scratch)) return;
 
     // With a share s of the changes, twice the energy is free + 2 s mixed + s² changed, in units of this mass.
     const R unit = max(heaviest, min(wideProduct(soft.particleMass, R(soft.count)) / R(1), limits::mass));

@@ -4,6 +4,8 @@
 // date. So the same ticks are also run with neither, and what the steps take longer is added to the calls' own times.
 #include "bench/scenes.hpp"
 
+#include <samestep/random.hpp>
+
 #include <algorithm>
 #include <vector>
 
@@ -39,7 +41,7 @@ struct SamplesByTick : std::array<Samples, depth> {
 template <Number R>
 std::vector<BodyId> awakeBodiesOf(const World<R>& world) {
     std::vector<BodyId> bodies = world.bodies();
-    std::erase_if(bodies, [&](BodyId body) { return world.motion(body) != Motion::Dynamic || !world.isAwake(body); });
+    std::erase_if(bodies, [&](BodyId body) { return world.motion(body) != Motion::Dynamic || world.isAsleep(body); });
     if (bodies.empty()) throw Error(ErrorCode::BadData, "nothing in the scene is awake");
     return bodies;
 }

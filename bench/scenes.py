@@ -218,6 +218,20 @@ def carts(random: Random) -> Json:
     return scene(400, bodies, {"chassis": box(2.6, 0.4, 1.1), "wheel": sphere(0.4)}, True, joints=joints)
 
 
+def cars(random: Random) -> Json:
+    bodies = [terrain(100, 3, lambda x, z: 0.3 * math.sin(x / 5) * math.cos(z / 4))]
+    wheels = [{"position": [x, -0.2, z], "radius": 0.35, "travel": 0.3, "frequency": 1.5, "damping": 0.6, "maxSteer": 0.5 if x > 0 else 0}
+              for x in (1.3, -1.3) for z in (-0.8, 0.8)]
+    axles = [{"left": 0, "right": 1, "antiRoll": 1000, "torqueShare": 1}, {"left": 2, "right": 3, "antiRoll": 1000}]
+    vehicles, commands = [], []
+    for number, (x, _, z) in enumerate(stations(100, 10, 22, random)):
+        name = f"car {number}"
+        bodies.append(body("chassis", (x, 1.2, z), name=name, mass=1200, linearDamping=0.05))
+        vehicles.append({"name": name, "body": name, "wheels": wheels, "axles": axles, "engine": {}})
+        commands.append({"type": "drive", "vehicle": name, "throttle": 0.15, "steer": 0.8})
+    return scene(600, bodies, {"chassis": box(3.6, 0.4, 1.4)}, True, vehicles=vehicles, commands=commands)
+
+
 def duel(random: Random) -> Json:
     return scene(6000, [terrain(40, 1, lambda x, z: (x * x + z * z) / 60), *shower(40, 6, 2.5, 4, TOYS, random)], TOYS)
 
@@ -244,7 +258,7 @@ def trays(random: Random) -> Json:
 
 
 SCENES = {make.__name__: make for make in (pyramid, pyramids, pile, rocks, net, ragdolls, city, town, arena,
-                                           barrels, tables, carts, duel, valley, trays)}
+                                           barrels, tables, carts, cars, duel, valley, trays)}
 TENFOLD: dict[str, Callable[[Random], Json]] = {
     "pyramids": lambda random: pyramids(random, 32),
     "pile": lambda random: pile(random, 40000, 51),

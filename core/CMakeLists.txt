@@ -8,6 +8,7 @@ samestep_module(core
         src/bodies/confine_bodies.cpp
         src/bodies/crowds.cpp
         src/bodies/edit_body.cpp
+        src/bodies/edit_colliders.cpp
         src/bodies/kinematics.cpp
         src/bodies/lifetime.cpp
         src/bodies/mass.cpp
@@ -25,6 +26,7 @@ samestep_module(core
         src/contacts/impact.cpp
         src/contacts/memo.cpp
         src/contacts/narrow_phase.cpp
+        src/contacts/planar.cpp
         src/contacts/prediction.cpp
         src/contacts/reuse.cpp
         src/contacts/seams.cpp
@@ -60,10 +62,16 @@ samestep_module(core
         src/features/soft/add_soft.cpp
         src/features/soft/edit_soft.cpp
         src/features/soft/loads.cpp
+        src/features/rules/contact_rules.cpp
         src/features/soft/obstacles.cpp
         src/features/soft/step_soft.cpp
         src/features/soft/validate.cpp
         src/features/springs/springs.cpp
+        src/features/vehicles/commands.cpp
+        src/features/vehicles/definition.cpp
+        src/features/vehicles/drivetrain.cpp
+        src/features/vehicles/step_vehicles.cpp
+        src/features/vehicles/validate.cpp
         src/ragdoll/generate.cpp
         src/ragdoll/model.cpp
         src/ragdoll/pose.cpp

@@ -7,6 +7,7 @@ function(samestep_example name library)
 endfunction()
 
 samestep_example(kickabout netsync kickabout/main.cpp kickabout/terminal.cpp)
+samestep_example(football netsync football/main.cpp)
 samestep_example(magnet replay magnet/main.cpp)
 if(SAMESTEP_C)
     samestep_example(bounce c c/bounce.c)

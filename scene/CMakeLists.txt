@@ -37,6 +37,7 @@ samestep_module(scene
         src/text.cpp
         src/top_level.cpp
         src/value.cpp
+        src/vehicles.cpp
     USES core
     LIBRARIES $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:samestep_rapidjson>
         $<BUILD_INTERFACE:samestep_boost_base64> samestep_meshoptimizer)

@@ -21,6 +21,7 @@ samestep_module(solver
         src/dynamics/solver.cpp
         src/dynamics/sub_steps.cpp
         src/dynamics/tension.cpp
+        src/dynamics/wheels.cpp
         src/kernels/plain.cpp
         src/kernels/simd_fixed.cpp
         src/kernels/simd_float.cpp

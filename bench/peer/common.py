@@ -8,7 +8,7 @@ from typing import Any
 Json = dict[str, Any]
 
 ROOT = Path(__file__).resolve().parents[2]
-SCENES = ("pyramid", "pyramids", "pile", "rocks", "net", "ragdolls", "city", "arena", "barrels", "tables", "carts", "duel", "valley")
+SCENES = ("pyramid", "pyramids", "pile", "rocks", "net", "ragdolls", "city", "arena", "barrels", "tables", "carts", "cars", "duel", "valley")
 PATHS = ("float", "fixed")
 
 

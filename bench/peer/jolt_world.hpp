@@ -8,6 +8,8 @@
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/Physics/Vehicle/VehicleCollisionTester.h>
+#include <Jolt/Physics/Vehicle/WheeledVehicleController.h>
 
 #include <algorithm>
 #include <map>
@@ -66,6 +68,8 @@ public:
         addBodies(bodies);
         filter_->joined.resize(bodies.size());
         for (const Json& joint : scene.value("joints", Json::array())) addJoint(joint);
+        for (const Json& vehicle : scene.value("vehicles", Json::array()))
+            addVehicle(vehicle, scene.at("commands").at(0));
         system_.OptimizeBroadPhase();
     }
 
@@ -130,6 +134,42 @@ private:
             filter_->joined[own->GetID().GetIndex()].push_back(other->GetID().GetIndex());
             own->SetCollisionGroup({filter_, own->GetID().GetIndex(), 0});
         }
+    }
+
+    /// With rays for wheels and the torque of samestep's default engine. Every vehicle takes the same `drive`.
+    void addVehicle(const Json& vehicle, const Json& drive) {
+        VehicleConstraintSettings settings;
+        settings.mForward = Vec3::sAxisX();
+        for (const Json& given : vehicle.at("wheels")) {
+            const Ref<WheelSettingsWV> wheel = new WheelSettingsWV;
+            wheel->mPosition = vectorOf(given, "position");
+            wheel->mWheelForward = Vec3::sAxisX();
+            wheel->mRadius = given.at("radius");
+            wheel->mSuspensionMinLength = 0;
+            wheel->mSuspensionMaxLength = given.at("travel");
+            wheel->mSuspensionSpring = {ESpringMode::FrequencyAndDamping, given.at("frequency"), given.at("damping")};
+            wheel->mMaxSteerAngle = given.at("maxSteer");
+            settings.mWheels.emplace_back(wheel.GetPtr());
+        }
+        const Ref<WheeledVehicleControllerSettings> controller = new WheeledVehicleControllerSettings;
+        controller->mEngine.mMaxTorque = 300;
+        for (const Json& axle : vehicle.at("axles")) {
+            VehicleAntiRollBar& bar = settings.mAntiRollBars.emplace_back();
+            bar.mLeftWheel = axle.at("left");
+            bar.mRightWheel = axle.at("right");
+            bar.mStiffness = axle.at("antiRoll");
+            if (!axle.contains("torqueShare")) continue;
+            VehicleDifferentialSettings& differential = controller->mDifferentials.emplace_back();
+            differential.mLeftWheel = bar.mLeftWheel;
+            differential.mRightWheel = bar.mRightWheel;
+        }
+        settings.mController = controller;
+        const Ref<VehicleConstraint> constraint = new VehicleConstraint(*named_.at(vehicle.at("body")), settings);
+        constraint->SetVehicleCollisionTester(new VehicleCollisionTesterRay(Layers::Moving));
+        static_cast<WheeledVehicleController*>(constraint->GetController())
+            ->SetDriverInput(drive.at("throttle"), -drive.at("steer").get<float>(), 0, 0);
+        system_.AddConstraint(constraint);
+        system_.AddStepListener(constraint);
     }
 
     Layers layers_;

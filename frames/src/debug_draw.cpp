@@ -179,6 +179,28 @@ void drawJoints(const World<R>& world, Pen& pen) {
     }
 }
 
+/// Each wheel's rim with a spoke, and its suspension.
+template <Number R>
+void drawWheels(const World<R>& world, Pen& pen) {
+    constexpr int sides = 16;
+    for (const VehicleId id : world.vehicles()) {
+        const VehicleDef<R> def = world.vehicleDefinition(id);
+        const VehicleState<R> state = world.vehicleState(id);
+        const Transform<R> chassis{world.position(def.body), world.rotation(def.body)};
+        pen.use(DebugKind::Joint, def.body);
+        for (std::size_t i = 0; i < def.wheels.size(); ++i) {
+            const Transform<R>& pose = state.wheels[i].pose;
+            const auto rim = [&](int corner) {
+                const R angle = 2 * pi<R> * corner / sides;
+                return toFloat(pose * (Vec3<R>{cos(angle), sin(angle), 0} * def.wheels[i].radius));
+            };
+            for (int corner = 0; corner < sides; ++corner) pen.line(rim(corner), rim(corner + 1));
+            pen.line(toFloat(pose.position), rim(0));
+            pen.line(toFloat(pose.position), toFloat(chassis * def.wheels[i].position));
+        }
+    }
+}
+
 template <Number R>
 void drawSoftBodies(const World<R>& world, Pen& pen) {
     std::vector<Vec3<R>> positions;
@@ -200,7 +222,7 @@ template <Number R>
 void drawDebug(const World<R>& world, const DebugOptions& options, const std::function<void(const DebugLine&)>& draw) {
     Pen pen(options, draw);
     drawBodies(world, options, pen);
-    if (options.joints) drawJoints(world, pen);
+    if (options.joints) drawJoints(world, pen), drawWheels(world, pen);
     if (options.contacts) drawContacts(world, pen);
     if (!options.wireframes) return;
     drawSoftBodies(world, pen);

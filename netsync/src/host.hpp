@@ -38,7 +38,7 @@ private:
         Time lastInputAt{}, excusedUntil{};
         /// Since when the others have been waiting for it, and how long they have so far.
         std::optional<Time> lateAt;
-        Time waited{};
+        Time waited{}, checkedAt{};
         bool hasSentInput = false;
     };
 

@@ -10,7 +10,9 @@ using namespace std::chrono_literals;
 namespace {
 
 /// How long an answer may take. A machine that hardly runs seems to have a long ping, which must not buy it time.
-Time answerTimeOf(const Link& link) { return std::min<Time>(link.ping(), 1s) * 5 / 4 + 100ms; }
+Time answerTimeOf(const Link& link) {
+    return std::min<Time>({link.ping(), link.leastPing() * 2 + 100ms, 1s}) * 5 / 4 + 100ms;
+}
 
 }  // namespace
 
@@ -28,6 +30,7 @@ void Host::coverFor(Client& client, Time now) {
     if (!client.seatedFrom) return;
     Punctuality& punctuality = client.punctuality;
     const std::optional<Time> wasLateAt = std::exchange(punctuality.lateAt, std::nullopt);
+    const Time elapsed = now - std::exchange(punctuality.checkedAt, now);
     if (!started_ || (pausedAt_ && timeline_->tick() >= *pausedAt_)) {
         // It hears of the start a little later, and its answer takes as long again.
         punctuality.excusedUntil = now + answerTimeOf(client.link);
@@ -36,8 +39,8 @@ void Host::coverFor(Client& client, Time now) {
     const Tick deadline = std::min(deadlineFor(client, now), rules_.lastTick);
     const std::vector<Tick> ends = endsOf(client.seats);
     if (now <= punctuality.excusedUntil || *std::min_element(ends.begin(), ends.end()) >= deadline) {
-        // Lockstep has to wait for every hitch, so it forgives a little at each update.
-        if (rules_.mode == SyncMode::Lockstep) punctuality.waited -= punctuality.waited / 1024;
+        // Lockstep has to wait for every hitch, so it forgives a share of the time in which there is none.
+        if (rules_.mode == SyncMode::Lockstep) punctuality.waited -= std::min(punctuality.waited, elapsed / 16);
         return;
     }
     punctuality.lateAt = now;

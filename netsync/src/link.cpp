@@ -89,6 +89,7 @@ void Link::noteEcho(std::uint64_t number, Time held, Time now) {
     echoed_ = number;
     const Time sample = std::max(Time{}, now - sentAt_[static_cast<std::size_t>(number % historySize)] - held);
     ping_ = ping_ ? (7 * *ping_ + sample) / 8 : sample;
+    leastPing_ = std::min(leastPing_.value_or(sample), sample);
 }
 
 void Link::countSecond(Time now) {

@@ -64,6 +64,7 @@ public:
     Address address() const { return address_; }
     Token token() const { return token_; }
     Time ping() const { return ping_.value_or(Time{}); }
+    Time leastPing() const { return leastPing_.value_or(Time{}); }
     Time silence(Time now) const { return now - heardAt_; }
     Time heardAt() const { return heardAt_; }
     const std::optional<DisconnectReason>& disconnectReason() const { return disconnectReason_; }
@@ -105,7 +106,7 @@ private:
     /// Bit i is for the packet i before the highest.
     std::bitset<historySize> arrived_;
     Time heardAt_, highestAt_;
-    std::optional<Time> ping_, statusAt_;
+    std::optional<Time> ping_, leastPing_, statusAt_;
 
     /// An honest peer sends some 100 packets a second, and 2,000 with the largest inputs or the fastest ticks.
     RateLimiter flood_{4000, 1000};

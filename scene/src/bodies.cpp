@@ -36,21 +36,6 @@ Message readMessage(Value value) {
     return message;
 }
 
-template <Number R>
-Collider<R> readCollider(Value value, const Names<R>& names, const Filter& bodyFilter) {
-    Object keys(value);
-    Collider<R> collider{.shape = names.shapes.read(keys.require("shape"))};
-    keys.read("position", collider.position);
-    keys.read("rotation", collider.rotation);
-    if (const Value material = keys.find("material")) collider.material = names.materials.read(material);
-    collider.filter = readFilter(keys, names.layers, bodyFilter);
-    keys.read("trigger", collider.trigger);
-    keys.read("oneWay", collider.oneWay);
-    for (const Value message : keys.find("messages").list()) collider.messages.push_back(readMessage(message));
-    keys.finish();
-    return collider;
-}
-
 /// The keys that a body and an instance have in common.
 template <class Placed>
 void readPlacement(Object& keys, Placed& placed) {
@@ -100,6 +85,7 @@ BodyDef<R> readDefinition(Object& keys, const Names<R>& names) {
     keys.read("ccd", def.ccd);
     keys.read("contactEvents", def.contactEvents);
     keys.read("userValue", def.userValue);
+    keys.read("decidesContacts", def.decidesContacts);
     return def;
 }
 
@@ -134,6 +120,24 @@ private:
 };
 
 }  // namespace
+
+template <Number R>
+Collider<R> readCollider(Value value, const Names<R>& names, const Filter& bodyFilter) {
+    Object keys(value);
+    Collider<R> collider{.shape = names.shapes.read(keys.require("shape"))};
+    keys.read("position", collider.position);
+    keys.read("rotation", collider.rotation);
+    if (const Value material = keys.find("material")) collider.material = names.materials.read(material);
+    collider.filter = readFilter(keys, names.layers, bodyFilter);
+    keys.read("trigger", collider.trigger);
+    keys.read("queryOnly", collider.queryOnly);
+    for (const Value material : keys.find("materials").list())
+        collider.materials.push_back(names.materials.read(material));
+    keys.read("oneWay", collider.oneWay);
+    for (const Value message : keys.find("messages").list()) collider.messages.push_back(readMessage(message));
+    keys.finish();
+    return collider;
+}
 
 template <Number R>
 BodyEntry<R>::BodyEntry(Value value, const Names<R>& names) : source(value) {
@@ -175,6 +179,8 @@ void addBodies(World<R>& world, Value list, const Names<R>& names, LevelId level
     batch.flush();
 }
 
+template Collider<Fixed> readCollider(Value, const Names<Fixed>&, const Filter&);
+template Collider<Float> readCollider(Value, const Names<Float>&, const Filter&);
 template struct BodyEntry<Fixed>;
 template struct BodyEntry<Float>;
 template void addBodies(World<Fixed>&, Value, const Names<Fixed>&, LevelId);

@@ -25,4 +25,8 @@ struct BodyEntry {
 template <Number R>
 void addBodies(World<R>& world, Value list, const Names<R>& names, LevelId level);
 
+/// It starts from the filter of its body.
+template <Number R>
+Collider<R> readCollider(Value value, const Names<R>& names, const Filter& bodyFilter);
+
 }  // namespace samestep::scene

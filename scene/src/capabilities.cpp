@@ -68,13 +68,6 @@ Action<R> inScopes(Object& keys, const Names<R>& names, Act act) {
     };
 }
 
-template <Number R, class Id>
-Action<R> removal(std::string name, Id (World<R>::*find)(std::string_view) const, void (World<R>::*remove)(Id)) {
-    return [=](World<R>& world, LevelId) {
-        if (const Id id = (world.*find)(name)) (world.*remove)(id);
-    };
-}
-
 }  // namespace
 
 template <Number R>

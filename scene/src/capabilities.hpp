@@ -34,4 +34,11 @@ struct CapabilityCommands {
     static Action<R> removeSpring(Object& keys, const Names<R>& names);
 };
 
+template <Number R, class Id>
+Action<R> removal(std::string name, Id (World<R>::*find)(std::string_view) const, void (World<R>::*remove)(Id)) {
+    return [=](World<R>& world, LevelId) {
+        if (const Id id = (world.*find)(name)) (world.*remove)(id);
+    };
+}
+
 }  // namespace samestep::scene

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/src/bodies.hpp"
 #include "scene/src/capabilities.hpp"
 #include "scene/src/text.hpp"
 
@@ -26,6 +27,13 @@ Action<R> readCharacter(Value value, const Names<R>& names) {
     keys.read("tag", def.tag);
     keys.read("contactEvents", def.contactEvents);
     keys.read("userValue", def.userValue);
+    keys.read("up", def.up);
+    keys.read("followsGravity", def.followsGravity);
+    keys.read("acceleration", def.acceleration);
+    keys.read("braking", def.braking);
+    keys.read("airAcceleration", def.airAcceleration);
+    keys.read("pushesCharacters", def.pushesCharacters);
+    keys.read("lockTranslation", def.lockTranslation);
     const Value values = keys.find("values");
     keys.finish();
     if (names.bodies.group(def.name)) value.member("name").fail("another body is already called " + inQuotes(def.name));

@@ -7,6 +7,7 @@
 #include "scene/src/level.hpp"
 #include "scene/src/soft_bodies.hpp"
 #include "scene/src/text.hpp"
+#include "scene/src/vehicles.hpp"
 
 namespace samestep::scene {
 namespace {
@@ -43,6 +44,11 @@ public:
             {"setShape", &CommandReader::setShape},
             {"setMaterial", &CommandReader::setMaterial},
             {"setFilter", &CommandReader::setFilter},
+            {"addCollider", &CommandReader::addCollider},
+            {"removeCollider", &CommandReader::removeCollider},
+            {"setColliderPose", &CommandReader::setColliderPose},
+            {"editHeightfield", &CommandReader::editHeightfield},
+            {"setDecidesContacts", &CommandReader::setDecidesContacts},
             {"addJoint", &CommandReader::addJoint},
             {"changeJoint", &CommandReader::changeJoint},
             {"removeJoint", &CommandReader::removeJoint},
@@ -58,6 +64,10 @@ public:
             {"displace", &CommandReader::displace},
             {"jump", &CommandReader::jump},
             {"crouch", &CommandReader::crouch},
+            {"setUp", &CommandReader::setUp},
+            {"addVehicle", &CommandReader::readBy<&VehicleCommands<R>::addVehicle>},
+            {"removeVehicle", &CommandReader::readBy<&VehicleCommands<R>::removeVehicle>},
+            {"drive", &CommandReader::readBy<&VehicleCommands<R>::drive>},
             {"setCapability", &CommandReader::readBy<&CapabilityCommands<R>::setCapability>},
             {"setValues", &CommandReader::readBy<&CapabilityCommands<R>::setValues>},
             {"clearValue", &CommandReader::readBy<&CapabilityCommands<R>::clearValue>},
@@ -219,6 +229,24 @@ private:
         return setOnCollider(&World<R>::setMaterial, names_.materials.read(keys_.require("material")));
     }
     Action setFilter() { return setOnCollider(&World<R>::setFilter, readFilter(keys_, names_.layers)); }
+    Action addCollider() {
+        return onEach([collider = readCollider(keys_.require("collider"), names_, {})](World<R>& world, BodyId body) {
+            world.addCollider(body, collider);
+        });
+    }
+    Action removeCollider() { return call(&World<R>::removeCollider, keys_.get<std::uint32_t>("collider")); }
+    Action setColliderPose() {
+        const auto collider = keys_.get<std::uint32_t>("collider", 0);
+        const Vector position = keys_.get("position", Vector{});
+        return call(&World<R>::setColliderPose, collider, position, keys_.get("rotation", Quat<R>{}));
+    }
+    Action editHeightfield() {
+        const auto collider = keys_.get<std::uint32_t>("collider", 0);
+        return onEach([=, edits = readHeightfieldEdits<R>(keys_)](World<R>& world, BodyId body) {
+            for (const HeightfieldEdit<R>& edit : edits) world.editHeightfield(body, collider, edit);
+        });
+    }
+    Action setDecidesContacts() { return call(&World<R>::setDecidesContacts, keys_.get<bool>("decidesContacts")); }
 
     /// Calls a member of the world on the joint that `joint` names, if it exists at the time.
     template <class... Parameters>
@@ -291,6 +319,7 @@ private:
     Action displace() { return onCharacter(&World<R>::displace, keys_.get<Vector>("displacement")); }
     Action jump() { return onCharacter(&World<R>::jump, keys_.get<R>("speed")); }
     Action crouch() { return onCharacter(&World<R>::crouch, keys_.get("crouching", true)); }
+    Action setUp() { return onCharacter(&World<R>::setUp, keys_.get<Vector>("up")); }
 
     Object keys_;
     const Names<R>& names_;
@@ -315,7 +344,8 @@ void declareCommandNames(Value list, BodyNames& bodyNames, std::set<std::string_
             declareName(command, others);
         }
         declareName(command.member("joint"), joints);
-        for (const char* key : {"zone", "spring", "rope", "cloth", "liquid"}) declareName(command.member(key), others);
+        for (const char* key : {"zone", "spring", "rope", "cloth", "liquid", "vehicle"})
+            declareName(command.member(key), others);
     }
 }
 

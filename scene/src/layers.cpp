@@ -44,6 +44,7 @@ Filter readFilter(Object& keys, const Layers& layers, Filter filter) {
     if (const Value names = keys.find("layer")) filter.layers = readLayerSet(names, layers);
     if (const Value names = keys.find("mask")) filter.mask = readLayerSet(names, layers);
     keys.read("group", filter.group);
+    keys.read("collides", filter.collides);
     return filter;
 }
 

@@ -5,6 +5,7 @@
 #include "scene/src/characters.hpp"
 #include "scene/src/joints.hpp"
 #include "scene/src/soft_bodies.hpp"
+#include "scene/src/vehicles.hpp"
 
 namespace samestep::scene {
 
@@ -17,14 +18,15 @@ LevelParts::LevelParts(Object& keys)
       springs(keys.find("springs")),
       ropes(keys.find("ropes")),
       cloth(keys.find("cloth")),
-      liquids(keys.find("liquids")) {}
+      liquids(keys.find("liquids")),
+      vehicles(keys.find("vehicles")) {}
 
 void declareNames(const LevelParts& parts, Tick tick, BodyNames& bodyNames, std::set<std::string_view>& joints,
                   std::set<std::string_view>& others) {
     for (const Value list : {parts.bodies, parts.characters})
         for (const Value body : list.list()) bodyNames.add(body, tick);
     for (const Value joint : parts.joints.list()) declareName(joint, joints);
-    for (const Value list : {parts.zones, parts.springs, parts.ropes, parts.cloth, parts.liquids})
+    for (const Value list : {parts.zones, parts.springs, parts.ropes, parts.cloth, parts.liquids, parts.vehicles})
         for (const Value thing : list.list()) declareName(thing, others);
 }
 
@@ -37,6 +39,7 @@ void fillLevel(World<R>& world, const LevelParts& parts, const Names<R>& names, 
     for (const Value character : parts.characters.list()) readCharacter(character, names)(world, level);
     for (const Value joint : parts.joints.list()) JointEntry<R>(joint, names.bodies).addTo(world, true);
     for (const Value spring : parts.springs.list()) readForceSpring(spring, names)(world, level);
+    for (const Value vehicle : parts.vehicles.list()) readVehicle(vehicle, names)(world, level);
     for (const Value rope : parts.ropes.list()) readRope(rope, names)(world, level);
     for (const Value cloth : parts.cloth.list()) readCloth(cloth, names)(world, level);
     for (const Value liquid : parts.liquids.list()) readLiquid(liquid, names)(world, level);

@@ -10,7 +10,7 @@ struct LevelParts {
     LevelParts() = default;
     explicit LevelParts(Object& keys);
 
-    Value capabilities, bodies, characters, joints, zones, springs, ropes, cloth, liquids;
+    Value capabilities, bodies, characters, joints, zones, springs, ropes, cloth, liquids, vehicles;
 };
 
 /// Enters the names of what the parts add at `tick`, so that anything in the scene can use them.

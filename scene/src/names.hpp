@@ -18,7 +18,7 @@ struct Names {
     Layers layers;
     BodyNames bodies;
     std::set<std::string_view> joints;
-    /// Of levels, zones, springs and soft bodies.
+    /// Of levels, zones, springs, vehicles and soft bodies.
     std::set<std::string_view> others;
 
     /// Refuses a name that nothing ever has.

@@ -85,6 +85,7 @@ World<R> emptyWorld(Value settings) {
     keys.read("gravity", def.gravity);
     keys.read("sleep", def.sleep);
     keys.read("capacity", def.capacity);
+    keys.read("planar", def.planar);
     const Value values = keys.find("values");
     keys.finish();
     World<R> world = settings.blame([&] { return World<R>(def); });

@@ -11,6 +11,32 @@ static void convert(Value value, Triangle& target) {
 
 namespace {
 
+std::uint8_t readMaterialNumber(Value value) {
+    const auto number = value.as<std::uint32_t>();
+    if (number > hole) value.fail("must be from 0 to 254, or 255 for a hole in a heightfield");
+    return static_cast<std::uint8_t>(number);
+}
+
+/// Appends a list of equally long lists, and returns that length.
+template <class T, class Read>
+std::uint32_t readRows(Value list, std::vector<T>& items, const Read& read) {
+    const Children rows = list.list();
+    const std::uint32_t columns = rows.size() == 0 ? 0 : (*rows.begin()).list().size();
+    for (const Value row : rows) {
+        if (row.list().size() != columns) {
+            row.fail("its length is " + std::to_string(row.list().size()) + ", but that of the first row is " +
+                     std::to_string(columns));
+        }
+        for (const Value item : row.list()) items.push_back(read(item));
+    }
+    return columns;
+}
+
+template <Number R>
+R readHeight(Value value) {
+    return value.number<R>();
+}
+
 template <Number R>
 Shape<R> readSphere(Object& keys) {
     return Sphere<R>{keys.get<R>("radius")};
@@ -42,23 +68,21 @@ Shape<R> readMesh(Object& keys) {
     const auto vertices = keys.get<std::vector<Vec3<R>>>("vertices");
     std::vector<Triangle> triangles;
     for (const Value triangle : keys.require("triangles").list()) convert(triangle, triangles.emplace_back());
-    return keys.value().blame([&] { return CookedShape<R>::mesh(vertices, triangles); });
+    std::vector<std::uint8_t> materials;
+    for (const Value material : keys.find("materials").list()) materials.push_back(readMaterialNumber(material));
+    return keys.value().blame([&] { return CookedShape<R>::mesh(vertices, triangles, materials); });
 }
 
 template <Number R>
 Shape<R> readHeightfield(Object& keys) {
-    const Children rows = keys.require("heights").list();
-    const std::uint32_t columns = rows.size() == 0 ? 0 : (*rows.begin()).list().size();
     std::vector<R> heights;
-    for (const Value row : rows) {
-        if (row.list().size() != columns) {
-            row.fail("its length is " + std::to_string(row.list().size()) + ", but that of the first row is " +
-                     std::to_string(columns));
-        }
-        for (const Value height : row.list()) heights.push_back(height.number<R>());
-    }
+    std::vector<std::uint8_t> materials;
+    const std::uint32_t columns = readRows(keys.require("heights"), heights, readHeight<R>);
+    if (const Value cells = keys.find("materials");
+        cells && readRows(cells, materials, readMaterialNumber) + 1 != columns)
+        cells.fail("each row must have one for each cell, which is one less than the heights");
     const R spacing = keys.get<R>("spacing");
-    return keys.value().blame([&] { return CookedShape<R>::heightfield(heights, columns, spacing); });
+    return keys.value().blame([&] { return CookedShape<R>::heightfield(heights, columns, spacing, materials); });
 }
 
 template <Number R>
@@ -94,6 +118,19 @@ Shape<R> Shapes<R>::read(Value shape) const {
     return found->second;
 }
 
+template <Number R>
+std::vector<HeightfieldEdit<R>> readHeightfieldEdits(Object& keys) {
+    HeightfieldEdit<R> heights{keys.get<std::uint32_t>("column", 0), keys.get<std::uint32_t>("row", 0)},
+        materials = heights;
+    heights.columns = readRows(keys.find("heights"), heights.heights, readHeight<R>);
+    materials.columns = readRows(keys.find("materials"), materials.materials, readMaterialNumber);
+    if (materials.materials.empty()) return {heights};
+    if (heights.heights.empty()) return {materials};
+    return {heights, materials};
+}
+
+template std::vector<HeightfieldEdit<Fixed>> readHeightfieldEdits(Object&);
+template std::vector<HeightfieldEdit<Float>> readHeightfieldEdits(Object&);
 template class Shapes<Fixed>;
 template class Shapes<Float>;
 

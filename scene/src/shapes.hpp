@@ -20,4 +20,8 @@ private:
     std::map<std::string_view, Shape<R>> named_;
 };
 
+/// The keys of an `editHeightfield`. Its heights and its materials may have rows of different lengths.
+template <Number R>
+std::vector<HeightfieldEdit<R>> readHeightfieldEdits(Object& keys);
+
 }  // namespace samestep::scene

@@ -5,7 +5,8 @@ target_link_libraries(core_test_support PUBLIC samestep::core GTest::gtest)
 target_compile_options(core_test_support PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
 
 samestep_test(core
-    SOURCES contact_test.cpp flight_test.cpp history_test.cpp identity_test.cpp inspect_test.cpp lanes_test.cpp migration_test.cpp
+    SOURCES colliders_test.cpp contact_rule_test.cpp contact_test.cpp
+        flight_test.cpp history_test.cpp identity_test.cpp inspect_test.cpp lanes_test.cpp migration_test.cpp
         passive_test.cpp portable_test.cpp reuse_test.cpp rigidity_test.cpp sameness_test.cpp sleep_test.cpp
         thread_pool_test.cpp threads_test.cpp tick_test.cpp tree_test.cpp world_test.cpp
     LIBRARIES core_test_support hwy::hwy)

@@ -4,6 +4,7 @@
 #include "tests/core/random_game.hpp"
 #include "tests/core/support.hpp"
 
+#include <samestep/describe.hpp>
 #include <set>
 
 namespace samestep::test {
@@ -143,6 +144,7 @@ struct Mirror : Observer {
     ShapeLibrary& shapes() override { return library; }
     void commandApplied(ByteSpan command) override {
         kinds.insert(nameOfCommand(command));
+        kinds.insert(describeCommand(world, command, &library).name);
         world.applyEncoded(command, &library);
     }
     void stepped(std::span<const Input> inputs) override { world.step(inputs); }

@@ -1,6 +1,7 @@
 #include "tests/core/random_game.hpp"
 #include "core/src/codec/codec.hpp"
 #include "tests/core/random_capabilities.hpp"
+#include "tests/core/random_gameplay.hpp"
 
 #include <stdexcept>
 
@@ -108,7 +109,8 @@ void steer(World<R>& world, Dice<R>& dice) {
     const std::vector<BodyId> characters = world.characters();
     if (characters.empty() || dice.oneIn(20)) return enter(world, dice);
     const BodyId character = characters[dice.below(characters.size())];
-    switch (dice.below(4)) {
+    switch (dice.below(5)) {
+        case 3: return world.setUp(character, dice.direction());
         case 0: return world.walk(character, dice.velocity());
         case 1: return world.displace(character, dice.vector(R(0.1), 1));
         case 2: return world.crouch(character, dice.oneIn(2));
@@ -119,9 +121,12 @@ void steer(World<R>& world, Dice<R>& dice) {
 template <Number R>
 void command(World<R>& world, Dice<R>& dice) {
     const std::vector<BodyId> bodies = world.bodies();
-    const std::uint32_t kind = dice.below(34);
+    const std::uint32_t kind = dice.below(41);
     if (kind < 3 || bodies.size() < 4) return spawn(world, dice);
     if (kind == 3) return changeWorld(world, dice);
+    if (kind >= 34)
+        return (kind < 37 ? changeVehicles<R> : changeColliders<R>)(world, dice,
+                                                                    bodies[1 + dice.below(bodies.size() - 1)]);
     if (kind >= 26) return CapabilityDice<R>(world, dice).command();
     if (kind >= 24) return steer(world, dice);
     if (kind >= 20) return changeJoints(world, dice);
@@ -181,6 +186,7 @@ World<R> RandomGame<R>::start() const {
 template <Number R>
 std::vector<Input> RandomGame<R>::play(World<R>& world) const {
     Dice<R> dice(*this, static_cast<std::uint64_t>(world.tick()) + 1);
+    world.setContactRule(randomContactRule<R>);
     for (std::uint32_t left = dice.below(4); left > 0; --left) attempt(world, dice, command<R>);
     if (world.tick() == 3) world.applyEncoded(declaration<R>());
     std::vector<Input> inputs;

@@ -2,6 +2,7 @@
 #include "core/src/world/host.hpp"
 #include "math/src/lanes/plain_ops.hpp"
 #include "tests/core/random_game.hpp"
+#include "tests/core/random_gameplay.hpp"
 #include "tests/core/support.hpp"
 #include "tests/math/host_modes.hpp"
 
@@ -66,7 +67,8 @@ std::array<bool, 3> observedMode() {
 /// Does to `world` what it is told of another, in a mode of its own.
 template <Number R>
 struct Follower : Observer {
-    explicit Follower(int mode) : rounding(mode) {}
+    // A recorded decision serves one step, and this world makes each twice.
+    explicit Follower(int mode) : rounding(mode) { world.setContactRule(randomContactRule<R>); }
 
     template <class Call>
     void inOwnMode(const Call& call) {

@@ -4,10 +4,12 @@
 #include <samestep/fit.hpp>
 #include <samestep/frames.hpp>
 #include <samestep/governor.hpp>
+#include <samestep/match.hpp>
 #include <samestep/ragdoll.hpp>
 #include <samestep/random.hpp>
 #include <samestep/recorder.hpp>
 #include <samestep/replay.hpp>
+#include <samestep/result.hpp>
 #include <samestep/samestep.hpp>
 #include <samestep/scene.hpp>
 #include <samestep/scene_graph.hpp>
@@ -18,6 +20,11 @@
 namespace samestep::manual {
 
 extern World<Fixed> world;
+extern Match<Fixed> match;
+extern Transport& transport;
+extern Time now;
+extern MemberId heir;
+extern Bytes recorded;
 extern BodyId ghost, leaf, wall, self, lamp;
 extern BodyDef<Fixed> door;
 extern Vec3<Fixed> eye, gaze, blast;

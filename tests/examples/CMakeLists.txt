@@ -6,3 +6,9 @@ set_tests_properties(examples.TheProgramVerifiesTheMagnetsReplay PROPERTIES FIXT
 if(TARGET bounce)
     add_test(NAME examples.TheCProgramRollsBackAndVerifies COMMAND bounce)
 endif()
+
+add_test(NAME examples.BotsPlayCarFootball COMMAND football --seconds 30 --record football.ssr)
+add_test(NAME examples.TheProgramVerifiesTheFootballReplay COMMAND samestep verify football.ssr)
+set_tests_properties(examples.BotsPlayCarFootball PROPERTIES FIXTURES_SETUP football)
+set_tests_properties(examples.TheProgramVerifiesTheFootballReplay PROPERTIES FIXTURES_REQUIRED football)
+samestep_test(football SOURCES football_test.cpp LIBRARIES samestep::netsync)

@@ -26,6 +26,24 @@ TYPED_TEST(Colliders, ACompoundHasTheMassAndInertiaOfItsSolidParts) {
     EXPECT_TRUE(isNear(plain(s.world.inertia(body)), {own, own + apart, own + apart}, 1));
 }
 
+TYPED_TEST(Colliders, ACrowdOnOneSpotKeepsAFewContactsEachAndRollsBack) {
+    using R = TypeParam;
+    constexpr std::size_t count = 700;
+    Stage<R> s(0);
+    for (std::size_t i = 0; i < count; ++i) s.add(s.dynamic(s.ball(0.5)));
+    const Snapshot start = s.world.save();
+    s.run(1);
+    std::vector<ContactPoint<R>> contacts;
+    s.world.contactPoints(contacts);
+    EXPECT_GE(contacts.size(), count);
+    EXPECT_LE(contacts.size(), 16 * count);
+    s.run(2);
+    const Hash hash = s.world.hash();
+    s.world.restore(start, Resimulation::Full);
+    s.run(3);
+    EXPECT_EQ(s.world.hash(), hash);
+}
+
 TYPED_TEST(Colliders, ScaleMayBeUnequalAndMirrored) {
     using R = TypeParam;
     Stage<R> s;

@@ -110,6 +110,21 @@ TYPED_TEST(FastBodies, ASpinningRodDoesNotSweepThroughAPost) {
     EXPECT_TRUE(isNear(plain(rotate(s.world.rotation(rod), V{1, 0, 0})), {0, 0, -1}, 0.06));
 }
 
+TYPED_TEST(FastBodies, ATumblingPlankThatLandsOnAMeshKeepsItsTravelAlongIt) {
+    using R = TypeParam;
+    for (const double spin : {6., 11., 17., 40.}) {
+        Stage<R> s;
+        auto ground = s.fixed(Stage<R>::sheet(400));
+        ground.colliders[0].material.friction = 0;
+        s.add(ground);
+        auto def = s.dynamic(s.box(2.4, 0.6, 1.4), {0, 4, 0}, {15, -12, 0});
+        def.angularVelocity = V{spin, 1, spin / 3};
+        const BodyId plank = s.add(def);
+        s.run(60);
+        EXPECT_NEAR(s.world.centerOfMass(plank).x.toDouble(), 15, 0.02) << spin;
+    }
+}
+
 TYPED_TEST(FastBodies, ABodyThatIsKnockedInThisTickStaysOnItsSideOfAWall) {
     using R = TypeParam;
     for (const double gap : {0., 0.015, 0.5}) {

@@ -7,7 +7,7 @@ namespace {
 class Tracker : public testing::Test {
 protected:
     void touch(Tick tick, std::uint32_t other = 2, EventType type = EventType::ContactEnter) {
-        const Event<Fixed> event{.type = type, .a = {.body = {1, 1}}, .b = {.body = {other, 1}}};
+        const Event<Fixed> event{.type = type, .a = {.identity = 1}, .b = {.identity = other}};
         tracker.played(tick, std::span(&event, 1));
     }
 
@@ -21,7 +21,7 @@ protected:
         return text;
     }
 
-    netsync::EventTracker<Fixed> tracker{4};
+    netsync::EventTracker<MatchEvent<Fixed>> tracker{4};
 };
 
 TEST_F(Tracker, AnEventThatARollbackMovesALittleIsTheSameEvent) {

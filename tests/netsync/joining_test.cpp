@@ -91,7 +91,7 @@ TEST(Joining, ANewcomerGetsOnlyTheShapesItLacksAndStallsNobody) {
 TEST(Joining, ACrashedPlayerIsDroppedAndReturnsAtTicksThatAllAgreeOn) {
     for (const SyncMode mode : {SyncMode::Rollback, SyncMode::Lockstep}) {
         Table table({.delay = 30ms, .loss = 0.1});
-        const auto& host = table.host({.seats = {0}}, {.rules = {.players = 3, .mode = mode, .lastTick = 400}});
+        const auto& host = table.host({.seats = {0}}, {.rules = {.players = 3, .mode = mode, .lastTick = 700}});
         const auto& stays = table.join({.seats = {1}});
         auto& crashes = table.join({.seats = {2}, .seatKey = "mine"});
         table.runFor(2s);
@@ -106,8 +106,12 @@ TEST(Joining, ACrashedPlayerIsDroppedAndReturnsAtTicksThatAllAgreeOn) {
         EXPECT_EQ(stays.seatChanges, host.seatChanges);
         ASSERT_EQ(host.seatChanges.size(), 5U);
         const Tick gone = host.seatChanges[3].tick, back = host.seatChanges[4].tick;
-        for (Tick tick = 0; tick < 400; ++tick)
-            ASSERT_EQ(stays.played.at(tick)[2], tick < gone || tick >= back ? botInput(2, tick) : Input{}) << tick;
+        // Under rollback the host plays for it from the crash on, well before it is dropped.
+        Tick silent = 90;
+        while (!stays.played.at(silent)[2].empty()) ++silent;
+        EXPECT_EQ(silent == gone, mode == SyncMode::Lockstep);
+        for (Tick tick = 0; tick < 700; ++tick)
+            ASSERT_EQ(stays.played.at(tick)[2], tick < silent || tick >= back ? botInput(2, tick) : Input{}) << tick;
     }
 }
 

@@ -70,7 +70,7 @@ TEST_F(Lateness, APlayerThatComesBackTakesTheHostsInputsAndGoesOnWithItsOwn) {
 
 TEST_F(Lateness, InLockstepAHopelessPlayerIsDropped) {
     start({.rules = {.mode = SyncMode::Lockstep, .maxWait = 3s}});
-    for (int turn = 0; turn < 4; ++turn) {
+    for (int turn = 0; turn < 10; ++turn) {
         ill->crashed = true;
         table.runFor(1500ms);
         ill->crashed = false;

@@ -46,6 +46,8 @@ TEST_F(Takeover, ByAGuestThatIsBehindUndoesNoConfirmedTickAndPlaysEachOrderOnce)
     far->match->sendOrder(2, Bytes{2});
     table.runFor(250ms);
     far->match->sendOrder(2, Bytes{3});
+    table.network.setConditions(host->address, far->address, {.loss = 1});
+    table.runFor(100ms);
     host->crashed = true;
     table.network.partition(host->address, 1);
     migrateTo(far);

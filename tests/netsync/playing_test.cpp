@@ -64,7 +64,7 @@ TEST(Match, EachInputIsAskedForOnceAndAheadByTheDelay) {
 
 TEST(Match, PredictionStopsAtTheWindow) {
     Table table;
-    const auto& host = table.host({.seats = {0}}, {.rules = {.window = 7, .lastTick = 300}});
+    const auto& host = table.host({.seats = {0}}, {.rules = {.window = 7, .lastTick = 300, .maxWait = 5s}});
     const auto& guest = table.join({.seats = {1}});
     table.runFor(1s);
     table.network.partition(guest.address, 1);
@@ -186,7 +186,7 @@ TEST(Match, BadOptionsAreRefusedByName) {
         return errorOf([&] { Match<Fixed>::host(pit.world, pit.logic(), peer, {.rules = rules}); }).place();
     };
     EXPECT_EQ(placeOf({}, {.players = 17}), "players");
-    EXPECT_EQ(placeOf({}, {.window = 0}), "window");
+    EXPECT_EQ(placeOf({}, {.window = -1}), "window");
     EXPECT_EQ(placeOf({}, {.lastTick = -1}), "lastTick");
     EXPECT_EQ(placeOf({.seats = {0}}, {}), "input");
     EXPECT_EQ(placeOf({.seats = {2}, .input = botInput}, {}), "seats");

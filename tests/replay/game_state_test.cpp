@@ -95,19 +95,17 @@ TEST(GameState, TheWidthOfAnIntegerReachesNeitherHashNorFile) {
     EXPECT_EQ(here.hash(), there.hash());
 }
 
-TEST(GameState, AnImportOfOtherPartsIsRefusedByNameAndChangesNothing) {
+TEST(GameState, AnImportOfAPartOfAnotherTypeIsRefusedByNameAndChangesNothing) {
     std::vector<Unit> units;
-    Fixed gold;
-    bool paused = true;
+    std::string gold = "much";
     GameState other;
     other.add("units", units);
     other.add("gold", gold);
     Army army;
-    EXPECT_TRUE(mentions(errorOf([&] { army.state.importState(other.exportState()); }).what(), "gold"));
-    EXPECT_TRUE(mentions(errorOf([&] { other.importState(army.state.exportState()); }).what(), "paused"));
-    other.add("paused", paused);
-    EXPECT_EQ(errorOf([&] { army.state.importState(other.exportState()); }).code(), ErrorCode::Incompatible);
-    EXPECT_EQ(army.state.hash(), Army().state.hash());
+    const Error error = errorOf([&] { other.importState(army.state.exportState()); });
+    EXPECT_EQ(error.code(), ErrorCode::Incompatible);
+    EXPECT_TRUE(mentions(error.what(), "gold"));
+    EXPECT_TRUE(units.empty());
 }
 
 TEST(GameState, AnyDamagedByteIsRefused) {

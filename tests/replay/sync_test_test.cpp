@@ -60,7 +60,7 @@ TEST(SyncTest, FindsAFuseThatOnlyAWrongGuessMoves) {
         if (world.tick() == fuseEnds) yard.score += 100;
         yard.tick(inputs);
     };
-    const auto press = [](Tick tick) { return std::vector{tick / 5 == 2 ? Input{1} : Input{}}; };
+    const auto press = [](Tick tick) { return std::vector<Input>{tick / 5 == 2 ? Input{1} : Input{}}; };
     const SyncTestResult result = syncTest(yard.world, logic, {.ticks = 100, .inputs = press});
     EXPECT_EQ(result.trial, SyncTrial::Misprediction);
     EXPECT_EQ(result.firstBadTick, 45);

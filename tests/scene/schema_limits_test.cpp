@@ -23,12 +23,15 @@ bool isRelational(const std::string& refusal) {
     constexpr std::array causes{
         // A name or an index that nothing has
         "unknown body", "unknown character", "unknown joint", "unknown layer", "unknown shape name", "unknown material",
-        "unknown zone", "unknown level", "unknown spring", "unknown soft", "there is no capability",
+        "unknown zone", "unknown level", "unknown spring", "unknown soft", "unknown vehicle", "there is no capability",
         "there is no value", "is out of range: there are", "counted from 0", "particle: must be from",
         "next to each other",
         // A limit that depends on another key
         "a body that moves may be", "only a kinematic body", "one for each layer", "the world has room for",
         "from the body's origin", "connectedAnchor: must be from -500", "crouchHeight: must be", "they are crossed",
+        "one for each cell", "that of the first row", "past the edge of the heightfield", "drives nothing",
+        "on an axle already", "].rpm: must be from 20001", "shiftDownRpm: must be from 0 to", "slide: must be from 0.",
+        "must be across up",
         // A limit on several numbers together
         "must be at most 1000 rad/s", "km across", "the hull is flat", "particles in a soft body", " m long",
         "for links of"};

@@ -54,12 +54,33 @@ void writeCharacters(JsonWriter& json, const World<R>& world) {
         if (name.empty()) continue;
         const CharacterState<R> state = world.characterState(character);
         json.key(name).beginObject().field("position", state.position).field("velocity", state.velocity);
-        json.field("grounded", state.ground.has_value()).field("crouching", state.crouching);
+        json.field("grounded", state.ground.has_value()).field("crouching", state.crouching).field("up", state.up);
         if (state.ground) {
             json.key("ground").beginObject().field("body", labelOf(world, state.ground->body));
             json.field("normal", state.ground->normal).field("velocity", state.ground->velocity).endObject();
         }
         json.endObject();
+    }
+    json.endObject();
+}
+
+template <Number R>
+void writeVehicles(JsonWriter& json, const World<R>& world) {
+    const std::vector<VehicleId> vehicles = world.vehicles();
+    if (vehicles.empty()) return;
+    json.key("vehicles").beginObject();
+    for (const VehicleId vehicle : vehicles) {
+        const std::string name = world.vehicleDefinition(vehicle).name;
+        if (name.empty()) continue;
+        const VehicleState<R> state = world.vehicleState(vehicle);
+        json.key(name).beginObject().field("gear", state.gear).field("rpm", state.rpm).key("wheels").beginList();
+        for (const WheelState<R>& wheel : state.wheels) {
+            json.beginObject().field("grounded", wheel.grounded).field("load", wheel.load).field("spin", wheel.spin);
+            json.field("position", wheel.pose.position).field("rotation", wheel.pose.rotation);
+            json.field("compression", wheel.compression).field("steerAngle", wheel.steerAngle);
+            json.field("forwardSlip", wheel.forwardSlip).field("sideSlip", wheel.sideSlip).endObject();
+        }
+        json.endList().endObject();
     }
     json.endObject();
 }
@@ -87,6 +108,8 @@ void writeDetails(JsonWriter& json, const Party& party, const std::string& side)
     if (party.collider != 0) json.field("collider" + side, party.collider);
     if (party.instance != noInstance) json.field("instance" + side, party.instance);
     if (party.userValue != 0) json.field("userValue" + side, party.userValue);
+    if (party.triangle != noTriangle)
+        json.field("triangle" + side, party.triangle).field("material" + side, party.material);
 }
 
 template <Number R>
@@ -143,6 +166,7 @@ std::string traceLine(const World<R>& world, const std::vector<QueryAnswer<R>>& 
     writeBodies(json, world);
     writeCharacters(json, world);
     writeJoints(json, world);
+    writeVehicles(json, world);
     writeSoftBodies(json, world);
     writeEvents(json, world);
     writeAnswers(json, world, answers);

@@ -81,7 +81,7 @@ std::string DrawnObjects<R>::appearanceOf(BodyId body) {
         json.beginObject().field("shape", shapeOf(collider.shape));
         if (collider.position != Vec3<R>{}) json.field("position", collider.position);
         if (collider.rotation != Quat<R>{}) json.field("rotation", collider.rotation);
-        if (collider.trigger) json.field("trigger", true);
+        if (collider.trigger || collider.queryOnly) json.field("trigger", true);
         json.endObject();
     }
     return membersOf(json.endList());
@@ -122,12 +122,38 @@ void DrawnObjects<R>::updateSprings(Tick tick) {
     springs_.setAll(tick, texts);
 }
 
+// A wheel is drawn as a body of its own. The keys of wheels come after those of all slots.
+template <Number R>
+void DrawnObjects<R>::updateWheels(Tick tick) {
+    const auto keyOf = [](int wheel) { return 2 * limits::bodies + static_cast<std::uint32_t>(wheel); };
+    std::set<int> ended = std::exchange(drawnVehicles_, {});
+    for (const auto& [id, number] : things_.vehicles.living()) {
+        drawnVehicles_.insert(number);
+        if (ended.erase(number) > 0) continue;
+        const VehicleDef<R> def = world_.vehicleDefinition(id);
+        for (std::size_t i = 0; i < def.wheels.size(); ++i) {
+            const WheelDef<R>& wheel = def.wheels[i];
+            const int thing = things_.wheels[number][i];
+            JsonWriter json;
+            json.beginObject().field("thing", thing).field("enabled", true).field("motion", "wheel");
+            json.field("center", Vec3<R>{}).key("colliders").beginList().beginObject();
+            json.field("shape",
+                       shapeOf(Cylinder<R>{wheel.radius, wheel.width > 0 ? wheel.width : wheel.radius * R(0.6)}));
+            json.field("rotation", Quat<R>::fromRotationVector({half(pi<R>), 0, 0})).endObject();
+            appearances_.set(keyOf(thing), tick, membersOf(json.endList()));
+        }
+    }
+    for (const int vehicle : ended)
+        for (const int wheel : things_.wheels[vehicle]) appearances_.set(keyOf(wheel), tick, {});
+}
+
 template <Number R>
 void DrawnObjects<R>::update(Tick tick, const WorldChanges& changes) {
     for (const BodyId body : changes.edited) appearances_.set(body.index, tick, body ? appearanceOf(body) : "");
     for (const JointId joint : changes.joints) joints_.set(joint.index, tick, joint ? jointOf(joint) : "");
     if (changes.zones) updateZones(tick);
     if (changes.springs) updateSprings(tick);
+    updateWheels(tick);
 }
 
 template <Number R>

@@ -3,6 +3,8 @@
 
 #include "viewer/src/things.hpp"
 
+#include <set>
+
 namespace samestep::viewer {
 
 /// Objects described by JSON text. When an object's text changes, its entry ends at that tick and another begins.
@@ -37,12 +39,14 @@ private:
     std::string jointOf(JointId joint);
     void updateZones(Tick tick);
     void updateSprings(Tick tick);
+    void updateWheels(Tick tick);
 
     const World<R>& world_;
     Things<R>& things_;
     std::vector<std::string> shapes_;
     std::map<std::string, std::size_t> shapeNumbers_;
     Lifetimes appearances_, joints_, zones_, springs_;
+    std::set<int> drawnVehicles_;
 };
 
 }  // namespace samestep::viewer

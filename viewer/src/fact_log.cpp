@@ -7,10 +7,6 @@
 
 namespace samestep::viewer {
 namespace {
-struct StoredField {
-    std::string path, value;
-};
-std::vector<StoredField> listGameState(ByteSpan, std::size_t) { return {}; }  // TEMPORARY
 
 /// To look at a thing and find it unchanged costs time and no space, so it counts for this much less than a record.
 constexpr std::size_t looksPerRecord = 16;
@@ -86,11 +82,37 @@ void FactLog<R>::describeCharacter(BodyId id) {
     vector("position", state.position);
     vector("velocity", state.velocity);
     flag("crouching", state.crouching);
+    vector("up", state.up);
     flag("grounded", state.ground.has_value());
     if (!state.ground) return;
     body("ground.body", state.ground->body, "a removed body");
     vector("ground.normal", state.ground->normal);
     vector("ground.velocity", state.ground->velocity);
+}
+
+template <Number R>
+void FactLog<R>::describe(VehicleId id) {
+    const VehicleState<R> state = world_.vehicleState(id);
+    body("body", world_.vehicleDefinition(id).body, "a removed body");
+    number("throttle", state.input.throttle);
+    number("brake", state.input.brake);
+    number("steer", state.input.steer);
+    number("handbrake", state.input.handbrake);
+    number("gear", R(state.gear));
+    number("rpm", state.rpm);
+}
+
+template <Number R>
+void FactLog<R>::describe(const WheelState<R>& wheel) {
+    vector("position", wheel.pose.position);
+    flag("grounded", wheel.grounded);
+    if (wheel.grounded) body("ground.body", wheel.ground.body, "a removed body");
+    number("load", wheel.load);
+    number("compression", wheel.compression);
+    number("spin", wheel.spin);
+    number("steerAngle", wheel.steerAngle);
+    number("forwardSlip", wheel.forwardSlip);
+    number("sideSlip", wheel.sideSlip);
 }
 
 template <Number R>
@@ -171,7 +193,7 @@ void FactLog<R>::noteChanged(BodyId id) {
 template <Number R>
 std::size_t FactLog<R>::cost() const {
     return due_.size() + characters_.size() + things_.joints.size() + things_.springs.size() + things_.zones.size() +
-           things_.softBodies.size();
+           things_.softBodies.size() + 5 * things_.wheels.size();
 }
 
 template <Number R>
@@ -195,7 +217,15 @@ std::size_t FactLog<R>::keep(Tick tick) {
     keepAll(things_.springs.living());
     keepAll(things_.zones.living());
     keepAll(things_.softBodies.living());
-    return records + (looks - records) / looksPerRecord;
+    keepAll(things_.vehicles.living());
+    for (const auto& [id, vehicle] : things_.vehicles.living()) {
+        auto thing = things_.wheels[vehicle].begin();
+        for (const WheelState<R>& wheel : world_.vehicleState(id).wheels) {
+            describe(wheel);
+            records += commit(*thing++, tick) ? 1 : 0;
+        }
+    }
+    return records + (std::max(looks, records) - records) / looksPerRecord;
 }
 
 template <Number R>

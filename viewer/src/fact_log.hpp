@@ -46,6 +46,8 @@ private:
     void describeCharacter(BodyId id);
     void describe(JointId id);
     void describe(SpringId id);
+    void describe(VehicleId id);
+    void describe(const WheelState<R>& wheel);
     void describe(ZoneId id);
     void describe(SoftId id);
 

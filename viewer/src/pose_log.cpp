@@ -41,6 +41,10 @@ template <Number R>
 void PoseLog<R>::keep(Tick tick) {
     for (const auto& [body, number] : due_.take())
         if (things_.bodies.numberOf(body) == number) add(body, number, tick);
+    for (const auto& [id, vehicle] : things_.vehicles.living()) {
+        auto thing = things_.wheels[vehicle].begin();
+        for (const WheelState<R>& wheel : world_.vehicleState(id).wheels) add(*thing++, tick, wheel.pose, false);
+    }
     lastKept_ = tick;
 }
 

@@ -45,7 +45,7 @@ public:
 
     void noteMoved(BodyId body, Tick tick);
     /// How many samples `keep` would add.
-    std::size_t cost() const { return due_.size(); }
+    std::size_t cost() const { return due_.size() + 4 * things_.wheels.size(); }
     void keep(Tick tick);
     void write(JsonWriter& json, BinaryStore& store);
 

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include <set>
+
 namespace samestep::viewer {
 
 template <Number R>
@@ -43,6 +45,15 @@ int Things<R>::enterBody(BodyId body) {
 }
 
 template <Number R>
+int Things<R>::enterVehicle(VehicleId vehicle) {
+    const VehicleDef<R> def = world_.vehicleDefinition(vehicle);
+    const int number = enter("vehicle", vehicle, def.name);
+    for (std::vector<int>& own = wheels[number]; own.size() < def.wheels.size();)
+        own.push_back(enter("wheel", vehicle, nameOf(number) + " wheel " + std::to_string(own.size())));
+    return number;
+}
+
+template <Number R>
 void Things<R>::update(Tick tick, const WorldChanges& changes) {
     for (const BodyId body : changes.edited) seat(bodies, body, body ? enterBody(body) : -1, tick);
     for (const JointId joint : changes.joints)
@@ -54,6 +65,12 @@ void Things<R>::update(Tick tick, const WorldChanges& changes) {
     if (changes.zones)
         seatAll(zones, world_.zones(), tick,
                 [&](ZoneId id) { return enter("zone", id, world_.zoneDefinition(id).name); });
+    seatAll(vehicles, world_.vehicles(), tick, [&](VehicleId id) { return enterVehicle(id); });
+    std::set<int> living;
+    for (const auto& entry : vehicles.living()) living.insert(entry.number);
+    for (const auto& [vehicle, numbers] : wheels)
+        for (const int number : numbers)
+            things_[static_cast<std::size_t>(number)].life.set(tick, living.contains(vehicle));
     seatAll(softBodies, world_.softBodies(), tick, [&](SoftId id) {
         static constexpr std::array kinds{"rope", "cloth", "liquid"};
         const SoftState<R> state = world_.softState(id);

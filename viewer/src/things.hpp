@@ -61,6 +61,9 @@ public:
     Roster<SpringId> springs;
     Roster<ZoneId> zones;
     Roster<SoftId> softBodies;
+    Roster<VehicleId> vehicles;
+    /// By a vehicle's number: those of its wheels.
+    std::map<int, std::vector<int>> wheels;
 
 private:
     struct Thing {
@@ -79,6 +82,7 @@ private:
     template <class Id, class EnterOne>
     void seatAll(Roster<Id>& roster, const std::vector<Id>& ids, Tick tick, const EnterOne& enterOne);
     int enterBody(BodyId body);
+    int enterVehicle(VehicleId vehicle);
 
     const World<R>& world_;
     std::vector<Thing> things_;

@@ -41,7 +41,7 @@ export class Address {
 
   private fragment(): string {
     const { time, selected, hidden, on, plotted } = this.session.state;
-    const query = new URLSearchParams({ tick: String(Math.floor(time)), on: [...on].join() });
+    const query = new URLSearchParams({ tick: String(Math.floor(time)), on: switches.flatMap(([id]) => (on.has(id) ? id : [])).join() });
     if (selected) query.set("select", selected.id);
     if (selected) query.set("plot", plotted);
     for (const item of hidden) query.append("hide", item.id);

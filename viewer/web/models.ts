@@ -8,7 +8,7 @@ const colorsOf = (...hexes: number[]): THREE.Color[] => hexes.map((hex) => new T
 /** Things take these in turn, so that neighbours differ. */
 export const palettes = {
   dynamic: colorsOf(0xf2b134, 0xef8354, 0x5fb0e8, 0x8ac926, 0xe36397, 0xb79ced),
-  static: colorsOf(0xb4bccb, 0x9aa6ba, 0xc4c0b8),
+  static: colorsOf(0xcdd4e0, 0xc2ccdc, 0xd8d4cc),
   kinematic: colorsOf(0x4fc3a1),
   character: colorsOf(0x4fc3a1),
   wheel: colorsOf(0x23272e),

@@ -39,6 +39,8 @@ struct Filter {
     std::uint32_t mask = 0xffffffff;
     /// Zero is no group.
     std::uint32_t group = 0;
+    /// If not, it meets nothing, whatever its layers. Queries still see it.
+    bool collides = true;
 
     /// Compares every member.
     friend bool operator==(const Filter&, const Filter&) = default;
@@ -105,6 +107,10 @@ struct Collider {
     Vec3<R> oneWay;
     /// What it sends when it is touched or entered.
     std::vector<Message> messages;
+    /// Only queries see it, as a hit box needs. It has no mass, meets nothing and trips no trigger.
+    bool queryOnly = false;
+    /// For a mesh or heightfield that has materials, by their numbers. A triangle with none here has `material`.
+    std::vector<Material<R>> materials;
 };
 
 /// What is not given comes from the colliders and their densities.
@@ -157,7 +163,7 @@ struct BodyDef {
     bool startAsleep = false;
     /// A disabled body keeps its state but takes no part.
     bool enabled = true;
-    /// No body tunnels through static ones. With this, it does not tunnel through moving ones either.
+    /// No body tunnels through static or kinematic ones. With this, it does not tunnel through dynamic ones either.
     bool ccd = false;
     /// Whether its contacts give events.
     bool contactEvents = false;
@@ -165,6 +171,8 @@ struct BodyDef {
     std::uint64_t userValue = 0;
     /// If not empty, the body goes when that level does, and has its values.
     LevelId level;
+    /// Whether the world's contact rule is asked about its contacts.
+    bool decidesContacts = false;
 };
 
 /// Where one copy of a definition goes, in that definition's frame.

@@ -1,4 +1,4 @@
-// Characters: upright capsules that walk by casting and sliding. Each is a kinematic body, and goes by its `BodyId`.
+// Characters: capsules that walk by casting and sliding. Each is a kinematic body, and goes by its `BodyId`.
 #pragma once
 
 #include <samestep/body.hpp>
@@ -39,6 +39,18 @@ struct CharacterDef {
     std::uint64_t userValue = 0;
     /// If not empty, it goes when that level does.
     LevelId level;
+    /// From its feet to its head. Any length but zero.
+    Vec3<R> up{0, 1, 0};
+    /// Whether its up turns against the gravity at its place, in every tick.
+    bool followsGravity = false;
+    /// m/s² with which it takes up the velocity of `walk`. Without one, it does at once.
+    std::optional<R> acceleration;
+    /// The same for slowing down, and for any change in the air. Each is `acceleration` if not given.
+    std::optional<R> braking, airAcceleration;
+    /// Whether it shoves the characters in its way, by its share of their two masses.
+    bool pushesCharacters = false;
+    /// Along the world's axes. It keeps to a plane with one.
+    Axes lockTranslation;
 };
 
 /// What a character stands on.
@@ -65,6 +77,8 @@ struct CharacterState {
     std::optional<Ground<R>> ground;
     /// Stays true until there is room to stand.
     bool crouching = false;
+    /// A unit vector.
+    Vec3<R> up{0, 1, 0};
 };
 
 }  // namespace samestep

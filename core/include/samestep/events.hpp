@@ -19,6 +19,10 @@ struct Party {
     std::uint64_t userValue = 0;
     /// The body's `World::identity`.
     Hash identity = 0;
+    /// For a hit or a contact on a mesh or heightfield: the place in its `triangles()`. Otherwise `noTriangle`.
+    std::uint32_t triangle = noTriangle;
+    /// That triangle's place in `Collider::materials`.
+    std::uint32_t material = 0;
 };
 
 /// Contacts and triggers report once for each pair of bodies.
@@ -38,6 +42,24 @@ struct Event {
     std::string target, text;
     /// For `JointBreak`, where `a` is the joint's body, `b` the connected one and `point` the anchor.
     JointId joint;
+};
+
+/// A contact that a game's rule may change before the solver sees it. See `World::setContactRule`.
+template <Number R>
+struct PendingContact {
+    /// `a` is dynamic. At least one of the two has `BodyDef::decidesContacts`.
+    Party a, b;
+    /// The normal points from `a` to `b`.
+    Vec3<R> point, normal;
+    /// Negative in overlap. A fast pair comes up while it is still as far apart as it goes in a tick.
+    R distance;
+
+    /// If not, the two pass through each other in this tick, and give no event.
+    bool enabled = true;
+    /// As the materials have given them. The first goes from 0 to 100, and the second to 1.
+    R friction, restitution;
+    /// How the surface of `b` drags `a`, like a conveyor, along the world's axes.
+    Vec3<R> surfaceVelocity;
 };
 
 /// Says which event it is, whatever its tick: its type, its parties' identities, its text and its joint. It is the same

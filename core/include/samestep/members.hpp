@@ -9,6 +9,7 @@
 #include <samestep/random.hpp>
 #include <samestep/soft.hpp>
 #include <samestep/tick.hpp>
+#include <samestep/vehicle.hpp>
 
 namespace samestep::core {
 
@@ -26,7 +27,7 @@ void members(Handle<Tag>& h, const auto& visit) {
     SAMESTEP_LIST(h.index, h.generation);
 }
 void members(Axes& a, const auto& visit) { SAMESTEP_LIST(a.x, a.y, a.z); }
-void members(Filter& f, const auto& visit) { SAMESTEP_LIST(f.layers, f.mask, f.group); }
+void members(Filter& f, const auto& visit) { SAMESTEP_LIST(f.layers, f.mask, f.group, f.collides); }
 void members(Layers& l, const auto& visit) { SAMESTEP_LIST(l.names, l.matrix); }
 void members(Message& m, const auto& visit) { SAMESTEP_LIST(m.when, m.target, m.text, m.onlyTag); }
 void members(Plane& /*plane*/, const auto& visit) { SAMESTEP_LIST(); }
@@ -61,7 +62,9 @@ void members(PlayerDef<R>& p, const auto& visit) {
 template <Number R>
 void members(CharacterDef<R>& c, const auto& visit) {
     SAMESTEP_LIST(c.name, c.tag, c.position, c.radius, c.height, c.crouchHeight, c.maxSlope, c.stepHeight, c.mass,
-                  c.maxPushForce, c.gravityFactor, c.filter, c.contactEvents, c.userValue, c.level);
+                  c.maxPushForce, c.gravityFactor, c.filter, c.contactEvents, c.userValue, c.level, c.up,
+                  c.followsGravity, c.acceleration, c.braking, c.airAcceleration, c.pushesCharacters,
+                  c.lockTranslation);
 }
 template <Number R>
 void members(Material<R>& m, const auto& visit) {
@@ -74,14 +77,15 @@ void members(MaterialPair<R>& p, const auto& visit) {
 }
 template <Number R>
 void members(Collider<R>& c, const auto& visit) {
-    SAMESTEP_LIST(c.shape, c.position, c.rotation, c.material, c.filter, c.trigger, c.oneWay, c.messages);
+    SAMESTEP_LIST(c.shape, c.position, c.rotation, c.material, c.filter, c.trigger, c.oneWay, c.messages, c.queryOnly,
+                  c.materials);
 }
 template <Number R>
 void members(BodyDef<R>& b, const auto& visit) {
     SAMESTEP_LIST(b.name, b.tag, b.motion, b.position, b.rotation, b.scale, b.velocity, b.angularVelocity, b.colliders,
                   b.mass, b.centerOfMass, b.inertia, b.gravityFactor, b.linearDamping, b.angularDamping, b.lockRotation,
                   b.lockTranslation, b.surfaceVelocity, b.surfaceAngularVelocity, b.startAsleep, b.enabled, b.ccd,
-                  b.contactEvents, b.userValue, b.level);
+                  b.contactEvents, b.userValue, b.level, b.decidesContacts);
 }
 
 template <Number R>
@@ -173,11 +177,61 @@ void members(LiquidDef<R>& l, const auto& visit) {
     SAMESTEP_LIST(l.name, l.blocks, l.radius, l.density, l.settings, l.level);
 }
 
+template <Number R>
+void members(HeightfieldEdit<R>& e, const auto& visit) {
+    SAMESTEP_LIST(e.column, e.row, e.columns, e.heights, e.materials);
+}
+template <Number R>
+void members(SlipCurve<R>& s, const auto& visit) {
+    SAMESTEP_LIST(s.peak, s.slide, s.slidingGrip);
+}
+template <Number R>
+void members(WheelDef<R>& w, const auto& visit) {
+    SAMESTEP_LIST(w.position, w.radius, w.travel, w.frequency, w.damping, w.friction, w.mass, w.maxSteer, w.driveTorque,
+                  w.brakeTorque, w.handbrakeTorque, w.width, w.forwardSlip, w.sideSlip);
+}
+template <Number R>
+void members(AxleDef<R>& a, const auto& visit) {
+    SAMESTEP_LIST(a.left, a.right, a.antiRoll, a.torqueShare, a.lockingTorque);
+}
+template <Number R>
+void members(TorquePoint<R>& p, const auto& visit) {
+    SAMESTEP_LIST(p.rpm, p.torque);
+}
+template <Number R>
+void members(EngineDef<R>& e, const auto& visit) {
+    SAMESTEP_LIST(e.curve, e.gears, e.reverseGear, e.finalDrive, e.shiftUpRpm, e.shiftDownRpm, e.shiftTime);
+}
+template <Number R>
+void members(VehicleDef<R>& v, const auto& visit) {
+    SAMESTEP_LIST(v.name, v.body, v.wheels, v.axles, v.engine, v.forward, v.up, v.ackermann, v.tracked);
+}
+template <Number R>
+void members(DriveInput<R>& d, const auto& visit) {
+    SAMESTEP_LIST(d.throttle, d.brake, d.steer, d.handbrake, d.gear);
+}
+
+/// What a game's rule has made of a contact, as a replay keeps it.
+template <Number R>
+struct ContactDecision {
+    /// Its place among those that the rule was asked about in the step.
+    std::uint32_t contact = 0;
+    bool enabled = true;
+    R friction, restitution;
+    Vec3<R> surfaceVelocity;
+};
+template <Number R>
+void members(ContactDecision<R>& d, const auto& visit) {
+    SAMESTEP_LIST(d.contact, d.enabled, d.friction, d.restitution, d.surfaceVelocity);
+}
+
 // No command takes these, but a game may keep them.
 
 void members(Random& r, const auto& visit) { SAMESTEP_LIST(r.state); }
 void members(Gamepad& g, const auto& visit) { SAMESTEP_LIST(g.axes, g.buttons); }
-void members(Party& p, const auto& visit) { SAMESTEP_LIST(p.body, p.collider, p.instance, p.userValue, p.identity); }
+void members(Party& p, const auto& visit) {
+    SAMESTEP_LIST(p.body, p.collider, p.instance, p.userValue, p.identity, p.triangle, p.material);
+}
 void members(TickOrder& o, const auto& visit) { SAMESTEP_LIST(o.player, o.data); }
 void members(RaisedEvent& e, const auto& visit) { SAMESTEP_LIST(e.kind, e.a, e.b, e.data, e.detail, e.identity); }
 template <Number R>
@@ -202,7 +256,7 @@ void members(Ground<R>& g, const auto& visit) {
 }
 template <Number R>
 void members(CharacterState<R>& c, const auto& visit) {
-    SAMESTEP_LIST(c.position, c.velocity, c.ground, c.crouching);
+    SAMESTEP_LIST(c.position, c.velocity, c.ground, c.crouching, c.up);
 }
 template <Number R>
 void members(JointState<R>& j, const auto& visit) {
@@ -219,6 +273,16 @@ void members(ColliderState<R>& c, const auto& visit) {
 template <Number R>
 void members(ContactPoint<R>& c, const auto& visit) {
     SAMESTEP_LIST(c.a, c.b, c.point, c.normal, c.distance, c.asleep, c.impulse);
+}
+
+template <Number R>
+void members(WheelState<R>& w, const auto& visit) {
+    SAMESTEP_LIST(w.pose, w.grounded, w.ground, w.point, w.normal, w.load, w.compression, w.spin, w.steerAngle,
+                  w.forwardSlip, w.sideSlip);
+}
+template <Number R>
+void members(VehicleState<R>& v, const auto& visit) {
+    SAMESTEP_LIST(v.wheels, v.input, v.gear, v.rpm);
 }
 
 #undef SAMESTEP_LIST

@@ -73,6 +73,8 @@ inline constexpr int jointArm = 500;
 inline constexpr std::uint32_t layers = 32;
 /// Of each in a world.
 inline constexpr std::uint32_t levels = 1'000, zones = 10'000, springs = 100'000, softBodies = 10'000;
+/// The most vehicles in a world, and the most wheels on one.
+inline constexpr std::uint32_t vehicles = 100'000, wheels = 64;
 /// Of a game's own.
 inline constexpr std::uint32_t capabilities = 256;
 /// In one soft body.

@@ -14,6 +14,7 @@
 #include <samestep/queries.hpp>
 #include <samestep/soft.hpp>
 #include <samestep/tick.hpp>
+#include <samestep/vehicle.hpp>
 
 #include <functional>
 #include <memory>
@@ -44,6 +45,8 @@ struct WorldDef {
     bool sleep = true;
     /// The most bodies at one time. Memory is taken only as they are added.
     std::uint32_t capacity = limits::bodies;
+    /// Makes it a 2D world: every body and character moves in X and Y alone, and turns about Z alone.
+    bool planar = false;
 };
 
 /// Whether the solver uses the best instruction set that the machine has, or plain C++.
@@ -263,6 +266,8 @@ public:
     void setCcd(BodyId body, bool ccd);
     /// Whether its contacts are reported as events.
     void setContactEvents(BodyId body, bool report);
+    /// As `BodyDef::decidesContacts`.
+    void setDecidesContacts(BodyId body, bool decides);
     /// A number of the game's own, which events and hits carry.
     void setUserValue(BodyId body, std::uint64_t value);
     /// `collider` is a place in the body's list.
@@ -271,6 +276,14 @@ public:
     void setMaterial(BodyId body, std::uint32_t collider, const Material<R>& material);
     /// Decides which other colliders this one meets.
     void setFilter(BodyId body, std::uint32_t collider, const Filter& filter);
+    /// Returns its place in the body's list, which is the last. A character takes only triggers and `queryOnly` ones.
+    std::uint32_t addCollider(BodyId body, const Collider<R>& collider);
+    /// The later ones move up a place. The next step reports the end of what only this collider touched.
+    void removeCollider(BodyId body, std::uint32_t collider);
+    /// In the body's frame. For a trigger or a `queryOnly` collider it is cheap, and wakes nothing.
+    void setColliderPose(BodyId body, std::uint32_t collider, const Vec3<R>& position, const Quat<R>& rotation = {});
+    /// Gives the collider `CookedShape::edited`. A replay keeps only the edit.
+    void editHeightfield(BodyId body, std::uint32_t collider, const HeightfieldEdit<R>& edit);
 
     // Joints. Changing one wakes its bodies, and so does adding one after the first step. It goes with either body.
 
@@ -311,6 +324,8 @@ public:
     bool jump(BodyId character, R speed);
     /// It crouches in the next step, and stands up as soon as there is room.
     void crouch(BodyId character, bool crouching = true);
+    /// Turns it about its feet, the shortest way. The velocity of `walk` turns along.
+    void setUp(BodyId character, const Vec3<R>& up);
 
     /// Whether `addCharacter` made the body.
     bool isCharacter(BodyId body) const;
@@ -383,6 +398,23 @@ public:
     /// With its rest length filled in.
     SpringDef<R> springDefinition(SpringId spring) const;
 
+    // Vehicles
+
+    /// A body can be the chassis of one. The vehicle goes with it, and is idle while it is not dynamic.
+    VehicleId addVehicle(const VehicleDef<R>& def);
+    /// Leaves the body.
+    void removeVehicle(VehicleId vehicle);
+    /// Holds until the next call, and wakes the body.
+    void drive(VehicleId vehicle, const DriveInput<R>& input);
+    /// An empty handle if no vehicle has that name.
+    VehicleId findVehicle(std::string_view name) const;
+    /// In order of creation.
+    std::vector<VehicleId> vehicles() const;
+    /// As it was added, with its axles in the order of their left wheels.
+    VehicleDef<R> vehicleDefinition(VehicleId vehicle) const;
+    /// Its wheels, input and engine.
+    VehicleState<R> vehicleState(VehicleId vehicle) const;
+
     // Ropes, cloth and liquids. Each kind needs its capability, and stands still while that is off.
 
     /// A row of particles.
@@ -431,6 +463,11 @@ public:
     /// Listeners are not state: one stays with the body's `identity` through a rollback. An empty function takes it
     /// away.
     void setListener(BodyId body, std::function<void(const Event<R>&)> listener);
+
+    /// Is called in each step, before the solver, for each contact of a body with `decidesContacts`. The calls come on
+    /// the stepping thread, in a fixed order. It may read the world and the game's state, but change neither. Its
+    /// decisions are recorded, so a replay needs none of its code.
+    void setContactRule(std::function<void(PendingContact<R>& contact)> rule);
 
     // Queries. Those that take a buffer fill it with the first hits, one for each body, and return that part of it.
 

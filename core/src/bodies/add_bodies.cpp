@@ -151,17 +151,9 @@ private:
         return stretched_.emplace_back(Stretched{source, stretch, solver::stretched(shape, stretch)}).shape;
     }
 
-    ColliderRecord<R> planCollider(const Collider<R>& collider, const Mat3<R>& stretch) {
-        ColliderRecord<R> record{.layers = collider.filter.layers,
-                                 .mask = collider.filter.mask,
-                                 .group = collider.filter.group,
-                                 .trigger = collider.trigger ? std::uint8_t{1} : std::uint8_t{0}};
+    ColliderRecord<R> planStretched(const Collider<R>& collider, const Mat3<R>& stretch) {
+        ColliderRecord<R> record = planCollider(collider);
         record.position = checkedStretch("position", stretch, collider.position, limits::staticSize);
-        record.rotation = checkRotation("rotation", collider.rotation);
-        checkComponents("oneWay", collider.oneWay, 1000, "");
-        record.oneWay = normalized(collider.oneWay);
-        within([] { return "material"; }, [&] { putMaterial(record, collider.material); });
-        encodeMessages(collider.messages);
         within([] { return "shape"; },
                [&] {
                    if (stretch == Mat3<R>{}) return putShape(record, collider.shape, sim_.caches.shapes);
@@ -194,6 +186,7 @@ private:
         record.set(BodyRecord<R>::Enabled, def.enabled);
         record.set(BodyRecord<R>::Ccd, def.ccd);
         record.set(BodyRecord<R>::ContactEvents, def.contactEvents);
+        record.set(BodyRecord<R>::DecidesContacts, def.decidesContacts);
         MassDef<R> mass{def.mass, {}, def.inertia};
         if (def.centerOfMass)
             mass.centerOfMass = checkedStretch("centerOfMass", stretch, *def.centerOfMass, limits::staticSize);
@@ -204,6 +197,7 @@ private:
     void plan(const BodyDef<R>& def, const Transform<R>& pose, const Mat3<R>& stretch, std::uint32_t instance) {
         Planned planned{&def, planName(def, instance), planRecord(def, stretch)};
         planned.record.instance = instance;
+        if (sim_.state.globals().planar != 0) lockToPlane(planned.record, pose.rotation);
         planned.record.level = checkLevel(sim_.state, def.level);
         checkVelocity("velocity", def.velocity);
         checkSpin("angularVelocity", def.angularVelocity);
@@ -213,7 +207,7 @@ private:
         const std::size_t first = colliders_.size();
         for (std::uint32_t i = 0; i < def.colliders.size(); ++i) {
             colliders_.push_back(within([&] { return indexed("colliders", i); },
-                                        [&] { return planCollider(def.colliders[i], stretch); }));
+                                        [&] { return planStretched(def.colliders[i], stretch); }));
             colliders_.back().ordinal = i;
         }
         solver::MassProperties<R>& massProperties = planned.massProperties =
@@ -251,11 +245,7 @@ private:
         for (std::size_t i = 0; i < def.colliders.size(); ++i) {
             ColliderRecord<R>& record = colliders_[firstPlanned + i];
             record.body = body;
-            record.serial = state.writeGlobals().nextSerial++;
-            record.materialName = state.texts.add(def.colliders[i].material.name);
-            record.messages = state.texts.add(encodeMessages(def.colliders[i].messages));
-            const std::uint32_t slot = state.colliders.allocate();
-            state.colliders.write(slot) = record;
+            const std::uint32_t slot = storeCollider(state, record, def.colliders[i]);
             (last == none ? first : state.colliders.write(last).next) = slot;
             last = slot;
         }

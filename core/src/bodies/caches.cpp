@@ -136,15 +136,16 @@ void Caches<R>::bind(std::uint32_t body) {
     colliders.resize(std::max<std::size_t>(colliders.size(), state_.colliders.size()));
     state_.forEachCollider(body, [&](std::uint32_t at) {
         const ColliderRecord<R>& collider = state_.colliders[at];
-        const bool centered = collider.position == state_.massProperties[body].center && collider.rotation == Quat<R>{};
         const bool oneWay = collider.oneWay != Vec3<R>{};
-        colliders[at] = {{collider.kind, collider.extent}, {}, collider.next, centered, oneWay};
+        colliders[at] = {{collider.kind, collider.extent}, {}, collider.next, isCentered(collider), oneWay};
         cache.bounces |= collider.restitution > 0;
+        for (std::uint32_t entry = collider.firstMaterial; entry != none; entry = state_.palettes[entry].next)
+            cache.bounces |= state_.palettes[entry].restitution > 0;
         if (collider.shapeKey == 0) return;
         if (at >= shapeKeys_.size()) shapeKeys_.resize(at + 1);
         shapes.retain(shapeKeys_[at] = collider.shapeKey);
         colliders[at].geometry =
-            shapes.geometry(collider.shapeKey, record.motion == Motion::Dynamic && collider.trigger == 0);
+            shapes.geometry(collider.shapeKey, record.motion == Motion::Dynamic && collider.isSolid());
     });
     updatePose(body);
     if (!cache.present) return;
@@ -161,7 +162,7 @@ void Caches<R>::bind(std::uint32_t body) {
                         .isTrigger = collider.trigger != 0,
                         .watched = watched && collider.trigger == 0,
                         .ccd = record.has(BodyRecord<R>::Ccd) && record.motion != Motion::Static},
-                       {collider.layers, collider.mask, collider.group});
+                       collider.filter());
     });
     setAwake(body, (state_.bodyStates[body].flags & Awake) != 0 && record.motion != Motion::Static);
 }
@@ -185,6 +186,18 @@ void Caches<R>::bodyMoved(std::uint32_t body) {
     const bool isAwake = (state_.bodyStates[body].flags & Awake) != 0 && cache.motion != Motion::Static;
     if (isAwake != (cache.awakeIndex != none)) setAwake(body, isAwake);
     markStale(body);
+}
+
+template <Number R>
+bool Caches<R>::isCentered(const ColliderRecord<R>& collider) const {
+    return collider.position == state_.massProperties[collider.body].center && collider.rotation == Quat<R>{};
+}
+
+template <Number R>
+void Caches<R>::colliderMoved(std::uint32_t collider) {
+    const ColliderRecord<R>& record = state_.colliders[collider];
+    colliders[collider].centered = isCentered(record);
+    bodies[record.body].present ? bodyMoved(record.body) : updatePose(record.body);
 }
 
 template <Number R>

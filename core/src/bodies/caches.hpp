@@ -62,6 +62,8 @@ public:
     void bodyChanged(std::uint32_t body);
     /// To be called after its `BodyState` has changed.
     void bodyMoved(std::uint32_t body);
+    /// The same when a collider has moved within its body, and nothing else has changed.
+    void colliderMoved(std::uint32_t collider);
     /// The same for all of `awake`, but it does not notice those that have fallen asleep.
     void awakeBodiesMoved();
     void zonesChanged();
@@ -111,6 +113,7 @@ private:
 
     Identity identityOf(std::uint32_t body) const;
     void unbind(std::uint32_t body);
+    bool isCentered(const ColliderRecord<R>& collider) const;
     void bind(std::uint32_t body);
     void setAwake(std::uint32_t body, bool isAwake);
     void markStale(std::uint32_t body);

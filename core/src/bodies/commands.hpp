@@ -64,17 +64,34 @@ struct EditCommands {
     static void setSurfaceVelocity(BodySimulation<R>& sim, BodyId id, const Vec3<R>& linear, const Vec3<R>& angular);
     static void setCcd(BodySimulation<R>& sim, BodyId id, bool ccd);
     static void setContactEvents(BodySimulation<R>& sim, BodyId id, bool report);
+    static void setDecidesContacts(BodySimulation<R>& sim, BodyId id, bool decides);
     static void setUserValue(BodySimulation<R>& sim, BodyId id, std::uint64_t value);
-    static void setShape(BodySimulation<R>& sim, BodyId id, std::uint32_t collider, const Shape<R>& shape);
-    static void setMaterial(BodySimulation<R>& sim, BodyId id, std::uint32_t collider, const Material<R>& material);
-    static void setFilter(BodySimulation<R>& sim, BodyId id, std::uint32_t collider, const Filter& filter);
 
     static constexpr auto all =
         listOf(Command<&setMotion>{"setMotion"}, Command<&setMass>{"setMass"}, Command<&setLocks>{"setLocks"},
                Command<&setGravityFactor>{"setGravityFactor"}, Command<&setDamping>{"setDamping"},
                Command<&setSurfaceVelocity>{"setSurfaceVelocity"}, Command<&setCcd>{"setCcd"},
                Command<&setContactEvents>{"setContactEvents"}, Command<&setUserValue>{"setUserValue"},
-               Command<&setShape>{"setShape"}, Command<&setMaterial>{"setMaterial"}, Command<&setFilter>{"setFilter"});
+               Command<&setDecidesContacts>{"setDecidesContacts"});
+};
+
+// edit_colliders.cpp
+template <Number R>
+struct ColliderCommands {
+    static void setShape(BodySimulation<R>& sim, BodyId id, std::uint32_t collider, const Shape<R>& shape);
+    static void setMaterial(BodySimulation<R>& sim, BodyId id, std::uint32_t collider, const Material<R>& material);
+    static void setFilter(BodySimulation<R>& sim, BodyId id, std::uint32_t collider, const Filter& filter);
+    static std::uint32_t addCollider(BodySimulation<R>& sim, BodyId id, const Collider<R>& collider);
+    static void removeCollider(BodySimulation<R>& sim, BodyId id, std::uint32_t collider);
+    static void setColliderPose(BodySimulation<R>& sim, BodyId id, std::uint32_t collider, const Vec3<R>& position,
+                                const Quat<R>& rotation);
+    static void editHeightfield(BodySimulation<R>& sim, BodyId id, std::uint32_t collider,
+                                const HeightfieldEdit<R>& edit);
+
+    static constexpr auto all =
+        listOf(Command<&setShape>{"setShape"}, Command<&setMaterial>{"setMaterial"}, Command<&setFilter>{"setFilter"},
+               Command<&addCollider>{"addCollider"}, Command<&removeCollider>{"removeCollider"},
+               Command<&setColliderPose>{"setColliderPose"}, Command<&editHeightfield>{"editHeightfield"});
 };
 
 }  // namespace samestep::core

@@ -1,5 +1,6 @@
 #include "core/src/bodies/lifetime.hpp"
 #include "core/src/bodies/checks.hpp"
+#include "core/src/bodies/colliders.hpp"
 #include "core/src/bodies/commands.hpp"
 #include "core/src/bodies/values.hpp"
 
@@ -29,7 +30,7 @@ void wakeNeighbours(BodySimulation<R>& sim, std::uint32_t body) {
     sim.caches.placeBodies();
     const BroadPhase& proxies = sim.caches.broadPhase;
     sim.state.forEachCollider(body, [&](std::uint32_t collider) {
-        if (sim.state.colliders[collider].trigger != 0) return;
+        if (!sim.state.colliders[collider].isSolid()) return;
         sim.scratch.clear();
         proxies.collectMovable(proxies[collider].tight, sim.scratch);
         for (const std::uint32_t other : sim.scratch) {
@@ -89,13 +90,8 @@ void forgetRemovedBodies(BodySimulation<R>& sim) {
             state.removed.write(kept++) = {body};
             continue;
         }
-        for (std::uint32_t slot = record.firstCollider; slot != none;) {
-            const ColliderRecord<R> collider = state.colliders[slot];
-            state.texts.remove(collider.materialName);
-            state.texts.remove(collider.messages);
-            state.colliders.release(slot);
-            slot = collider.next;
-        }
+        for (std::uint32_t slot = record.firstCollider; slot != none;)
+            releaseCollider(state, std::exchange(slot, state.colliders[slot].next));
         state.texts.remove(record.name);
         state.texts.remove(record.tag);
         state.bodies.release(body, {.generation = record.generation});

@@ -114,7 +114,7 @@ MassResult<R> computeMass(const BodyRecord<R>& body, std::span<const ColliderRec
                [&] {
                    if (dynamic && collider.kind == ShapeKind::Plane)
                        refuse("", "a plane has no end, so its body cannot be dynamic");
-                   if (collider.trigger == 0) parts.push_back(makePart(collider, dynamic, shapes));
+                   if (collider.isSolid()) parts.push_back(makePart(collider, dynamic, shapes));
                });
     }
     Part<R> whole = sumOf<R>(parts);

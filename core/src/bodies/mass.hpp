@@ -3,6 +3,7 @@
 
 #include "core/src/bodies/state.hpp"
 #include "core/src/store/shape_registry.hpp"
+#include "support/checks.hpp"
 
 namespace samestep::core {
 
@@ -47,5 +48,16 @@ constexpr std::uint8_t toBits(Axes axes) {
     return static_cast<std::uint8_t>((axes.x ? 1 : 0) | (axes.y ? 2 : 0) | (axes.z ? 4 : 0));
 }
 constexpr Axes toAxes(std::uint8_t bits) { return {(bits & 1) != 0, (bits & 2) != 0, (bits & 4) != 0}; }
+
+/// For a 2D world: adds the locks that leave a body the XY plane, and the one of its own axes that is along Z.
+template <Number R>
+void lockToPlane(BodyRecord<R>& body, const Quat<R>& rotation) {
+    const Vec3<R> along = abs(rotate(inverse(rotation), Vec3<R>{0, 0, 1}));
+    const int axis = along.z >= max(along.x, along.y) ? 2 : along.y >= along.x ? 1 : 0;
+    if (body.motion == Motion::Dynamic && along[axis] < R(0.9999))
+        support::refuse("rotation", "in a planar world, one of a dynamic body's axes has to lie along Z");
+    body.lockRotation |= 7 - (1 << axis);
+    body.lockTranslation |= 4;
+}
 
 }  // namespace samestep::core

@@ -163,7 +163,10 @@ template <Number R>
 void MotionCommands<R>::teleport(BodySimulation<R>& sim, BodyId id, const Vec3<R>& position, const Quat<R>& rotation) {
     const std::uint32_t body = checkBody(sim.state, id);
     const Target<R> pose = checkPose(sim.state, body, position, rotation);
-    if (pose.rotation.x != 0 || pose.rotation.z != 0) refuseCharacter(sim.state, id, "turns about Y alone");
+    const auto upOf = [](const Quat<R>& turn) { return rotate(turn, Vec3<R>{0, 1, 0}); };
+    const bool keepsUp = dot(upOf(pose.rotation), upOf(sim.state.bodyStates[id.index].rotation)) > R(0.99999);
+    if ((pose.rotation.x != 0 || pose.rotation.z != 0) && !keepsUp)
+        refuseCharacter(sim.state, id, "turns about Y alone, or its own up; setUp tilts it");
     wakeNeighbours(sim, body);
     sim.endPairsOf(body);
     solver::BodyState<R>& now = sim.state.bodyStates.write(body);

@@ -18,7 +18,7 @@ R combine(Combine rule, R a, R b) {
 
 template <Number R>
 bool filtersAgree(const State<R>& state, const ColliderRecord<R>& a, const ColliderRecord<R>& b) {
-    if (!mayMeet({a.layers, a.mask, a.group}, {b.layers, b.mask, b.group})) return false;
+    if (!mayMeet(a.filter(), b.filter())) return false;
     if (a.layers == 0 || b.layers == 0) return true;
     for (std::uint32_t rest = a.layers; rest != 0; rest &= rest - 1) {
         const auto layer = static_cast<std::uint32_t>(std::countr_zero(rest));

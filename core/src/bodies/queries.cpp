@@ -87,8 +87,8 @@ std::optional<solver::RayHit<R>> rayOn(const BodySimulation<R>& sim, const Ray<R
 }
 
 template <Number R>
-Hit<R> hitOf(const State<R>& state, const Ray<R>& ray, std::uint32_t collider, const solver::RayHit<R>& hit) {
-    return {partyOf(state, collider), hit.distance, ray.origin + ray.direction * hit.distance, hit.normal};
+Hit<R> hitOf(const BodySimulation<R>& sim, const Ray<R>& ray, std::uint32_t collider, const solver::RayHit<R>& hit) {
+    return {partyOf(sim, collider, hit.triangle), hit.distance, ray.origin + ray.direction * hit.distance, hit.normal};
 }
 
 template <Number R, class Test>
@@ -104,12 +104,18 @@ std::span<Party> partiesIn(const BodySimulation<R>& sim, const solver::Bounds<R>
 }  // namespace
 
 template <Number R>
-std::optional<Hit<R>> castRay(const BodySimulation<R>& sim, const Ray<R>& ray, ColliderTest accepts) {
+std::optional<ColliderRayHit<R>> castRayAt(const BodySimulation<R>& sim, const Ray<R>& ray, ColliderTest accepts) {
     const auto nearest =
         nearestAlong(sim.caches.broadPhase, {solver::Bounds<R>{ray.origin, ray.origin}, ray.direction}, ray.maxDistance,
                      [&](std::uint32_t collider) { return rayOn(sim, ray, collider, accepts); });
     if (!nearest.first) return std::nullopt;
-    return hitOf(sim.state, ray, nearest.second, *nearest.first);
+    return ColliderRayHit<R>{*nearest.first, nearest.second};
+}
+
+template <Number R>
+std::optional<Hit<R>> castRay(const BodySimulation<R>& sim, const Ray<R>& ray, ColliderTest accepts) {
+    const auto hit = castRayAt(sim, ray, accepts);
+    return hit ? std::optional(hitOf<R>(sim, ray, hit->collider, *hit)) : std::nullopt;
 }
 
 template <Number R>
@@ -131,7 +137,7 @@ std::span<Hit<R>> castRayAll(const BodySimulation<R>& sim, const Ray<R>& ray, st
     Ranking<R, Hit<R>> ranking(sim.state, hits);
     const BoxSweep sweep(solver::Bounds<R>{ray.origin, ray.origin}, ray.direction);
     sweep.walk(sim.caches.broadPhase, ray.maxDistance.toDouble(), [&](std::uint32_t collider) {
-        if (const auto hit = rayOn(sim, ray, collider, accepts)) ranking.offer(hitOf(sim.state, ray, collider, *hit));
+        if (const auto hit = rayOn(sim, ray, collider, accepts)) ranking.offer(hitOf(sim, ray, collider, *hit));
     });
     return ranking.finish();
 }
@@ -161,12 +167,13 @@ std::span<Hit<R>> closestPoints(const BodySimulation<R>& sim, const Probe<R>& pr
         if (!accepts(collider)) return;
         const ColliderCache<R>& target = sim.caches.colliders[collider];
         const auto found = solver::closestPoints(probe.geometry, probe.pose, target.geometry, target.pose, maxDistance);
-        if (found) ranking.offer({partyOf(sim.state, collider), found->distance, found->onB, -found->normal});
+        if (found) ranking.offer({partyAt(sim, collider, found->onB), found->distance, found->onB, -found->normal});
     });
     return ranking.finish();
 }
 
 #define SAMESTEP_INSTANTIATE(R)                                                                                        \
+    template std::optional<ColliderRayHit<R>> castRayAt(const BodySimulation<R>&, const Ray<R>&, ColliderTest);        \
     template std::optional<Hit<R>> castRay(const BodySimulation<R>&, const Ray<R>&, ColliderTest);                     \
     template std::optional<SweepHit<R>> castShape(const BodySimulation<R>&, const Probe<R>&, const solver::Sweep<R>&,  \
                                                   ColliderTest);                                                       \

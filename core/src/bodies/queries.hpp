@@ -6,6 +6,8 @@
 
 #include "core/src/bodies/body_simulation.hpp"
 #include "solver/src/collision/cast.hpp"
+#include "solver/src/collision/ray.hpp"
+#include "solver/src/collision/surface.hpp"
 
 namespace samestep::core {
 
@@ -38,14 +40,42 @@ struct SweepHit : solver::CastHit<R> {
 };
 
 template <Number R>
+struct ColliderRayHit : solver::RayHit<R> {
+    /// A slot.
+    std::uint32_t collider;
+};
+
+template <Number R>
 Party partyOf(const State<R>& state, std::uint32_t collider) {
     const ColliderRecord<R>& record = state.colliders[collider];
     const BodyRecord<R>& body = state.bodies[record.body];
     return {state.idOf(record.body), record.ordinal, body.instance, body.userValue, body.identity()};
 }
 
+/// With its triangle, which may be `noTriangle`.
+template <Number R>
+Party partyOf(const BodySimulation<R>& sim, std::uint32_t collider, std::uint32_t triangle) {
+    Party party = partyOf(sim.state, collider);
+    party.triangle = triangle;
+    if (triangle == noTriangle) return party;
+    const std::vector<std::uint8_t>& materials = sim.caches.colliders[collider].geometry.cooked->materials;
+    party.material = materials.empty() ? 0 : materials[triangle];
+    return party;
+}
+
+/// With the triangle at a point that is no farther than `gap` from its surface.
+template <Number R>
+Party partyAt(const BodySimulation<R>& sim, std::uint32_t collider, const Vec3<R>& point, Same<R> gap = 0) {
+    // A contact's points are kept while its bodies move by up to this much.
+    constexpr R slack = R(0.05);
+    const ColliderCache<R>& shape = sim.caches.colliders[collider];
+    return partyOf(sim, collider, triangleNear(shape.geometry, shape.pose, point, abs(gap) + slack));
+}
+
 template <Number R>
 std::optional<Hit<R>> castRay(const BodySimulation<R>& sim, const Ray<R>& ray, ColliderTest accepts);
+template <Number R>
+std::optional<ColliderRayHit<R>> castRayAt(const BodySimulation<R>& sim, const Ray<R>& ray, ColliderTest accepts);
 template <Number R>
 std::optional<SweepHit<R>> castShape(const BodySimulation<R>& sim, const Probe<R>& probe, const solver::Sweep<R>& sweep,
                                      ColliderTest accepts);

@@ -24,11 +24,14 @@ struct Globals {
     std::uint32_t firstValue = none, firstCeiling = none;
     /// Of the live bodies that breakage has made.
     std::uint32_t pieceCount = 0;
+    /// Whether it is a 2D world.
+    std::uint32_t planar = 0, unused = 0;
 
     constexpr void describe(auto& field) const {
         field("gravity", gravity)("tick", tick)("tickRate", tickRate)("sleep", sleep)("capacity", capacity);
         field("bodyCount", bodyCount)("nextSerial", nextSerial)("capabilities", capabilities);
         field("firstValue", firstValue)("firstCeiling", firstCeiling)("pieceCount", pieceCount);
+        field("planar", planar)("unused", unused);
     }
 };
 
@@ -76,6 +79,7 @@ struct BodyRecord {
         Character = 64,
         /// Breakage made it.
         Piece = 128,
+        DecidesContacts = 256,
     };
 
     std::uint32_t generation = 0, serial = 0, firstCollider = none, name = none, tag = none, instance = noInstance;
@@ -131,6 +135,8 @@ struct Target {
 
 template <Number R>
 struct ColliderRecord {
+    enum Flag : std::uint32_t { MeetsNothing = 1, QueryOnly = 2 };
+
     std::uint32_t body = none, next = none, serial = 0;
     /// Its place in the body's list.
     std::uint32_t ordinal = 0;
@@ -156,6 +162,20 @@ struct ColliderRecord {
     Quat<R> rotation;
     /// A unit vector, or zero.
     Vec3<R> oneWay;
+    std::uint32_t flags = 0;
+    /// A chain of `State::palettes`.
+    std::uint32_t firstMaterial = none;
+
+    /// Whether it has mass and a volume.
+    constexpr bool isSolid() const { return trigger == 0 && (flags & QueryOnly) == 0; }
+    /// As it acts, which is not as it was given if only queries see it.
+    constexpr Filter filter() const { return {layers, mask, group, flags == 0}; }
+    constexpr void setFilter(const Filter& given) {
+        layers = given.layers;
+        mask = given.mask;
+        group = given.group;
+        flags = (flags & QueryOnly) | (given.collides ? 0U : std::uint32_t{MeetsNothing});
+    }
 
     constexpr void describe(auto& field) const {
         field("body", body)("next", next)("serial", serial)("ordinal", ordinal)("layers", layers)("mask", mask);
@@ -165,7 +185,26 @@ struct ColliderRecord {
         field("friction", friction)("staticFriction", staticFriction)("restitution", restitution);
         field("rollingResistance", rollingResistance)("materialKey", materialKey)("density", density);
         field("materialName", materialName)("messages", messages)("extent", extent)("shapeKey", shapeKey);
-        field("position", position)("rotation", rotation)("oneWay", oneWay);
+        field("position", position)("rotation", rotation)("oneWay", oneWay)("flags", flags);
+        field("firstMaterial", firstMaterial);
+    }
+};
+
+/// One of the materials that a collider's triangles choose from. The fields are as in `ColliderRecord`.
+template <Number R>
+struct PaletteEntry {
+    std::uint32_t next = none, materialName = none;
+    Combine frictionCombine = Combine::Default, restitutionCombine = Combine::Default;
+    std::array<std::uint8_t, 6> unused{};
+    R friction, staticFriction, restitution, rollingResistance;
+    std::uint64_t materialKey = 0;
+    R density, strength;
+
+    constexpr void describe(auto& field) const {
+        field("next", next)("materialName", materialName)("frictionCombine", frictionCombine);
+        field("restitutionCombine", restitutionCombine)("unused", unused)("friction", friction);
+        field("staticFriction", staticFriction)("restitution", restitution)("rollingResistance", rollingResistance);
+        field("materialKey", materialKey)("density", density)("strength", strength);
     }
 };
 

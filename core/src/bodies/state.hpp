@@ -57,6 +57,7 @@ struct State {
     /// The bodies that were added in this tick. Of the instances of one call it has the first.
     Table<Slot> newborn{"newbornBodies", store, Rank::Bookkeeping};
     Pool<ColliderRecord<R>> colliders{"colliders", "freeColliders", store};
+    Pool<PaletteEntry<R>> palettes{"palettes", "freePalettes", store};
 
     Table<Globals<R>> world{"world", store};
     Table<LayerRecord> layers{"layers", store};

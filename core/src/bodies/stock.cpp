@@ -24,7 +24,12 @@ const std::vector<CapabilityDef<R>>& stockCapabilities() {
                    stretch = CapabilityPhase::Stretch;
     constexpr auto values = definitionsOf<R>;
     static const std::vector<CapabilityDef<R>> all{
-        {"gravity", field, 0, values({gravityScale}), {}, 50},
+        {"gravity",
+         field,
+         0,
+         values({gravityScale, gravityAcceleration, gravityCenter, gravityPull, gravityRadius}),
+         {},
+         50},
         {"friction", field, 0, values({frictionScale}), {}, 90},
         {"drag", field, 0, values({airDensity, dragCoefficient, wind}), {}, 90},
         {"buoyancy",

@@ -50,6 +50,10 @@ struct StockValue {
 namespace stock {
 
 inline constexpr StockValue gravityScale{"gravity.scale", 1, -100, 100};
+inline constexpr StockValue gravityAcceleration{"gravity.acceleration", 0, -limits::gravity, limits::gravity, true};
+inline constexpr StockValue gravityCenter{"gravity.center", 0, -limits::position, limits::position, true};
+inline constexpr StockValue gravityPull{"gravity.pull", 0, -limits::gravity, limits::gravity};
+inline constexpr StockValue gravityRadius{"gravity.radius", 0, 0, limits::position};
 inline constexpr StockValue frictionScale{"friction.scale", 1, 0, 100};
 
 inline constexpr StockValue airDensity{"drag.density", 1.2, 0, 20'000};

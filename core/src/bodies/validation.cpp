@@ -6,13 +6,19 @@ namespace samestep::core {
 
 template <Number R>
 Validation<R>::Validation(const State<R>& checked)
-    : state(checked), texts_(state.texts), bodies_(state.bodies), colliders_(state.colliders), values_(state.values) {
+    : state(checked),
+      texts_(state.texts),
+      bodies_(state.bodies),
+      colliders_(state.colliders),
+      values_(state.values),
+      palettes_(state.palettes) {
     checkFloats(state.store);
     checkWorld();
     checkScopes();
     checkBodies();
     colliders_.finish();
     values_.finish();
+    palettes_.finish();
 }
 
 template <Number R>
@@ -138,14 +144,22 @@ void Validation<R>::checkCollider(std::uint32_t slot, std::uint32_t body) {
     check(minComponent(collider.extent) >= 0 && isWithin(collider.extent, limits::staticSize), "extent");
     check(isWithin(collider.position, limits::staticSize) && isUnit(collider.rotation) && isWithin(collider.oneWay, 2),
           "pose");
-    check(collider.frictionCombine <= Combine::Default && collider.restitutionCombine <= Combine::Default,
-          "combine rule");
-    check(between(collider.friction, 0, 100) && between(collider.staticFriction, 0, 100) &&
-              between(collider.restitution, 0, 1) && between(collider.rollingResistance, 0, 1) &&
-              collider.density > 0 && between(collider.strength, -1, limits::force),
-          "material");
+    check(collider.flags <= 3 && collider.trigger <= 1, "role");
+    const auto claimMaterial = [&](const auto& record) {
+        check(record.frictionCombine <= Combine::Default && record.restitutionCombine <= Combine::Default,
+              "combine rule");
+        check(between(record.friction, 0, 100) && between(record.staticFriction, 0, 100) &&
+                  between(record.restitution, 0, 1) && between(record.rollingResistance, 0, 1) && record.density > 0 &&
+                  between(record.strength, -1, limits::force),
+              "material");
+        claimText(record.materialName);
+    };
+    claimMaterial(collider);
+    for (std::uint32_t at = collider.firstMaterial; at != none; at = state.palettes[at].next) {
+        palettes_.claim(at);
+        claimMaterial(state.palettes[at]);
+    }
     claimSerial(collider.serial, state.colliders, slot);
-    claimText(collider.materialName);
     claimText(collider.messages);
 }
 

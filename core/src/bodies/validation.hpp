@@ -47,7 +47,7 @@ private:
     void claimSerial(std::uint32_t serial, const TableBase& table, std::uint32_t row);
     void claimValues(std::uint32_t first) { values_.claimChain(state.values, first); }
 
-    Ownership texts_, bodies_, colliders_, values_;
+    Ownership texts_, bodies_, colliders_, values_, palettes_;
     std::vector<std::uint32_t> serials_;
 };
 

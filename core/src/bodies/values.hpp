@@ -77,12 +77,25 @@ R gravityScaleAt(const BodySimulation<R>& sim, const ValueContext<R>& where) {
     return mayScale(sim.state, Stock::Gravity) ? numberAt(sim, stock::gravityScale, where) : 1;
 }
 
+/// The gravity at a place, before any scale or factor. Either kind that a scope has takes the place of the world's.
+template <Number R>
+Vec3<R> gravityAt(const BodySimulation<R>& sim, const ValueContext<R>& where) {
+    if (!mayScale(sim.state, Stock::Gravity)) return sim.state.globals().gravity;
+    const Vec3<R> uniform = vectorAt(sim, stock::gravityAcceleration, where);
+    R pull = where.position ? numberAt(sim, stock::gravityPull, where) : R{};
+    if (pull == 0) return uniform != Vec3<R>{} ? uniform : sim.state.globals().gravity;
+    const Vec3<R> inward = vectorAt(sim, stock::gravityCenter, where) - *where.position;
+    const R radius = numberAt(sim, stock::gravityRadius, where), distance = length(inward);
+    if (radius > 0 && distance > radius) pull *= (radius / distance) * (radius / distance);
+    return uniform + normalized(inward) * pull;
+}
+
 /// How a body falls.
 template <Number R>
 Vec3<R> gravityOn(const BodySimulation<R>& sim, std::uint32_t body) {
-    const R factor =
-        sim.state.massProperties[body].gravityFactor * gravityScaleAt(sim, valueContextOf(sim.state, body));
-    return sim.state.globals().gravity * clamp(factor, -100, 100);
+    const ValueContext<R> where = valueContextOf(sim.state, body);
+    const R factor = sim.state.massProperties[body].gravityFactor * gravityScaleAt(sim, where);
+    return gravityAt(sim, where) * clamp(factor, -100, 100);
 }
 
 }  // namespace samestep::core

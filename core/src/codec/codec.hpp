@@ -132,6 +132,7 @@ public:
     }
     template <class T>
     void read(std::vector<T>& items) {
+        items.clear();
         for (std::size_t left = reader_.count(); left > 0; --left) items.push_back(next<T>());
     }
     template <class T, std::size_t Size>

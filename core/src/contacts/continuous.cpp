@@ -93,6 +93,12 @@ SweptCollider<R> sweptColliderOf(const Simulation<R>& sim, std::uint32_t collide
     return {sim.caches.colliders[collider], sweep, sim.state.colliders[collider].oneWay};
 }
 
+template <Number R>
+bool mayStrike(const Simulation<R>& sim, std::uint32_t a, std::uint32_t b) {
+    return collidersMeet(sim, a, b) &&
+           !std::ranges::binary_search(sim.droppedPairs, std::pair(std::min(a, b), std::max(a, b)));
+}
+
 /// Whether the solver has had contact points between a dynamic collider and a static one that is all of one piece.
 template <Number R>
 bool isHeld(const Simulation<R>& sim, std::uint32_t own, std::uint32_t other) {
@@ -146,7 +152,7 @@ void Continuous<R>::sweepAgainstStatics(const Simulation<R>& sim, FastBody& fast
     std::pair<std::uint32_t, std::uint32_t> chosen;
     forEachPath(sim, fastBody.body, fastBody.sweep.shift, [&](std::uint32_t own, const IntBox& box) {
         forEachColliderIn(proxies, proxies.staticTree(), box, [&](std::uint32_t other) {
-            if ((fastBody.filter == ImpactFilter::HeadOn && isHeld(sim, own, other)) || !collidersMeet(sim, own, other))
+            if ((fastBody.filter == ImpactFilter::HeadOn && isHeld(sim, own, other)) || !mayStrike(sim, own, other))
                 return;
             const auto impact = findImpact(sweptColliderOf(sim, own, fastBody.sweep), sweptColliderOf(sim, other, rest),
                                            fastBody.impact ? fastBody.impact->time : R(1), fastBody.filter);
@@ -165,6 +171,26 @@ void Continuous<R>::sweepAgainstStatics(const Simulation<R>& sim, FastBody& fast
     const Travel<R> travel(sim, fastBody.body);
     fastBody.sweep.until =
         min(fastBody.sweep.until + travel.safe / max(sqrt(travel.squaredShift) + travel.sway, travel.safe), 1);
+}
+
+// An impact takes only the travel that goes into the surface, and the rest of the turn.
+template <Number R>
+void Continuous<R>::slideOn(const Simulation<R>& sim, FastBody& fastBody) {
+    constexpr int mostSurfaces = 4;
+    if (!fastBody.impact || sim.caches.connections.anyOn(fastBody.body)) return;
+    const Vec3<R> way = solver::unit(fastBody.sweep.shift);
+    for (int surface = 0; surface < mostSurfaces && fastBody.impact; ++surface) {
+        const BodySweep<R>& own = fastBody.sweep;
+        const Vec3<R>& normal = fastBody.impact->normal;
+        const Vec3<R> shift = own.shift - normal * (max(dot(own.shift, normal), 0) * (1 - own.until));
+        const R reached = dot(own.shift, way) * own.until + R(0.001);
+        if (dot(shift, way) <= reached) return;
+        FastBody slid{fastBody.body, {own.start, shift, own.turn * own.until}, fastBody.filter, fastBody.fast};
+        slid.passed = fastBody.passed ? fastBody.passed : fastBody.impact;
+        sweepAgainstStatics(sim, slid);
+        if (dot(shift, way) * slid.sweep.until <= reached) return;
+        fastBody = slid;
+    }
 }
 
 // Bodies that joints or springs hold together stop together. Otherwise those would be stretched by the travel lost.
@@ -216,7 +242,7 @@ void Continuous<R>::considerPair(const Simulation<R>& sim, std::uint32_t a, std:
         return std::tuple(isDynamic(at), length(shiftOf(sim, proxies[at].body)) + swayOf(sim, proxies[at].body),
                           proxies[at].serial);
     };
-    if (proxies[a].body == proxies[b].body || !collidersMeet(sim, a, b)) return;
+    if (proxies[a].body == proxies[b].body || !mayStrike(sim, a, b)) return;
     if (rank(a) < rank(b)) std::swap(a, b);
     const std::uint32_t rider = proxies[a].body, other = proxies[b].body;
     const R travel = length(shiftOf(sim, rider) - shiftOf(sim, other)) + swayOf(sim, rider) + swayOf(sim, other);
@@ -324,14 +350,15 @@ void Continuous<R>::moveBack(Simulation<R>& sim, const FastBody& fastBody) {
     now.position = sweep.start + withoutLockedTranslation(massProperties, sweep.shift * sweep.until);
     if (cache.turnReach != 0 && toWords(now.rotation) != cache.rotation)
         now.rotation = normalized(Quat<R>::fromRotationVector(sweep.turn * sweep.until) * fromWords(cache.rotation));
-    if (fastBody.impact) {
+    if (const std::optional<TimeOfImpact<R>>& impact = fastBody.passed ? fastBody.passed : fastBody.impact) {
         // It did not fall for the rest of the tick, and must not bounce the higher for it.
         const Globals<R>& globals = sim.state.globals();
-        const Vec3<R>& normal = fastBody.impact->normal;
-        const R gained = dot(gravityOn(sim, fastBody.body), normal) * (1 - sweep.until) / globals.tickRate;
+        const Vec3<R>& normal = impact->normal;
+        const R stop = fastBody.passed ? impact->time : sweep.until;
+        const R gained = dot(gravityOn(sim, fastBody.body), normal) * (1 - stop) / globals.tickRate;
         const R approach = max(dot(now.velocity, normal), 0);
-        now.velocity -= withoutLockedTranslation(
-            massProperties, normal * (fastBody.impact->deep ? approach : clamp(gained, 0, approach)));
+        now.velocity -=
+            withoutLockedTranslation(massProperties, normal * (impact->deep ? approach : clamp(gained, 0, approach)));
     }
     sim.refreshPairsOf(fastBody.body);
     if (cache.awakeIndex == none) wakeBody(sim, fastBody.body);
@@ -347,6 +374,7 @@ void Continuous<R>::stopFastBodies(Simulation<R>& sim) {
         for (FastBody& fastBody : std::span(fastBodies_).subspan(begin, end - begin)) {
             fastBody.sweep = sweepOf(sim, fastBody.body);
             sweepAgainstStatics(sim, fastBody);
+            slideOn(sim, fastBody);
         }
     });
     holdBackJoined(sim);
@@ -356,7 +384,7 @@ void Continuous<R>::stopFastBodies(Simulation<R>& sim) {
     for (const FastBody& fastBody : fastBodies_) {
         if (fastBody.carrier != none)
             moveBack(sim, carried(sim, fastBody));
-        else if (fastBody.sweep.until < 1)
+        else if (fastBody.sweep.until < 1 || fastBody.passed)
             moveBack(sim, fastBody);
         places_[fastBody.body] = none;
     }

@@ -1,5 +1,5 @@
 // Continuous collision, for what prediction.hpp could not foresee. A body that has gone too far into something is put
-// back to where it first met it, with its velocity, and the next tick's contact takes the blow.
+// back to where it first met it and slides on from there, with its velocity. The next tick's contact takes the blow.
 #pragma once
 
 #include "core/src/contacts/impact.hpp"
@@ -28,6 +28,8 @@ private:
         std::optional<TimeOfImpact<R>> impact;
         /// A moving body that it has hit, and that carries it for the rest of the tick. A place in `fastBodies_`.
         std::uint32_t carrier = none;
+        /// The first impact, if `sweep` has been bent to slide on past it.
+        std::optional<TimeOfImpact<R>> passed;
     };
     /// Of two colliders on moving bodies. The first is on the one that gives way.
     struct MovingImpact {
@@ -40,6 +42,7 @@ private:
     /// Leaves their sweeps to the caller.
     void listFastBodies(const Simulation<R>& sim);
     static void sweepAgainstStatics(const Simulation<R>& sim, FastBody& fastBody);
+    static void slideOn(const Simulation<R>& sim, FastBody& fastBody);
     void holdBackJoined(const Simulation<R>& sim);
     void findMovingImpacts(const Simulation<R>& sim);
     void findKinematicImpacts(const Simulation<R>& sim);

@@ -117,8 +117,12 @@ void report(Simulation<R>& sim, std::span<const Meeting<R>> meetings) {
         state.bodies[any.otherBody].has(BodyRecord<R>::ContactEvents)) {
         const Summary<R> summary = summaryOf(meetings);
         summary.tell(isTrigger, [&](EventType type, const Meeting<R>& meeting) {
-            sim.events.push_back({type, partyOf(state, meeting.encounter.collider),
-                                  partyOf(state, meeting.encounter.otherCollider), meeting.point, meeting.normal});
+            const auto party = [&](std::uint32_t collider) {
+                const bool hasPoint = !isTrigger && meeting.kind != Meeting<R>::Kind::Earlier;
+                return hasPoint ? partyAt(sim, collider, meeting.point, meeting.distance) : partyOf(state, collider);
+            };
+            sim.events.push_back({type, party(meeting.encounter.collider), party(meeting.encounter.otherCollider),
+                                  meeting.point, meeting.normal});
             if (&meeting != summary.chief) return;
             sim.events.back().impulse = summary.impulse;
             sim.events.back().distance = summary.distance;
@@ -169,6 +173,22 @@ void review(Simulation<R>& sim, std::uint32_t body, bool moved) {
 }
 
 template <Number R>
+void reportPartings(Simulation<R>& sim) {
+    const State<R>& state = sim.state;
+    for (const Parting& parting : sim.partings.all()) {
+        if (parting.ofTrigger == 0 && !state.bodies[parting.body].has(BodyRecord<R>::ContactEvents) &&
+            !state.bodies[parting.otherBody].has(BodyRecord<R>::ContactEvents))
+            continue;
+        Event<R> event{parting.ofTrigger != 0 ? EventType::TriggerExit : EventType::ContactExit,
+                       state.partyOfBody(parting.body), state.partyOfBody(parting.otherBody)};
+        event.a.collider = parting.collider;
+        event.b.collider = parting.otherCollider;
+        sim.events.push_back(std::move(event));
+    }
+    while (sim.partings.size() > 0) sim.partings.pop();
+}
+
+template <Number R>
 void sortMeetings(const State<R>& state, std::vector<Meeting<R>>& meetings) {
     // Only contacts differ within a pair of colliders, and those are found in a fixed order.
     std::uint32_t finding = 0;
@@ -189,8 +209,10 @@ void reportEncounters(Simulation<R>& sim) {
     const PhaseScope phase(sim.profiler, Phase::Events);
     State<R>& state = sim.state;
     const ProxyCounts& counts = sim.caches.broadPhase.counts();
+    reportPartings(sim);
     if (counts.watched > 0) findTouching(sim);
-    if (counts.triggers > 0) sim.caches.placeBodies(sim.workers);
+    // A contact's triangle is looked up in the poses at the end of the step, whatever queries came before.
+    if (counts.triggers > 0 || !sim.meetings.empty()) sim.caches.placeBodies(sim.workers);
     if (counts.triggers > 0 || !sim.encounters.isEmpty()) {
         for (const std::uint32_t body : sim.movers) review(sim, body, true);
     }

@@ -219,7 +219,7 @@ private:
     void meet(const Convex<R>* piece, const Vec3<R>& guess) {
         const Gap<R> start = approach_.gapAt(0, piece, guess);
         if (predicts_) return predictTouch(piece, start);
-        if (start.separation > R(heldGap)) return meetFromAfar(piece, start);
+        if (start.separation > R(heldGap)) return meetFromAfar(piece, start, guess);
         if (filter_ == ImpactFilter::HeadOn) return;
         if ((a_.oneWay != Vec3<R>{} || b_.oneWay != Vec3<R>{}) &&
             (start.separation < R(-oneWayDepth) || !isSolid(start)))
@@ -239,9 +239,11 @@ private:
     }
 
     /// A body that only skims a surface, as at a seam or in a bend, is left to go on.
-    void meetFromAfar(const Convex<R>* piece, const Gap<R>& start) {
-        const std::optional<Gap<R>> touch = approach_.advance(start, piece, R(stopGap), R(stopGap), latest_);
+    void meetFromAfar(const Convex<R>* piece, const Gap<R>& start, const Vec3<R>& guess) {
+        std::optional<Gap<R>> touch = approach_.advance(start, piece, R(stopGap), R(stopGap), latest_);
         if (!touch || !isSolid(*touch)) return;
+        // A body that has sunk into one triangle meets the next by its edge, which is no wall.
+        if (isSurface(b_.collider.geometry.kind)) touch->normal = guess;
         const bool headOn = approach_.drift(*touch) > half(length(approach_.velocityAt(touch->time)));
         if (!headOn && filter_ == ImpactFilter::HeadOn) return;
         const R depth = headOn ? headOnLimit() : depth_;

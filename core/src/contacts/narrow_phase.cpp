@@ -1,8 +1,8 @@
 #include "core/src/contacts/narrow_phase.hpp"
 
-#include "core/src/bodies/pair_rules.hpp"
-#include "core/src/bodies/values.hpp"
 #include "core/src/contacts/filter_patches.hpp"
+#include "core/src/contacts/planar.hpp"
+#include "core/src/contacts/surfaces.hpp"
 #include "support/prefetch.hpp"
 
 #include <utility>
@@ -46,22 +46,6 @@ SAMESTEP_INLINE ActiveManifold<R> activeOf(const solver::Manifold<R>& manifold, 
     active.separation = manifold.deepest + active.separationChange;
     active.impulseExponent = static_cast<std::int8_t>(impulseExponentOf(impulses));
     return active;
-}
-
-template <Number R>
-SAMESTEP_INLINE solver::Surface<R> surfaceOf(const Simulation<R>& sim, const PairRecord& pair, std::uint32_t bodyA,
-                                             std::uint32_t bodyB) {
-    const State<R>& state = sim.state;
-    solver::Surface<R> surface = surfaceBetween(state, state.colliders[pair.a], state.colliders[pair.b]);
-    if (!mayScale(state, Stock::Friction)) return surface;
-    const ValueContext<R> whereA = valueContextOf(state, bodyA);
-    ValueContext<R> whereB = valueContextOf(state, bodyB);
-    // A floor reaches far beyond the zone that its middle is in.
-    if (sim.caches.bodies[bodyB].motion != Motion::Dynamic) whereB.position = whereA.position;
-    const R scale = min(numberAt(sim, stock::frictionScale, whereA), numberAt(sim, stock::frictionScale, whereB));
-    surface.friction = min(surface.friction * scale, 100);
-    surface.staticFriction = min(surface.staticFriction * scale, 100);
-    return surface;
 }
 
 /// The impulses that a new manifold starts from: those of the old one that faces most nearly the same way.
@@ -188,6 +172,8 @@ void NarrowPhase<R>::collide(const Simulation<R>& sim, const CandidatePair& cand
     solver::Collision<R>& found = threadScratch.collision;
     found.hint = slot != none ? sim.contacts[slot].hint : 0;
     solver::collide(shapeA.geometry, shapeA.pose, shapeB.geometry, shapeB.pose, solver::contactMargin<R>, found);
+    if (found.count == 1 && (state.massProperties[bodyA].flags & solver::MassProperties<R>::AnyLocked) != 0)
+        separateWithinPlane(sim, pair, found);
 
     const solver::ManifoldBody<R> sideA{&state.massProperties[bodyA], shapeA.pose.position - a.position};
     const solver::ManifoldBody<R> sideB{b.motion == Motion::Dynamic ? &state.massProperties[bodyB] : nullptr,
@@ -195,8 +181,9 @@ void NarrowPhase<R>::collide(const Simulation<R>& sim, const CandidatePair& cand
     const R tolerance = recycleDistance(*sideA.massProperties, sideB.massProperties);
     bool lasting = found.count == 0 || filterPatches(sim, pair, firstOld, tolerance, found, threadScratch.scenery);
     const bool predicts = (a.swept || b.swept) && needsPrediction(sim, bodyA, bodyB, found.count == 0 ? found.gap : 0);
-    const solver::Surface<R> surface =
-        found.count > 0 || predicts ? surfaceOf(sim, pair, bodyA, bodyB) : solver::Surface<R>{};
+    const solver::Surface<R> surface = found.count > 0 || predicts
+                                           ? surfaceOf(sim, state.colliders[pair.a], state.colliders[pair.b])
+                                           : solver::Surface<R>{};
     PredictedManifolds<R>& predicted = threadScratch.predicted;
     predicted.clear();
     if (predicts) predictContacts(sim, pair, surface, found, predicted, threadScratch.scenery);
@@ -215,6 +202,8 @@ void NarrowPhase<R>::collide(const Simulation<R>& sim, const CandidatePair& cand
             makeManifold(found.patches[i], sideA, sideB, surface, made.manifold);
         else
             made.manifold = predicted[i - present];
+        if (shapeB.geometry.kind >= solver::ShapeKind::Mesh && state.colliders[pair.b].firstMaterial != none)
+            blendMaterials(sim, pair, made.manifold);
         made.impulses = inherit(sim, firstOld, made.manifold, taken);
     }
 }

@@ -22,6 +22,8 @@ struct ActiveManifold {
     bool mayDrive;
     std::uint8_t count;
     std::int8_t impulseExponent;
+    /// A place in `Simulation::surfaceVelocities`.
+    std::uint32_t surfaceVelocity = none;
 };
 
 /// Threads examine runs of candidates. A pair that keeps its slots, as most do, they write at once. What needs slots or

@@ -43,4 +43,16 @@ struct Encounter {
     }
 };
 
+/// An encounter that has ended with the removal of a collider, and that the next step will report.
+struct Parting {
+    /// Slots, and places in those bodies' lists.
+    std::uint32_t body = none, collider = 0, otherBody = none, otherCollider = 0;
+    std::uint32_t ofTrigger = 0;
+
+    constexpr void describe(auto& field) const {
+        field("body", body)("collider", collider)("otherBody", otherBody)("otherCollider", otherCollider);
+        field("ofTrigger", ofTrigger);
+    }
+};
+
 }  // namespace samestep::core

@@ -58,6 +58,9 @@ void forEachResult(const solver::Problem<R>& problem, const Visit& visit) {
     for (std::uint32_t body = 0; body < problem.bodies.size(); ++body) visit(body, *problem.bodies[body].bodyState);
     for (const solver::ActiveContact<R>& contact : problem.contacts) visit(contact.a, *contact.impulses);
     for (const solver::ActiveJoint<R>& joint : problem.joints) visit(std::min(joint.a, joint.b), *joint.impulses);
+    for (const solver::ActiveVehicle& vehicle : problem.vehicles)
+        for (std::uint32_t i = 0; i < vehicle.wheelCount; ++i)
+            visit(vehicle.body, *problem.wheelMotions[vehicle.firstWheel + i]);
 }
 
 }  // namespace
@@ -97,7 +100,7 @@ void Reuse<R>::beginTick(Simulation<R>& sim) {
     settings.bodyCount = settings.nextSerial = settings.pieceCount = 0;
     rules.addRecord(settings);
     for (TableBase* table : std::initializer_list<TableBase*>{&state.layers, &state.materialRules, &state.values,
-                                                              &state.levels, &state.zones})
+                                                              &state.levels, &state.zones, &state.palettes})
         rules.add(hashOf(*table));
     rules_ = rules.value();
     hashOf(state.bodies);
@@ -160,8 +163,8 @@ template <Number R>
 void Reuse<R>::fingerprintIslands(const Simulation<R>& sim) {
     const solver::Problem<R>& problem = sim.problem;
     // These stop compiling when the solver gains an input, which then has to join the fingerprint.
-    [[maybe_unused]] const auto& [settings, bodies, contacts, drives, joints, fixedEnds, floors, stiffened, pulls] =
-        problem;
+    [[maybe_unused]] const auto& [settings, bodies, contacts, drives, joints, fixedEnds, vehicles, wheels, wheelMotions,
+                                  floors, stiffened, pulls] = problem;
     [[maybe_unused]] const auto& [tickRate, gravity, constantSpeedLimit, constantSpinLimit, highestLevel] = settings;
     const auto inputsOf = [&](std::uint32_t body) -> Fingerprint& {
         return islands_[sim.islands.islandOf(body)].inputs;
@@ -205,6 +208,17 @@ void Reuse<R>::fingerprintIslands(const Simulation<R>& sim) {
         for (std::uint32_t at = joint.spec->firstRow; at != none; at = joint.rows[at].next)
             island.inputs.addRecord(joint.rows[at]);
         if (joint.a == none || joint.b == none) island.inputs.addRecord(problem.fixedEnds[joint.fixedEnd]);
+    }
+    for (const solver::ActiveVehicle& vehicle : problem.vehicles) {
+        Island& island = islands_[sim.islands.islandOf(vehicle.body)];
+        island.inputs.add(std::uint64_t{ranks_[vehicle.body]} << 32 | vehicle.wheelCount);
+        for (std::uint32_t at = vehicle.firstWheel; at < vehicle.firstWheel + vehicle.wheelCount; ++at) {
+            solver::ActiveWheel<R> wheel = problem.wheels[at];
+            if (wheel.ground != none) wheel.ground = ranks_[wheel.ground];
+            island.resultSize += sizeof *problem.wheelMotions[at];
+            island.inputs.addRecord(wheel);
+            island.inputs.addRecord(*problem.wheelMotions[at]);
+        }
     }
 }
 

@@ -22,6 +22,37 @@ void Simulation<R>::endPairsOf(std::uint32_t body, std::uint32_t other) {
 }
 
 template <Number R>
+void Simulation<R>::forgetCollider(std::uint32_t collider) {
+    const State<R>& state = this->state;
+    std::vector<std::uint32_t> ended, all;
+    pairLinks.forEach(collider, [&](std::uint32_t pair) { ended.push_back(pair); });
+    std::sort(ended.begin(), ended.end());
+    for (const std::uint32_t pair : ended) endPair(*this, pair);
+
+    encounterLinks.forEach(state.colliders[collider].body, [&](std::uint32_t slot) { all.push_back(slot); });
+    std::sort(all.begin(), all.end());
+    const auto partingOf = [&](const Encounter& own) {
+        const ColliderRecord<R>& first = state.colliders[own.collider];
+        return Parting{own.body, first.ordinal, own.otherBody, state.colliders[own.otherCollider].ordinal,
+                       first.trigger};
+    };
+    for (const std::uint32_t slot : all) {
+        const Encounter own = encounters[slot];
+        if (own.collider != collider && own.otherCollider != collider) continue;
+        encounters.release(slot);
+        encounterLinks.set(slot, Links::unlinked);
+        // Events are for pairs of bodies, so there is one only when the last of their encounters goes.
+        const Parting parting = partingOf(own);
+        const bool goesOn = std::any_of(all.begin(), all.end(), [&](std::uint32_t other) {
+            const Encounter& each = encounters[other];
+            return each.body == own.body && each.otherBody == own.otherBody &&
+                   partingOf(each).ofTrigger == parting.ofTrigger;
+        });
+        if (!goesOn) partings.push(parting);
+    }
+}
+
+template <Number R>
 void Simulation<R>::refreshPairsOf(std::uint32_t body) {
     this->state.forEachCollider(body, [&](std::uint32_t collider) {
         pairLinks.forEach(collider, [&](std::uint32_t pair) { contacts.write(pair).allowance = -1; });

@@ -21,6 +21,7 @@ struct Simulation final : BodySimulation<R> {
 
     void endPairsOf(std::uint32_t body, std::uint32_t other = none) override;
     void refreshPairsOf(std::uint32_t body) override;
+    void forgetCollider(std::uint32_t collider) override;
     void reviewEventsOf(std::uint32_t body) override;
 
     /// After a restore or an import, and after the bodies' caches: updates the links.
@@ -37,6 +38,7 @@ struct Simulation final : BodySimulation<R> {
     /// By a manifold's slot.
     Table<solver::Impulses<R>> impulses{"impulses", this->store, Rank::Solver};
     Pool<Encounter> encounters{"encounters", "freeEncounters", this->store, Rank::Solver};
+    Table<Parting> partings{"partings", this->store, Rank::Bookkeeping};
     /// The bodies whose encounters a command may have changed since the last step. One may be listed more than once.
     Table<Slot> disturbed{"disturbedBodies", this->store, Rank::Bookkeeping};
 
@@ -48,6 +50,9 @@ struct Simulation final : BodySimulation<R> {
 
     /// The manifolds of the awake bodies, in the order of `problem.contacts`.
     std::vector<ActiveManifold<R>> activeManifolds;
+    /// From the game's contact rule: the pairs of colliders that pass through each other, sorted, and what drags some.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> droppedPairs;
+    std::vector<Vec3<R>> surfaceVelocities;
     solver::Problem<R> problem;
     /// The slots of `problem.bodies`.
     std::vector<std::uint32_t> solvedBodies;

@@ -44,6 +44,10 @@ solver::Drive<R> driveOf(const Simulation<R>& sim, const ActiveManifold<R>& acti
                            other = conveyorAt(state, active.bodyB, center + arm, normal);
     solver::Drive<R> drive{other.velocity - own.velocity, other.angularVelocity - own.angularVelocity};
     drive.velocity -= cross(drive.angularVelocity, arm);
+    if (active.surfaceVelocity != none) {
+        const Vec3<R>& drag = sim.surfaceVelocities[active.surfaceVelocity];
+        drive.velocity += drag - normal * dot(drag, normal);
+    }
     if (sim.caches.bodies[active.bodyB].motion == Motion::Kinematic) {
         const solver::BodyState<R>& mover = state.bodyStates[active.bodyB];
         drive.velocity += mover.velocity + cross(mover.angularVelocity, center - mover.position);
@@ -55,8 +59,8 @@ solver::Drive<R> driveOf(const Simulation<R>& sim, const ActiveManifold<R>& acti
 template <Number R>
 bool drives(const Caches<R>& caches, const ActiveManifold<R>& active) {
     const BodyCache<R>& b = caches.bodies[active.bodyB];
-    return active.mayDrive &&
-           (caches.bodies[active.bodyA].hasSurfaceVelocity || b.hasSurfaceVelocity || b.awakeIndex != none);
+    return active.mayDrive && (active.surfaceVelocity != none || caches.bodies[active.bodyA].hasSurfaceVelocity ||
+                               b.hasSurfaceVelocity || b.awakeIndex != none);
 }
 
 template <Number R>
@@ -109,6 +113,9 @@ void solveIslands(Simulation<R>& sim) {
         sim.problem.drives.clear();
         sim.problem.joints.clear();
         sim.problem.fixedEnds.clear();
+        sim.problem.vehicles.clear();
+        sim.problem.wheels.clear();
+        sim.problem.wheelMotions.clear();
         listBodies(sim);
         listContacts(sim);
         for (Feature<R>* feature : sim.features) feature->addConstraints();

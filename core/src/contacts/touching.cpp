@@ -57,7 +57,7 @@ void findTouching(Simulation<R>& sim) {
             if (meeting.distance > R(partedGap)) continue;
             if (meeting.distance > R(touchingGap)) meeting.kind = Meeting<R>::Kind::Lingering;
         }
-        if (proxies[pair.a].serial < proxies[pair.b].serial) {
+        if (sim.state.bodies[active.bodyA].serial < sim.state.bodies[active.bodyB].serial) {
             meeting.encounter = {active.bodyA, pair.a, active.bodyB, pair.b};
         } else {
             meeting.encounter = {active.bodyB, pair.b, active.bodyA, pair.a};

@@ -43,6 +43,13 @@ void putIslandsToSleep(Simulation<R>& sim) {
         if (joint.a == none || joint.b == none) island |= Supported;
         if (isDriven(sim.problem, joint)) island |= Restless;
     }
+    for (const solver::ActiveVehicle& vehicle : sim.problem.vehicles) {
+        std::uint8_t& island = flags[sim.islands.islandOf(vehicle.body)];
+        for (const solver::ActiveWheel<R>& wheel : wheelsOf(sim.problem, vehicle)) {
+            if (wheel.hasGround != 0 && wheel.ground == none) island |= Supported;
+            if (wheel.drive != 0 || wheel.groundVelocity != Vec3<R>{}) island |= Restless;
+        }
+    }
     const auto ticksToSleep = static_cast<std::uint32_t>(sim.state.globals().tickRate / 2);
     for (std::uint32_t i = 0; i < sim.solvedBodies.size(); ++i) {
         std::uint8_t& island = flags[sim.islands.islandOf(i)];

@@ -31,7 +31,9 @@ void checkPairs(const Simulation<R>& sim, const Validation<R>& validation) {
         const BodyRecord<R>* a = enabledBodyOf(validation, pair.a);
         const BodyRecord<R>* b = enabledBodyOf(validation, pair.b);
         require(a != nullptr && b != nullptr && a != b && a->motion == Motion::Dynamic &&
-                    (b->motion != Motion::Dynamic || a->serial < b->serial) && seen.emplace(pair.a, pair.b).second,
+                    (b->motion != Motion::Dynamic ||
+                     sim.state.colliders[pair.a].serial < sim.state.colliders[pair.b].serial) &&
+                    seen.emplace(pair.a, pair.b).second,
                 sim.pairs, slot, "collider");
         int count = 0;
         for (std::uint32_t manifold = sim.contacts[slot].firstManifold; manifold != none;
@@ -64,6 +66,12 @@ void checkEncounters(const Simulation<R>& sim, const Validation<R>& validation) 
     for (const Slot& slot : sim.disturbed.all()) {
         require(validation.hasBody(slot.index), sim.disturbed, 0, "index");
         disturbed.insert(slot.index);
+    }
+    for (const Parting& parting : sim.partings.all()) {
+        for (const std::uint32_t body : {parting.body, parting.otherBody})
+            require(validation.hasBody(body) &&
+                        (validation.isAlive(body) || state.bodies[body].removedAt >= state.globals().tick),
+                    sim.partings, 0, "body");
     }
     // An encounter must end in the next step if one of its bodies is going.
     const auto lasts = [&](std::uint32_t body, std::uint32_t collider) {

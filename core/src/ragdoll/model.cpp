@@ -82,7 +82,7 @@ void RagdollModel<R>::rehearse() {
         centers_.push_back(inverse(frame) * world.centerOfMass(body));
         const BodyDef<R> scaled = world.definition(body);
         for (const Collider<R>& collider : scaled.colliders) {
-            if (collider.trigger) continue;
+            if (collider.trigger || collider.queryOnly) continue;
             const PlacedShape<R> shape{collider.shape, frame * collider.position, frame.rotation * collider.rotation};
             for (const Party& party : world.overlapShape(shape, found)) {
                 const auto other = static_cast<std::uint32_t>(

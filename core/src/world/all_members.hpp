@@ -13,3 +13,4 @@
 #include "core/src/world/soft_members.hpp"
 #include "core/src/world/stepping_members.hpp"
 #include "core/src/world/tick_members.hpp"
+#include "core/src/world/vehicle_members.hpp"

@@ -29,6 +29,11 @@ void World<R>::crouch(BodyId character, bool crouching) {
 }
 
 template <Number R>
+void World<R>::setUp(BodyId character, const Vec3<R>& up) {
+    run<&CharacterCommands<R>::setUp>(*host_, character, up);
+}
+
+template <Number R>
 bool World<R>::isCharacter(BodyId body) const {
     const State<R>& state = host_->reading().state;
     return core::isCharacter(state, checkBody(state, body));
@@ -48,13 +53,18 @@ CharacterState<R> World<R>::characterState(BodyId character) const {
     const auto& feature = readFeature<Characters<R>>(*host_);
     const State<R>& state = feature.sim.state;
     const CharacterRecord<R>& record = feature.records[checkCharacter(feature, character)];
+    const CharacterFrame<R> frame(record.frame);
     CharacterState<R> result{state.transformOf(record.body).position, state.bodyStates[record.body].velocity,
-                             std::nullopt, record.has(CharacterRecord<R>::Crouching)};
+                             std::nullopt, record.has(CharacterRecord<R>::Crouching), frame.axes().y};
     if (!standsOnBody(state, record)) return result;
     const Vec3<R> spin =
         state.bodyStates[record.ground].angularVelocity + state.conveyorOf(record.ground).angularVelocity;
-    result.ground = {record.groundId(),   record.groundCollider, record.groundPoint,
-                     record.groundNormal, record.groundVelocity, spin};
+    result.ground = {record.groundId(),
+                     record.groundCollider,
+                     record.groundPoint,
+                     frame.toWorld(record.groundNormal),
+                     frame.toWorld(record.groundVelocity),
+                     spin};
     return result;
 }
 
@@ -62,13 +72,17 @@ template <Number R>
 std::vector<Hit<R>> World<R>::characterContacts(BodyId character) const {
     const StrictFloatScope strict;
     const Simulation<R>& sim = host_->placed();
-    checkCharacter(readFeature<Characters<R>>(*host_), character);
+    const auto& feature = readFeature<Characters<R>>(*host_);
+    const CharacterRecord<R>& record = feature.records[checkCharacter(feature, character)];
     std::vector<Hit<R>> contacts;
     if (!sim.caches.bodies[character.index].present) return contacts;
     CharacterScratch<R> scratch;
-    Surroundings<R> around(sim, character.index, scratch);
-    for (const Nearby<R>& other : around.touching(sim.state.transformOf(character.index).position))
-        contacts.push_back({partyOf(sim.state, other.collider), other.separation, other.point, other.normal});
+    Surroundings<R> around(sim, record, scratch);
+    const CharacterFrame<R>& frame = around.frame();
+    for (const Nearby<R>& other : around.touching(frame.pointToOwn(sim.state.transformOf(character.index).position))) {
+        const Vec3<R> point = frame.pointToWorld(other.point);
+        contacts.push_back({partyAt(sim, other.collider, point), other.separation, point, frame.toWorld(other.normal)});
+    }
     return contacts;
 }
 

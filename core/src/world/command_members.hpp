@@ -123,15 +123,36 @@ void World<R>::setUserValue(BodyId body, std::uint64_t value) {
 }
 template <Number R>
 void World<R>::setShape(BodyId body, std::uint32_t collider, const Shape<R>& shape) {
-    run<&EditCommands<R>::setShape>(*host_, body, collider, shape);
+    run<&ColliderCommands<R>::setShape>(*host_, body, collider, shape);
 }
 template <Number R>
 void World<R>::setMaterial(BodyId body, std::uint32_t collider, const Material<R>& material) {
-    run<&EditCommands<R>::setMaterial>(*host_, body, collider, material);
+    run<&ColliderCommands<R>::setMaterial>(*host_, body, collider, material);
 }
 template <Number R>
 void World<R>::setFilter(BodyId body, std::uint32_t collider, const Filter& filter) {
-    run<&EditCommands<R>::setFilter>(*host_, body, collider, filter);
+    run<&ColliderCommands<R>::setFilter>(*host_, body, collider, filter);
+}
+
+template <Number R>
+std::uint32_t World<R>::addCollider(BodyId body, const Collider<R>& collider) {
+    return run<&ColliderCommands<R>::addCollider>(*host_, body, collider);
+}
+template <Number R>
+void World<R>::removeCollider(BodyId body, std::uint32_t collider) {
+    run<&ColliderCommands<R>::removeCollider>(*host_, body, collider);
+}
+template <Number R>
+void World<R>::setColliderPose(BodyId body, std::uint32_t collider, const Vec3<R>& position, const Quat<R>& rotation) {
+    run<&ColliderCommands<R>::setColliderPose>(*host_, body, collider, position, rotation);
+}
+template <Number R>
+void World<R>::editHeightfield(BodyId body, std::uint32_t collider, const HeightfieldEdit<R>& edit) {
+    run<&ColliderCommands<R>::editHeightfield>(*host_, body, collider, edit);
+}
+template <Number R>
+void World<R>::setDecidesContacts(BodyId body, bool decides) {
+    run<&EditCommands<R>::setDecidesContacts>(*host_, body, decides);
 }
 
 }  // namespace samestep

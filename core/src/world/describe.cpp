@@ -138,6 +138,7 @@ private:
     std::string nameOf(SoftId soft) const { return world_.softState(soft).name; }
     std::string nameOf(SpringId spring) const { return world_.springDefinition(spring).name; }
     std::string nameOf(ZoneId zone) const { return world_.zoneDefinition(zone).name; }
+    std::string nameOf(VehicleId vehicle) const { return world_.vehicleDefinition(vehicle).name; }
     std::string nameOf(auto /*other*/) const { return {}; }
 
     const World<R>& world_;

@@ -7,8 +7,10 @@
 #include "core/src/features/characters/characters.hpp"
 #include "core/src/features/fields/fields.hpp"
 #include "core/src/features/joints/joints.hpp"
+#include "core/src/features/rules/contact_rules.hpp"
 #include "core/src/features/soft/soft.hpp"
 #include "core/src/features/springs/springs.hpp"
+#include "core/src/features/vehicles/vehicles.hpp"
 #include "core/src/world/settings.hpp"
 
 namespace samestep::core {
@@ -31,12 +33,13 @@ struct FeatureSet : FeatureSlot<Each>... {
 
 /// The order decides results, so a new feature goes before `Capabilities`, which runs the others' capabilities last.
 template <Number R>
-using Features =
-    FeatureSet<Joints<R>, Springs<R>, SoftBodies<R>, Characters<R>, ForceFields<R>, Breakage<R>, Capabilities<R>>;
+using Features = FeatureSet<Joints<R>, Springs<R>, Vehicles<R>, SoftBodies<R>, ContactRules<R>, Characters<R>,
+                            ForceFields<R>, Breakage<R>, Capabilities<R>>;
 
 template <Number R>
 inline constexpr auto allCommands = listOf(SettingCommands<R>::all, SpawnCommands<R>::all, LifetimeCommands<R>::all,
-                                           MotionCommands<R>::all, EditCommands<R>::all, Features<R>::commands());
+                                           MotionCommands<R>::all, EditCommands<R>::all, ColliderCommands<R>::all,
+                                           Features<R>::commands());
 
 template <Number R>
 class Engine {

@@ -1,5 +1,7 @@
 #include "core/src/world/host.hpp"
 
+#include "core/src/world/run_command.hpp"
+
 #include "support/bytes.hpp"
 
 #include <utility>
@@ -107,6 +109,33 @@ void Host<R>::runCapability(const std::string& name) {
     } catch (...) {
         if (!failure) failure = std::current_exception();
     }
+    hookedHost = outer;
+}
+
+// Its decisions are logged as those of a capability with no name, which no real one can be.
+template <Number R>
+void Host<R>::runContactRule() {
+    const auto isDecision = [](const Deferred& command) { return command.capability.empty(); };
+    const auto recorded = std::find_if(deferred.begin(), deferred.end(), isDecision);
+    if (!contactRule && recorded == deferred.end()) return;
+    ContactRules<R>& rules = engine.template get<ContactRules<R>>();
+    rules.listContacts();
+    const void* const outer = std::exchange(hookedHost, this);
+    hookName_.clear();
+    try {
+        if (recorded == deferred.end()) {
+            inContactRule_ = true;
+            const std::span<const ContactDecision<R>> decisions = rules.ask(contactRule);
+            inContactRule_ = false;
+            if (!decisions.empty()) run<&RuleCommands<R>::decideContacts>(*this, std::span(decisions));
+        } else if (ByteReader(recorded->bytes).text() == RuleCommands<R>::name) {
+            world->applyEncoded(recorded->bytes, recorded->shapes);
+        }
+    } catch (...) {
+        // A recorded decision that is refused shows in the hash.
+        if (!failure && recorded == deferred.end()) failure = std::current_exception();
+    }
+    inContactRule_ = false;
     hookedHost = outer;
 }
 

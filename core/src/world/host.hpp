@@ -24,6 +24,7 @@ struct Host final : BodyHooks<R> {
         engine.template get<Capabilities<R>>().runGameCapability = [this](const std::string& name) {
             runCapability(name);
         };
+        engine.template get<ContactRules<R>>().consult = [this] { runContactRule(); };
     }
     ~Host() {
         if (asyncJobs != nullptr) asyncJobs->join();
@@ -43,6 +44,7 @@ struct Host final : BodyHooks<R> {
         reading();
         if (activity == Activity::Observing)
             throw Error(ErrorCode::WrongMoment, "an observer may read the world but not change it");
+        if (inContactRule_) throw Error(ErrorCode::WrongMoment, "a contact rule may read the world but not change it");
         return sim;
     }
     /// For queries, from any thread: with the caches' poses and trees up to date.
@@ -117,6 +119,7 @@ struct Host final : BodyHooks<R> {
     Listeners<R> listeners;
     boost::container::flat_map<std::string, std::shared_ptr<Capability<R>>> capabilities;
     std::vector<Deferred> deferred;
+    std::function<void(PendingContact<R>&)> contactRule;
 
     /// The system that a step was launched on, until it is joined.
     JobSystem* asyncJobs = nullptr;
@@ -130,8 +133,10 @@ private:
     void checkHooked() const;
     void publish(const Encoded<R>& command);
     void runCapability(const std::string& name);
+    void runContactRule();
 
     std::string hookName_;
+    bool inContactRule_ = false;
     /// By the command that is being applied.
     BodyId teleported_;
     std::vector<Encoded<R>> loggedInStep_;

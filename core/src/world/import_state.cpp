@@ -30,7 +30,7 @@ void requireShapes(const State<R>& state, const PortableState& portable, const S
         decodeMessages(state.texts.read(collider.messages));
         const BodyRecord<R>& body = state.bodies[collider.body];
         if (body.status == BodyStatus::Alive)
-            requireFor(collider, body.motion == Motion::Dynamic && collider.trigger == 0);
+            requireFor(collider, body.motion == Motion::Dynamic && collider.isSolid());
     }
     for (const ZoneRecord<R>& zone : state.zones.all()) requireFor(zone, false);
 }

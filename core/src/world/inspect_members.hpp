@@ -47,7 +47,7 @@ void World<R>::colliderStates(BodyId body, std::vector<ColliderState<R>>& collid
 template <Number R>
 void World<R>::contactPoints(std::vector<ContactPoint<R>>& points) const {
     const StrictFloatScope strict;
-    const Simulation<R>& sim = host_->reading();
+    const Simulation<R>& sim = host_->placed();
     const State<R>& state = sim.state;
     points.clear();
     for (std::uint32_t slot = 0; slot < sim.pairs.size(); ++slot) {
@@ -63,8 +63,10 @@ void World<R>::contactPoints(std::vector<ContactPoint<R>>& points) const {
                 const auto& point = manifold.points[i];
                 const Vec3<R> arm =
                     timesPowerOfTwo(fromWords(point.armA, 24), state.massProperties[body].lengthExponent);
-                points.push_back({partyOf(state, pair.a), partyOf(state, pair.b), state.bodyStates[body].position + arm,
-                                  fromWords(manifold.normal, 30), fromWord(point.separation, 24), asleep, impulses[i]});
+                const Vec3<R> place = state.bodyStates[body].position + arm;
+                const R separation = fromWord(point.separation, 24);
+                points.push_back({partyOf(state, pair.a), partyAt(sim, pair.b, place, separation), place,
+                                  fromWords(manifold.normal, 30), separation, asleep, impulses[i]});
             }
         }
     }

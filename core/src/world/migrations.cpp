@@ -8,6 +8,7 @@ namespace {
 void fromVersion1(PortableState& state) {
     state.changeColumn("world", "capabilities", "capabilities", FieldType::Unsigned,
                        [](std::uint64_t bits) { return bits | bitOf(Stock::SubSteps); });
+    state.dropColumn("softBodies", "unused[5]");
     // On the fixed path they went from 30 fraction bits to 26. None is negative.
     const bool isFixed = state.info.path == NumberPath::Fixed;
     for (const std::string axis : {"[0]", "[1]", "[2]"}) {

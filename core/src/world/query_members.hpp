@@ -82,7 +82,7 @@ std::optional<Hit<R>> World<R>::castShape(const PlacedShape<R>& shape, const Vec
     const solver::Sweep<R> sweep{checkDirection(direction), checkDistance(maxDistance), 0};
     const auto hit = core::castShape(sim, checkConvexShape(shape), sweep, testOf(sim.state, filter));
     if (!hit) return std::nullopt;
-    return Hit<R>{partyOf(sim.state, hit->collider), hit->distance, hit->point, hit->normal};
+    return Hit<R>{partyAt(sim, hit->collider, hit->point), hit->distance, hit->point, hit->normal};
 }
 
 template <Number R>

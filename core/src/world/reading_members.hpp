@@ -59,7 +59,7 @@ Hash World<R>::identity(BodyId body) const {
 template <Number R>
 WorldDef<R> World<R>::settings() const {
     const Globals<R>& globals = host_->reading().state.globals();
-    return {globals.tickRate, globals.gravity, globals.sleep != 0, globals.capacity};
+    return {globals.tickRate, globals.gravity, globals.sleep != 0, globals.capacity, globals.planar != 0};
 }
 
 template <Number R>
@@ -138,7 +138,8 @@ BodyDef<R> World<R>::definition(BodyId body) const {
                    .ccd = record.has(Record::Ccd),
                    .contactEvents = record.has(Record::ContactEvents),
                    .userValue = record.userValue,
-                   .level = levelOf(record)};
+                   .level = levelOf(record),
+                   .decidesContacts = record.has(Record::DecidesContacts)};
     const MassDef<R> given = givenMassOf(record);
     def.mass = given.mass;
     def.centerOfMass = given.centerOfMass;

@@ -10,10 +10,12 @@ namespace samestep::core {
 
 namespace {
 
-/// Turns each player's gamepad into walking, or into a force.
+/// Turns each player's gamepad into walking, driving or a force.
 template <Number R>
-void applyInputs(Characters<R>& characters, std::span<const Input> inputs) {
-    Simulation<R>& sim = characters.sim;
+void applyInputs(Engine<R>& engine, std::span<const Input> inputs) {
+    Simulation<R>& sim = engine.sim;
+    Characters<R>& characters = engine.template get<Characters<R>>();
+    Vehicles<R>& vehicles = engine.template get<Vehicles<R>>();
     const PhaseScope phase(sim.profiler, Phase::Inputs);
     for (std::uint32_t seat = 0; seat < std::min<std::size_t>(sim.state.players.size(), inputs.size()); ++seat) {
         const PlayerRecord<R>& player = sim.state.players[seat];
@@ -23,9 +25,11 @@ void applyInputs(Characters<R>& characters, std::span<const Input> inputs) {
         const Vec3<R> stick{tilt(0), 0, tilt(1)};
         if (!sim.state.isAlive(body) || !sim.caches.bodies[body.index].present) continue;
         if (isCharacter(sim.state, body.index)) {
-            const Vec3<R> velocity = solver::limited(stick * player.speed, limits::speed);
-            CharacterCommands<R>::displace(characters, body, velocity / R(sim.state.globals().tickRate));
+            steerCharacter(characters, body.index, solver::limited(stick * player.speed, limits::speed));
             if ((pad.buttons & 1) != 0) CharacterCommands<R>::jump(characters, body, player.jumpSpeed);
+        } else if (const std::uint32_t vehicle = vehicles.on(body.index); vehicle != none) {
+            const DriveInput<R> input{stick.z, R(pad.buttons >> 1 & 1), -stick.x, R(pad.buttons & 1)};
+            if (input != vehicles.controls[vehicle].input()) setInput(vehicles, vehicle, input);
         } else if (stick != Vec3<R>{}) {
             addForce(sim, body.index, stick * player.force);
         }
@@ -42,7 +46,7 @@ void step(Engine<R>& engine, std::span<const Input> inputs) {
     };
     sim.events.clear();
     forgetRemovedBodies(sim);
-    applyInputs(engine.template get<Characters<R>>(), inputs);
+    applyInputs(engine, inputs);
     features(&Feature<R>::beginStep);
     stopKinematics(sim);
     findContacts(sim);

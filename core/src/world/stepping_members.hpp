@@ -82,8 +82,10 @@ World<R>::World(const WorldDef<R>& def) {
     if (def.capacity > limits::bodies)
         refuse("capacity", "must be at most " + std::to_string(limits::bodies) + " bodies");
     host_ = std::make_unique<Host<R>>(*this, chooseKernels<R>(Simd::Auto));
-    host_->sim.state.writeGlobals() = {
-        .tickRate = def.tickRate, .sleep = def.sleep ? 1U : 0U, .capacity = def.capacity};
+    host_->sim.state.writeGlobals() = {.tickRate = def.tickRate,
+                                       .sleep = def.sleep ? 1U : 0U,
+                                       .capacity = def.capacity,
+                                       .planar = def.planar ? 1U : 0U};
     SettingCommands<R>::setGravity(host_->sim, def.gravity);
 }
 
@@ -192,6 +194,12 @@ void World<R>::setListener(BodyId body, std::function<void(const Event<R>&)> lis
         host_->listeners.set(sim.state, checkBody(sim.state, body), std::move(listener));
     else
         host_->listeners.remove(sim.state, body);
+}
+
+template <Number R>
+void World<R>::setContactRule(std::function<void(PendingContact<R>&)> rule) {
+    host_->betweenSteps();
+    host_->contactRule = std::move(rule);
 }
 
 template <Number R>

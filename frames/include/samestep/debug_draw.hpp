@@ -24,7 +24,7 @@ enum class DebugKind : std::uint8_t {
     Trigger,
     /// A contact point and its normal.
     Contact,
-    /// A joint's frames.
+    /// A joint's frames, a spring or a wheel.
     Joint,
     /// Those of a joint that has broken.
     BrokenJoint,

@@ -309,13 +309,13 @@ HWY_INLINE Lane<P, G> saturatedTo(const Wide<P, F>& value) {
 }
 
 /// A number fit to become state. A float that is nearly zero becomes +0: the sign of a zero depends on which work a
-/// batch skipped, and denormals are slow.
+/// batch skipped, and denormals are slow. A huge one, as in a crush, is held to what a stored state may have.
 template <class P, int F>
 HWY_INLINE Lane<P, F> flushedToZero(Lane<P, F> value) {
     if constexpr (P::isFixed)
         return value;
     else
-        return onlyIf(abs(value) > tiny<P, F>(), value);
+        return onlyIf(abs(value) > tiny<P, F>(), within(value, Lane<P, F>::of(1 << 30)));
 }
 
 }  // namespace samestep::lanes::HWY_NAMESPACE

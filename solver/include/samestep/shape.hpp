@@ -8,6 +8,7 @@
 #include <memory>
 #include <span>
 #include <variant>
+#include <vector>
 
 namespace samestep {
 
@@ -64,6 +65,24 @@ inline constexpr int maxHullVertices = 256;
 /// For a heightfield too, which has two to a cell.
 inline constexpr int maxMeshTriangles = 4'000'000;
 
+/// Stands for no triangle.
+inline constexpr std::uint32_t noTriangle = 0xffffffff;
+/// As the material of a heightfield's cell, it leaves the cell out.
+inline constexpr std::uint8_t hole = 255;
+
+/// A change to a rectangle of a heightfield.
+template <Number R>
+struct HeightfieldEdit {
+    /// The first sample, and the cell that starts at it.
+    std::uint32_t column = 0, row = 0;
+    /// How many there are in each row of the two lists.
+    std::uint32_t columns = 1;
+    /// New heights for samples. It may be empty.
+    std::vector<R> heights;
+    /// New materials for cells. It may be empty.
+    std::vector<std::uint8_t> materials;
+};
+
 namespace solver {
 template <Number R>
 struct Cooked;
@@ -76,10 +95,15 @@ class CookedShape {
 public:
     /// The convex hull of a cloud; inner and repeated points are fine.
     static CookedShape hull(std::span<const Vec3<R>> points);
-    /// Degenerate and repeated triangles are skipped.
-    static CookedShape mesh(std::span<const Vec3<R>> vertices, std::span<const Triangle> triangles);
-    /// `heights` holds rows along +Z, each of `columns` samples along +X.
-    static CookedShape heightfield(std::span<const R> heights, std::uint32_t columns, R spacing);
+    /// Degenerate and repeated triangles are skipped. `materials` is empty, or has a number below 255 for each.
+    static CookedShape mesh(std::span<const Vec3<R>> vertices, std::span<const Triangle> triangles,
+                            std::span<const std::uint8_t> materials = {});
+    /// `heights` holds rows along +Z, each of `columns` samples along +X. `materials` is empty, or has a number or
+    /// `hole` for each cell, in the same order.
+    static CookedShape heightfield(std::span<const R> heights, std::uint32_t columns, R spacing,
+                                   std::span<const std::uint8_t> materials = {});
+    /// A changed copy of a heightfield. It is cooked anew as a whole.
+    CookedShape edited(const HeightfieldEdit<R>& edit) const;
 
     /// Which factory made it.
     CookedKind kind() const;
@@ -87,6 +111,8 @@ public:
     std::span<const Vec3<R>> vertices() const;
     /// Three places in `vertices` each.
     std::span<const Triangle> triangles() const;
+    /// By place in `triangles`. Empty if it was given none.
+    std::span<const std::uint8_t> triangleMaterials() const;
 
     /// Whether it has an inside: true of a hull, and of a mesh whose every edge has a triangle on both sides.
     bool isClosed() const;

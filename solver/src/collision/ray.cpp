@@ -142,7 +142,7 @@ MaybeRayHit<R> hitSurface(const Cooked<R>& surface, const Path<R>& path, bool ba
         const R distance = (a.z + (b.z - a.z) * ratio(v, u + v + w) + (c.z - a.z) * ratio(w, u + v + w)) * pace;
         if (distance < -noiseAt(maxComponent(abs(a))) || distance > limit) return limit;
         limit = max(distance, 0);
-        nearest = {limit, surface.normals[index]};
+        nearest = {limit, surface.normals[index], index};
         return limit;
     });
     return nearest;
@@ -165,7 +165,7 @@ std::optional<RayHit<R>> castRay(const Geometry<R>& target, const Pose<R>& pose,
                                : target.kind == ShapeKind::Capsule ? hitCapsule(target.extent, *path)
                                                                    : hitConvex(target, *path);
     if (!hit) return std::nullopt;
-    return RayHit<R>{path->skipped + hit->distance, pose.axes * hit->normal};
+    return RayHit<R>{path->skipped + hit->distance, pose.axes * hit->normal, hit->triangle};
 }
 
 template <Number R>

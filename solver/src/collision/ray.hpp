@@ -12,6 +12,7 @@ struct RayHit {
     R distance;
     /// Out of the shape.
     Vec3<R> normal;
+    std::uint32_t triangle = noTriangle;
 };
 
 /// `direction` is a unit vector. A ray does not hit a shape that it starts inside, or the back of a triangle, and it

@@ -36,7 +36,8 @@ bool anyTriangleIn(const Cooked<R>& surface, const Bounds<R>& bounds, Visit visi
         if ((right - left + 1) * (front - back + 1) <= fewCells) {
             for (std::int64_t row = back; row <= front; ++row) {
                 for (std::int64_t i = 2 * (row * columns + left); i < 2 * (row * columns + right + 1); ++i) {
-                    if (visit(surface.cellTriangles[static_cast<std::size_t>(i)])) return true;
+                    const std::uint32_t triangle = surface.cellTriangles[static_cast<std::size_t>(i)];
+                    if (triangle != noTriangle && visit(triangle)) return true;
                 }
             }
             return false;
@@ -53,6 +54,19 @@ bool anyFacetIn(const Cooked<R>& surface, const Bounds<R>& bounds, Visit visit) 
         const Bounds<R> own = boundsOf(facet);
         return maxComponent(max(own.lower - bounds.upper, bounds.lower - own.upper)) <= 0 && visit(facet);
     });
+}
+
+/// The triangle that is nearest to a point of the world, within `reach`. `noTriangle` for any other kind of shape.
+template <Number R>
+std::uint32_t triangleNear(const Geometry<R>& geometry, const Pose<R>& pose, const Vec3<R>& point, R reach) {
+    if (geometry.kind < ShapeKind::Mesh) return noTriangle;
+    const Vec3<R> local = transposeTimes(pose.axes, point - pose.position);
+    std::pair nearest{squared(reach), noTriangle};
+    anyTriangleIn(*geometry.cooked, widened<R>({local, local}, reach), [&](std::uint32_t index) {
+        nearest = std::min(nearest, {squared(nearestOnFacet(geometry.cooked->facet(index), local) - local), index});
+        return false;
+    });
+    return nearest.second;
 }
 
 /// Whether the surface, at a point on an edge or corner of `facet`, goes on rising along the unit vector `outward`.

@@ -142,7 +142,11 @@ struct PairMass {
     }
     HWY_INLINE AngularJacobian<P> jacobianOfForce(const Ratio3<P>& armA, const Ratio3<P>& armB,
                                                   const Ratio3<P>& direction) const {
-        return jacobian(cross(armA, direction), cross(armB, direction));
+        // The arm of a predicted contact is that of a later pose, and may be far too long for this one's inertia.
+        const auto turning = [&](const LaneFrame<P>& frame, const Ratio3<P>& arm) {
+            return Ratio3<P>(saturatedTo<30, 24>(frame.inverseRadii * Ratio3<P>(cross(arm, direction))));
+        };
+        return {turning(a, armA), Two ? turning(b, armB) : Ratio3<P>::zero()};
     }
 
     /// A row's Jacobian times the mass shares: what a unit impulse on it does to the rim velocities.

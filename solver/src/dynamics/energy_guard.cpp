@@ -98,6 +98,7 @@ bool EnergyGuard<R>::findWatched(const Problem<R>& problem, const Islands& islan
         account.supported |= contact.b == none;
         account.watched &= contact.drive == none;
     }
+    for (const ActiveVehicle& vehicle : problem.vehicles) accounts_[islands.islandOf(vehicle.body)].watched = false;
     for (std::uint32_t i = 0; i < problem.bodies.size(); ++i) {
         const ActiveBody<R>& body = problem.bodies[i];
         Account& account = accounts_[islands.islandOf(i)];

@@ -82,6 +82,8 @@ void Islands::find(const Problem<R>& problem) {
     weights_.assign(bodyCount, 1);
     for (const ActiveContact<R>& contact : problem.contacts) join(contact.a, contact.b);
     for (const ActiveJoint<R>& joint : problem.joints) join(std::min(joint.a, joint.b), std::max(joint.a, joint.b));
+    for (const ActiveVehicle& vehicle : problem.vehicles)
+        for (const ActiveWheel<R>& wheel : wheelsOf(problem, vehicle)) join(vehicle.body, wheel.ground);
     numberIslands();
 }
 
@@ -94,6 +96,8 @@ void Islands::makeGroups(const Problem<R>& problem) {
                    [&](std::uint32_t i) { return groupOfBody_[problem.contacts[i].a]; });
     joints_.fill(static_cast<std::uint32_t>(problem.joints.size()), groupCount(),
                  [&](std::uint32_t i) { return groupOfBody_[std::min(problem.joints[i].a, problem.joints[i].b)]; });
+    vehicles_.fill(static_cast<std::uint32_t>(problem.vehicles.size()), groupCount(),
+                   [&](std::uint32_t i) { return groupOfBody_[problem.vehicles[i].body]; });
 }
 
 template void Islands::find(const Problem<Fixed>&);

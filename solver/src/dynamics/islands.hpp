@@ -76,6 +76,7 @@ public:
     std::span<const std::uint32_t> bodiesOf(std::uint32_t group) const { return bodies_[group]; }
     std::span<const std::uint32_t> contactsOf(std::uint32_t group) const { return contacts_[group]; }
     std::span<const std::uint32_t> jointsOf(std::uint32_t group) const { return joints_[group]; }
+    std::span<const std::uint32_t> vehiclesOf(std::uint32_t group) const { return vehicles_[group]; }
 
     /// By island.
     std::vector<Effort> efforts;
@@ -89,7 +90,7 @@ private:
     std::vector<std::uint32_t> parents_, weights_, islandOfBody_, islandWeights_, groupOfIsland_, groupOfBody_,
         groupWeights_;
     std::vector<Effort> groupEfforts_;
-    Buckets bodies_, contacts_, joints_;
+    Buckets bodies_, contacts_, joints_, vehicles_;
 };
 
 }  // namespace samestep::solver

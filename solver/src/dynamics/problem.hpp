@@ -4,7 +4,9 @@
 #include "solver/src/broad_phase/tree.hpp"
 #include "solver/src/dynamics/joint_records.hpp"
 #include "solver/src/dynamics/records.hpp"
+#include "solver/src/dynamics/wheel_records.hpp"
 
+#include <span>
 #include <vector>
 
 namespace samestep::solver {
@@ -111,11 +113,20 @@ struct Problem {
     std::vector<Drive<R>> drives;
     std::vector<ActiveJoint<R>> joints;
     std::vector<FixedEnd<R>> fixedEnds;
+    std::vector<ActiveVehicle> vehicles;
+    std::vector<ActiveWheel<R>> wheels;
+    /// By place in `wheels`.
+    std::vector<WheelMotion<R>*> wheelMotions;
     std::vector<LevelFloor> floors;
     /// The memory of `addGeometricStiffness`.
     std::vector<MassProperties<R>> stiffened;
     std::vector<R> pulls;
 };
+
+template <Number R>
+std::span<const ActiveWheel<R>> wheelsOf(const Problem<R>& problem, const ActiveVehicle& vehicle) {
+    return std::span(problem.wheels).subspan(vehicle.firstWheel, vehicle.wheelCount);
+}
 
 template <Number R>
 bool hasMovingEnd(const Problem<R>& problem, const ActiveJoint<R>& joint) {

@@ -31,6 +31,7 @@ struct MassProperties {
         LockedX = 1,
         LockedY = 2,
         LockedZ = 4,
+        AnyLocked = 7,
         /// The radii differ, so the orientation matters to how it turns.
         Anisotropic = 8,
     };

@@ -1,6 +1,7 @@
 #include "solver/src/dynamics/solver.hpp"
 
 #include "solver/src/dynamics/joint_words.hpp"
+#include "solver/src/dynamics/wheels.hpp"
 #include "support/assert.hpp"
 
 #include <utility>
@@ -130,17 +131,21 @@ public:
         };
 
         run(bodies.load, 0, bodyBatches);
+        wheels_.prepare(group, task.islands.vehiclesOf(index));
         run(joints.prepare, 0, joints_.count());
         run(contacts.prepare, 0, contacts_.count());
         const bool hasImpacts = anyImpact_.load(std::memory_order_relaxed);
         if (hasImpacts) resolveImpacts();
+        wheels_.warmStart();
         byColour(joints.warmStart, joints_);
         byColour(contacts.warmStart, contacts_);
         for (int subStep = 0; subStep < task.context.subSteps; ++subStep) {
             if (subStep > 0) run(bodies.accelerate, 0, bodyBatches);
+            wheels_.solve();
             byColour(joints.solve, joints_);
             byColour(contacts.solve, contacts_);
             run(bodies.move, 0, bodyBatches);
+            wheels_.follow();
             if (hasImpacts) {
                 run(contacts.beginImpacts, 0, contacts_.count());
                 resolveImpacts();
@@ -149,6 +154,7 @@ public:
             byColour(contacts.relax, contacts_);
         }
 
+        wheels_.store();
         run(joints.store, 0, joints_.count());
         run(contacts.store, 0, contacts_.count());
         run(bodies.store, 0, bodyBatches);
@@ -227,6 +233,9 @@ private:
                          blockExponentFor(problem.drives[contact.drive], *problem.bodies[contact.a].massProperties) +
                              task.context.roomForTravel());
             }
+            for (const std::uint32_t i : task.islands.vehiclesOf(index))
+                for (const ActiveWheel<R>& wheel : wheelsOf(problem, problem.vehicles[i]))
+                    need(problem.vehicles[i].body, blockExponentFor(maxComponent(abs(wheel.groundVelocity))));
             for (std::size_t place = 0; place < bodies.size(); ++place) {
                 const IslandExponents blockExponent = task.exponentsOfIsland[task.islands.islandOf(bodies[place])];
                 blockExponents_[place] =
@@ -317,6 +326,7 @@ private:
     Buckets sorted_;
     Batches<ActiveContact<R>> contacts_;
     Batches<ActiveJoint<R>> joints_;
+    WheelSolver<R> wheels_;
     std::vector<JointPattern> patterns_;
     std::vector<const JointPattern*> batchPatterns_;
     std::vector<std::uint32_t> patternOfJoint_;

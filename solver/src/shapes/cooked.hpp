@@ -70,12 +70,16 @@ struct Cooked : std::enable_shared_from_this<Cooked<R>> {
     TriangleTree tree;
     /// Whether every edge has a triangle on both sides, so that there is an inside.
     bool closed = false;
+    /// By triangle. Empty if none were given.
+    std::vector<std::uint8_t> materials;
 
     // Heightfields, whose vertices are their samples in order.
     std::uint32_t columns = 0;
     R spacing, cellsPerMetre;
-    /// Two for each cell, row by row.
+    /// Two for each cell, row by row. Those of a hole are `noTriangle`.
     std::vector<std::uint32_t> cellTriangles;
+    /// As given.
+    std::vector<std::uint8_t> cellMaterials;
 
     Facet<R> facet(std::uint32_t index) const {
         const Triangle& triangle = triangles[index];

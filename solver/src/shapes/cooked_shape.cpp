@@ -45,6 +45,9 @@ Cooked<R> readHull(ByteReader& reader) {
     return cookHull<R>(std::move(grid));
 }
 
+/// They come last, and only if there are any.
+std::span<const std::uint8_t> readMaterials(ByteReader& reader) { return reader.raw(reader.remaining()); }
+
 template <Number R>
 Cooked<R> readMesh(ByteReader& reader) {
     std::vector<Vec3<R>> vertices(reader.count(sizeof(Vec3<R>)));
@@ -53,7 +56,7 @@ Cooked<R> readMesh(ByteReader& reader) {
     for (Triangle& triangle : triangles) {
         for (std::uint32_t& corner : triangle) corner = reader.integer<std::uint32_t>();
     }
-    return cookMesh<R>(vertices, triangles);
+    return cookMesh<R>(vertices, triangles, readMaterials(reader));
 }
 
 template <Number R>
@@ -62,7 +65,7 @@ Cooked<R> readHeightfield(ByteReader& reader) {
     const R spacing = readNumber<R>(reader);
     std::vector<R> heights(reader.count(sizeof(R)));
     for (R& height : heights) height = readNumber<R>(reader);
-    return cookHeightfield<R>(heights, columns, spacing);
+    return cookHeightfield<R>(heights, columns, spacing, readMaterials(reader));
 }
 
 template <Number R>
@@ -102,11 +105,13 @@ std::vector<std::uint8_t> encode(const Cooked<R>& cooked) {
             writeAll(std::array{vertex.x.raw(), vertex.y.raw(), vertex.z.raw()});
         writer.varint(cooked.triangles.size());
         for (const Triangle& triangle : cooked.triangles) writeAll(triangle);
+        writer.raw(cooked.materials);
     } else {
         writer.integer(cooked.columns);
         writer.integer(cooked.spacing.raw());
         writer.varint(cooked.vertices.size());
         for (const Vec3<R>& vertex : cooked.vertices) writer.integer(vertex.y.raw());
+        writer.raw(cooked.cellMaterials);
     }
     return bytes;
 }
@@ -146,15 +151,44 @@ CookedShape<R> CookedShape<R>::hull(std::span<const Vec3<R>> points) {
 }
 
 template <Number R>
-CookedShape<R> CookedShape<R>::mesh(std::span<const Vec3<R>> vertices, std::span<const Triangle> triangles) {
+CookedShape<R> CookedShape<R>::mesh(std::span<const Vec3<R>> vertices, std::span<const Triangle> triangles,
+                                    std::span<const std::uint8_t> materials) {
     const StrictFloatScope strict;
-    return solver::share(solver::cookMesh(vertices, triangles));
+    return solver::share(solver::cookMesh(vertices, triangles, materials));
 }
 
 template <Number R>
-CookedShape<R> CookedShape<R>::heightfield(std::span<const R> heights, std::uint32_t columns, R spacing) {
+CookedShape<R> CookedShape<R>::heightfield(std::span<const R> heights, std::uint32_t columns, R spacing,
+                                           std::span<const std::uint8_t> materials) {
     const StrictFloatScope strict;
-    return solver::share(solver::cookHeightfield(heights, columns, spacing));
+    return solver::share(solver::cookHeightfield(heights, columns, spacing, materials));
+}
+
+template <Number R>
+CookedShape<R> CookedShape<R>::edited(const HeightfieldEdit<R>& edit) const {
+    if (kind() != CookedKind::Heightfield) throw Error(ErrorCode::InvalidArgument, "shape", "is not a heightfield");
+    std::vector<R> heights;
+    for (const Vec3<R>& vertex : data_->vertices) heights.push_back(vertex.y);
+    std::vector<std::uint8_t> materials = data_->cellMaterials;
+    if (!edit.materials.empty()) materials.resize(data_->cellTriangles.size() / 2);
+    const auto paste = [&](const char* place, const auto& patch, auto& whole, std::size_t columns) {
+        if (patch.empty()) return;
+        if (edit.columns == 0 || patch.size() % edit.columns != 0)
+            throw Error(ErrorCode::InvalidArgument, place, "do not fill rows of " + std::to_string(edit.columns));
+        if (std::uint64_t{edit.column} + edit.columns > columns ||
+            std::uint64_t{edit.row} + patch.size() / edit.columns > whole.size() / columns)
+            throw Error(ErrorCode::InvalidArgument, place, "reach past the edge of the heightfield");
+        for (std::size_t i = 0; i < patch.size(); ++i)
+            whole[(edit.row + i / edit.columns) * columns + edit.column + i % edit.columns] = patch[i];
+    };
+    paste("heights", edit.heights, heights, data_->columns);
+    paste("materials", edit.materials, materials, data_->columns - 1);
+    return heightfield(heights, data_->columns, data_->spacing, materials);
+}
+
+template <Number R>
+std::span<const std::uint8_t> CookedShape<R>::triangleMaterials() const {
+    return data_->materials;
 }
 
 template <Number R>

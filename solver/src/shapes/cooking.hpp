@@ -11,9 +11,11 @@ HullGrid findCorners(std::span<const Vec3<R>> points);
 template <Number R>
 Cooked<R> cookHull(HullGrid grid);
 template <Number R>
-Cooked<R> cookMesh(std::span<const Vec3<R>> vertices, std::span<const Triangle> triangles);
+Cooked<R> cookMesh(std::span<const Vec3<R>> vertices, std::span<const Triangle> triangles,
+                   std::span<const std::uint8_t> materials);
 template <Number R>
-Cooked<R> cookHeightfield(std::span<const R> heights, std::uint32_t columns, R spacing);
+Cooked<R> cookHeightfield(std::span<const R> heights, std::uint32_t columns, R spacing,
+                          std::span<const std::uint8_t> materials);
 
 /// Of at least one point.
 template <Number R>

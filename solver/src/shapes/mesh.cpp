@@ -24,6 +24,12 @@ void checkIndices(std::span<const Triangle> triangles, std::size_t vertexCount) 
     }
 }
 
+void checkMaterialCount(std::span<const std::uint8_t> materials, std::size_t wanted, const char* things) {
+    if (materials.empty() || materials.size() == wanted) return;
+    throw Error(ErrorCode::InvalidArgument, "materials",
+                "there are " + std::to_string(materials.size()) + " for " + std::to_string(wanted) + things);
+}
+
 /// Puts the distinct vertices in `welded`, sorted, and returns where each went.
 template <Number R>
 std::vector<std::uint32_t> weld(std::span<const Vec3<R>> vertices, std::vector<Vec3<R>>& welded) {
@@ -72,12 +78,13 @@ bool isClosed(const std::vector<Triangle>& triangles) {
 }
 
 template <Number R>
-void finishSurface(Cooked<R>& cooked, const char* place) {
+void finishSurface(Cooked<R>& cooked, const char* place, std::span<const std::uint32_t> placesInCells = {}) {
     const std::vector<Vec3<R>>& vertices = cooked.vertices;
     cooked.bounds = boundsOfPoints<R>(vertices);
     checkSpan(cooked.bounds.upper - cooked.bounds.lower, place);
 
     const std::vector<Triangle> unordered = std::exchange(cooked.triangles, {});
+    const std::vector<std::uint8_t> materials = std::exchange(cooked.materials, {});
     std::vector<GridBox> boxes;
     boxes.reserve(unordered.size());
     for (const Triangle& triangle : unordered) {
@@ -88,7 +95,8 @@ void finishSurface(Cooked<R>& cooked, const char* place) {
     cooked.normals.reserve(unordered.size());
     for (const std::uint32_t index : cooked.tree.build(boxes)) {
         if (cooked.kind == ShapeKind::Heightfield)
-            cooked.cellTriangles[index] = static_cast<std::uint32_t>(cooked.triangles.size());
+            cooked.cellTriangles[placesInCells[index]] = static_cast<std::uint32_t>(cooked.triangles.size());
+        if (!materials.empty()) cooked.materials.push_back(materials[index]);
         const Triangle& triangle = cooked.triangles.emplace_back(unordered[index]);
         const Vec3<R>& first = vertices[triangle[0]];
         cooked.normals.push_back(
@@ -99,24 +107,36 @@ void finishSurface(Cooked<R>& cooked, const char* place) {
 }  // namespace
 
 template <Number R>
-Cooked<R> cookMesh(std::span<const Vec3<R>> vertices, std::span<const Triangle> triangles) {
+Cooked<R> cookMesh(std::span<const Vec3<R>> vertices, std::span<const Triangle> triangles,
+                   std::span<const std::uint8_t> materials) {
     checkTriangleCount(triangles.size(), "triangles");
+    checkMaterialCount(materials, triangles.size(), " triangles");
+    if (std::ranges::count(materials, hole) > 0)
+        throw Error(ErrorCode::InvalidArgument, "materials", "must be below 255: only a heightfield has holes");
     checkPoints(vertices, "vertices");
     checkIndices(triangles, vertices.size());
 
     Cooked<R> cooked;
     cooked.kind = ShapeKind::Mesh;
     const std::vector<std::uint32_t> places = weld(vertices, cooked.vertices);
-    for (const Triangle& given : triangles) {
+    std::vector<std::pair<Triangle, std::uint8_t>> kept;
+    for (std::size_t i = 0; i < triangles.size(); ++i) {
+        const Triangle& given = triangles[i];
         Triangle triangle{places[given[0]], places[given[1]], places[given[2]]};
         std::rotate(triangle.begin(), std::min_element(triangle.begin(), triangle.end()), triangle.end());
         const std::vector<Vec3<R>>& at = cooked.vertices;
-        if (!isDegenerate(at[triangle[0]], at[triangle[1]], at[triangle[2]])) cooked.triangles.push_back(triangle);
+        if (!isDegenerate(at[triangle[0]], at[triangle[1]], at[triangle[2]]))
+            kept.emplace_back(triangle, materials.empty() ? 0 : materials[i]);
     }
-    if (cooked.triangles.empty()) {
+    if (kept.empty()) {
         throw Error(ErrorCode::InvalidArgument, "triangles", "the mesh is empty: it needs a triangle that has an area");
     }
-    sortWithoutRepeats(cooked.triangles);
+    std::sort(kept.begin(), kept.end());
+    for (const auto& [triangle, material] : kept) {
+        if (!cooked.triangles.empty() && cooked.triangles.back() == triangle) continue;
+        cooked.triangles.push_back(triangle);
+        if (!materials.empty()) cooked.materials.push_back(material);
+    }
     dropUnused(cooked.vertices, cooked.triangles);
     cooked.closed = isClosed(cooked.triangles);
     finishSurface(cooked, "vertices");
@@ -124,7 +144,8 @@ Cooked<R> cookMesh(std::span<const Vec3<R>> vertices, std::span<const Triangle> 
 }
 
 template <Number R>
-Cooked<R> cookHeightfield(std::span<const R> heights, std::uint32_t columns, R spacing) {
+Cooked<R> cookHeightfield(std::span<const R> heights, std::uint32_t columns, R spacing,
+                          std::span<const std::uint8_t> materials) {
     if (columns < 2 || heights.size() / columns < 2) {
         throw Error(ErrorCode::InvalidArgument, "heights", "a heightfield needs at least 2 rows of 2 samples");
     }
@@ -135,6 +156,7 @@ Cooked<R> cookHeightfield(std::span<const R> heights, std::uint32_t columns, R s
     }
     checkTriangleCount(std::uint64_t{2} * (heights.size() / columns - 1) * (columns - 1), "heights");
     const auto rows = static_cast<std::uint32_t>(heights.size() / columns);
+    checkMaterialCount(materials, std::size_t{rows - 1} * (columns - 1), " cells");
     checkSize(spacing, "spacing");
     if (wideProduct(spacing, R(std::max(rows, columns) - 1)) > widen(R(maxShapeSize))) {
         throw Error(ErrorCode::InvalidArgument, "spacing", "makes the heightfield more than 10 km across");
@@ -145,7 +167,9 @@ Cooked<R> cookHeightfield(std::span<const R> heights, std::uint32_t columns, R s
     cooked.columns = columns;
     cooked.spacing = spacing;
     cooked.cellsPerMetre = 1 / spacing;
+    cooked.cellMaterials.assign(materials.begin(), materials.end());
     cooked.vertices.reserve(heights.size());
+    std::vector<std::uint32_t> placesInCells;
     const auto coordinate = [&](std::uint32_t index, std::uint32_t count) {
         return (R(index) - half(R(count - 1))) * spacing;
     };
@@ -157,17 +181,22 @@ Cooked<R> cookHeightfield(std::span<const R> heights, std::uint32_t columns, R s
         }
         cooked.vertices.push_back({coordinate(column, columns), heights[i], coordinate(row, rows)});
         if (row + 1 == rows || column + 1 == columns) continue;
+        const std::uint32_t cell = i - row;
+        if (!materials.empty() && materials[cell] == hole) continue;
+        if (!materials.empty()) cooked.materials.insert(cooked.materials.end(), 2, materials[cell]);
+        placesInCells.insert(placesInCells.end(), {2 * cell, 2 * cell + 1});
         cooked.triangles.push_back({i, i + columns, i + 1});
         cooked.triangles.push_back({i + 1, i + columns, i + columns + 1});
     }
-    cooked.cellTriangles.resize(cooked.triangles.size());
-    finishSurface(cooked, "heights");
+    if (cooked.triangles.empty()) throw Error(ErrorCode::InvalidArgument, "materials", "every cell is a hole");
+    cooked.cellTriangles.assign(std::size_t{2} * (rows - 1) * (columns - 1), noTriangle);
+    finishSurface(cooked, "heights", placesInCells);
     return cooked;
 }
 
-#define SAMESTEP_INSTANTIATE(R)                                                       \
-    template Cooked<R> cookMesh(std::span<const Vec3<R>>, std::span<const Triangle>); \
-    template Cooked<R> cookHeightfield(std::span<const R>, std::uint32_t, R);
+#define SAMESTEP_INSTANTIATE(R)                                                                                      \
+    template Cooked<R> cookMesh(std::span<const Vec3<R>>, std::span<const Triangle>, std::span<const std::uint8_t>); \
+    template Cooked<R> cookHeightfield(std::span<const R>, std::uint32_t, R, std::span<const std::uint8_t>);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)
 

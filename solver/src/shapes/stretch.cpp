@@ -47,7 +47,7 @@ public:
         if (handedness_ < 0) {
             for (Triangle& triangle : triangles) std::swap(triangle[1], triangle[2]);
         }
-        return CookedShape<R>::mesh(points, triangles);
+        return CookedShape<R>::mesh(points, triangles, geometry.cooked->materials);
     }
 
 private:
@@ -104,7 +104,8 @@ private:
         std::vector<R> heights;
         heights.reserve(field.vertices.size());
         for (const Vec3<R>& vertex : field.vertices) heights.push_back(limited(wideProduct(vertex.y, factors_.y)));
-        return CookedShape<R>::heightfield(heights, field.columns, limited(wideProduct(field.spacing, factors_.x)));
+        return CookedShape<R>::heightfield(heights, field.columns, limited(wideProduct(field.spacing, factors_.x)),
+                                           field.cellMaterials);
     }
 
     /// Points on a primitive, among them those that reach farthest along each axis.

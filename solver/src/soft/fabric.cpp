@@ -131,7 +131,7 @@ void Fabric<R>::letOut(ParticleSet<R>& particleSet, const FabricSpec<R>& spec,
         if (!particleSet.yields(a.anchor) && !particleSet.yields(b.anchor)) continue;
         span.slack = max(length(particleSet.at(b.anchor) - particleSet.at(a.anchor)) - span.length, 0);
         span.hauls = !particleSet.isConstrained(a.anchor) && !particleSet.isConstrained(b.anchor);
-        const int metresPerSecond = span.hauls ? 10 : 2;
+        const int metresPerSecond = span.hauls ? 10 : 4;
         span.reeling = min(span.slack / (3 * particleSet.steps), metresPerSecond / particleSet.rate);
         if (spec.rows > 1) continue;
 

@@ -191,7 +191,7 @@ typedef struct SsBodyDef {
     SsVec3 velocity, angular_velocity;
     /** A mass of zero comes from the densities. */
     double mass, gravity_factor, linear_damping, angular_damping;
-    /** If not zero: it does not tunnel through moving bodies, and its contacts give events. */
+    /** If not zero: it does not tunnel through dynamic bodies, and its contacts give events. */
     int32_t ccd, contact_events;
     /** Any number of the game's own. */
     uint64_t user_value;
@@ -497,7 +497,7 @@ SS_API SsStatus ss_replay_info(const SsWorld* world, SsReplayInfo* info);
 
 /* Matches */
 
-/** One machine's part in a match. See docs/protocol.md. */
+/** One machine's part in a match. See docs/matches.md. */
 typedef struct SsMatch SsMatch;
 /** How far a peer is. From `SS_MATCH_FINISHED` on, its match is over. */
 enum {

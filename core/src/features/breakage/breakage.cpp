@@ -17,7 +17,7 @@ std::vector<Collider<R>> partsOf(const Simulation<R>& sim, std::uint32_t body) {
     std::vector<Collider<R>> parts;
     std::uint32_t last = none;
     state.forEachCollider(body, [&](std::uint32_t slot) {
-        if (state.colliders[slot].trigger == 0) parts.push_back(readCollider(sim, last = slot));
+        if (state.colliders[slot].isSolid()) parts.push_back(readCollider(sim, last = slot));
     });
     if (parts.size() != 1) return parts;
 
@@ -58,7 +58,8 @@ BodyDef<R> pieceOf(const Simulation<R>& sim, std::uint32_t body, Collider<R> par
             .ccd = record.has(BodyRecord<R>::Ccd),
             .contactEvents = record.has(BodyRecord<R>::ContactEvents),
             .userValue = record.userValue,
-            .level = levelOf(record)};
+            .level = levelOf(record),
+            .decidesContacts = record.has(BodyRecord<R>::DecidesContacts)};
 }
 
 /// The pieces share the body's mass and go on as the parts of it that they were.

@@ -34,10 +34,11 @@ BodyContact<R> contactOf(const Characters<R>& characters, std::uint32_t index) {
     for (const Word<R> word : last.normal) last.mean += word / 4;
     const R impulse = min(min(normalImpulse(manifold, last, massProperties.mass), limits::force / 4) * 4,
                           normalImpulse(manifold, all, massProperties.mass));
-    return {characterOf(characters, active.bodyB),
+    const std::uint32_t character = characterOf(characters, active.bodyB);
+    return {character,
             index,
             active.bodyA,
-            fromWords(manifold.normal, 30),
+            CharacterFrame<R>(characters.records[character].frame).toOwn(fromWords(manifold.normal, 30)),
             timesPowerOfTwo(fromWords(manifold.centerA, 24), massProperties.lengthExponent),
             max(fromWord(manifold.deepest, 24) + fromWord(active.separationChange, 24), 0),
             wideProduct(impulse, R(state.globals().tickRate)) / R(1)};
@@ -81,8 +82,9 @@ public:
           contacts_(contacts),
           tickRate_(state_.globals().tickRate),
           mass_(min(state_.massProperties[character.body].mass, characterLimits::mass)),
-          grounded_(standsOnBody(state_, character)) {
-        const R weight = abs(gravityOn(sim_, character.body).y);
+          grounded_(standsOnBody(state_, character)),
+          frame_(character.frame, state_.transformOf(character.body).position) {
+        const R weight = abs(frame_.toOwn(gravityOn(sim_, character.body)).y);
         if (grounded_) grip_ = max(weight * R(soleFriction), character.maxPushForce / mass_);
     }
 
@@ -91,7 +93,8 @@ public:
         if (grounded_) character_.anchor = inverse(state_.transformOf(character_.ground)) * feet;
         if (grounded_ && state_.bodies[character_.ground].motion == Motion::Dynamic) weighOnGround();
 
-        Vec3<R> own = state_.bodyStates[character_.body].velocity - character_.groundVelocity - character_.coasting;
+        Vec3<R> own =
+            frame_.toOwn(state_.bodyStates[character_.body].velocity) - character_.groundVelocity - character_.coasting;
         const Vec3<R> braking = limited(level(character_.coasting), grip_ / tickRate_);
         character_.coasting -= braking;
         spareGrip_ = max(grip_ / tickRate_ - length(braking), 0);
@@ -100,11 +103,11 @@ public:
             if (dot(own, contact.normal) < 0) own = {};
         }
         for (const BodyContact<R>& contact : contacts_) giveWay(contact, character_.groundVelocity + own);
-        if (character_.coasting != Vec3<R>{}) stopAtWhatResists(feet);
+        if (character_.coasting != Vec3<R>{}) stopAtWhatResists(frame_.pointToOwn(feet));
         push();
 
         solver::BodyState<R>& now = state_.bodyStates.write(character_.body);
-        now.velocity = limited(character_.groundVelocity + character_.coasting + own, limits::speed);
+        now.velocity = limited(frame_.toWorld(character_.groundVelocity + character_.coasting + own), limits::speed);
         if (now.velocity == Vec3<R>{}) return;
         now.flags |= Awake;
         sim_.caches.bodyMoved(character_.body);
@@ -112,7 +115,8 @@ public:
 
 private:
     Vec3<R> velocityOf(const BodyContact<R>& contact) const {
-        return pointVelocity(state_, contact.body, state_.bodyStates[contact.body].position + contact.arm);
+        return frame_.toOwn(
+            pointVelocity(state_, contact.body, state_.bodyStates[contact.body].position + contact.arm));
     }
 
     /// Weight is no reason for the ground to stay awake.
@@ -122,7 +126,7 @@ private:
         const R share = shareOfGround(state_, character_);
         const R load = character_.load + max(character_.coasting.y, 0) * tickRate_ * share;
         const R bearable = heaviestLoad * min(share / (1 - share), R(characterLimits::load) / heaviestLoad);
-        addForce(sim_, character_.ground, {0, -mass_ * min(load, bearable), 0},
+        addForce(sim_, character_.ground, frame_.toWorld({0, -mass_ * min(load, bearable), 0}),
                  character_.groundPoint - before.position);
         solver::BodyState<R>& now = state_.bodyStates.write(character_.ground);
         now.restTicks = before.restTicks;
@@ -130,7 +134,7 @@ private:
     }
 
     void giveWay(const BodyContact<R>& contact, const Vec3<R>& otherVelocity) {
-        const R mass = effectiveMass(state_, contact.body, contact.arm, contact.normal);
+        const R mass = effectiveMass(state_, contact.body, contact.arm, frame_.toWorld(contact.normal));
         // If they meet in this tick at all, the solver ends it with both at the character's velocity.
         R closing = dot(velocityOf(contact) - otherVelocity - character_.coasting, contact.normal);
         if (closing < contact.gap * tickRate_) closing = 0;
@@ -146,7 +150,7 @@ private:
     void stopAtWhatResists(const Vec3<R>& feet) {
         Planes<R> planes;
         const auto add = [&](const Vec3<R>& normal) { planes.add(grounded_ ? unit(level(normal)) : normal); };
-        Surroundings<R> around(sim_, character_.body, scratch_);
+        Surroundings<R> around(sim_, character_, scratch_);
         for (const Nearby<R>& other : around.touching(feet)) {
             if (around.motionOf(other.collider) != Motion::Dynamic && other.normal.y < character_.leastNormalY)
                 add(other.normal);
@@ -164,18 +168,21 @@ private:
         const Vec3<R> wish = level(character_.walk + character_.displacement * tickRate_);
         R strength = character_.maxPushForce;
         for (const BodyContact<R>& contact : contacts_) {
-            const Vec3<R> direction = -unit(level(contact.normal)), arm = level(contact.arm);
+            const Vec3<R> direction = -unit(level(contact.normal)),
+                          arm = frame_.toWorld(level(frame_.toOwn(contact.arm)));
             const bool standsOnIt = grounded_ && contact.body == character_.ground;
             if (standsOnIt || dot(wish, direction) <= 0 || contact.normal.y < R(-0.9)) continue;
             const Vec3<R> velocity =
                 pointVelocity(state_, contact.body, state_.bodyStates[contact.body].position + arm);
-            const R lag = dot(wish + character_.groundVelocity - velocity, direction);
-            const R needed = wideProduct(effectiveMass(state_, contact.body, arm, direction), lag * tickRate_) / R(1);
+            const R lag = dot(wish + character_.groundVelocity - frame_.toOwn(velocity), direction);
+            const R needed =
+                wideProduct(effectiveMass(state_, contact.body, arm, frame_.toWorld(direction)), lag * tickRate_) /
+                R(1);
             const auto shares = std::count_if(contacts_.begin(), contacts_.end(),
                                               [&](const BodyContact<R>& other) { return other.body == contact.body; });
             const R force = min(needed / R(shares), strength);
             if (force <= 0) continue;
-            addForce(sim_, contact.body, direction * force, arm);
+            addForce(sim_, contact.body, frame_.toWorld(direction * force), arm);
             strength -= force;
         }
     }
@@ -191,6 +198,7 @@ private:
     /// m/s: how much more they could have slowed it in this tick.
     R spareGrip_;
     bool grounded_;
+    CharacterFrame<R> frame_;
 };
 
 }  // namespace

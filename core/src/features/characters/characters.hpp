@@ -21,10 +21,11 @@ struct CharacterCommands {
     static void displace(Characters<R>& characters, BodyId id, const Vec3<R>& displacement);
     static bool jump(Characters<R>& characters, BodyId id, R speed);
     static void crouch(Characters<R>& characters, BodyId id, bool crouching);
+    static void setUp(Characters<R>& characters, BodyId id, const Vec3<R>& up);
 
     static constexpr auto all =
         listOf(Command<&addCharacter>{"spawnCharacter"}, Command<&walk>{"walk"}, Command<&displace>{"displace"},
-               Command<&jump>{"jump"}, Command<&crouch>{"crouch"});
+               Command<&jump>{"jump"}, Command<&crouch>{"crouch"}, Command<&setUp>{"setUp"});
 };
 
 /// Returns its place in `Characters::records`.
@@ -34,6 +35,12 @@ std::uint32_t checkCharacter(const Characters<R>& characters, BodyId id);
 // These take the slot of a character's body.
 template <Number R>
 void shoveCharacter(Characters<R>& characters, std::uint32_t body, const Vec3<R>& velocityChange);
+/// For a gamepad, whose `velocity` is along the character's own axes.
+template <Number R>
+void steerCharacter(Characters<R>& characters, std::uint32_t body, const Vec3<R>& velocity);
+/// Turns it about its feet. `up` is a unit vector.
+template <Number R>
+void tiltCharacter(Characters<R>& characters, std::uint32_t body, const Vec3<R>& up);
 /// Its walking comes on top.
 template <Number R>
 void launchCharacter(Characters<R>& characters, std::uint32_t body, const Vec3<R>& velocity);

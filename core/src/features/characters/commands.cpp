@@ -5,6 +5,8 @@
 #include "core/src/features/characters/characters.hpp"
 #include "core/src/features/characters/ground.hpp"
 
+#include <samestep/game_math.hpp>
+
 namespace samestep::core {
 namespace {
 
@@ -14,6 +16,13 @@ using solver::limited;
 constexpr double placingGap = 0.02;
 /// Taken from the cosine of `maxSlope`, so that a slope of just that angle is walkable in spite of rounding.
 constexpr double slopeSlack = 0.0005;
+
+template <Number R>
+Vec3<R> checkUp(const Vec3<R>& up) {
+    checkComponents("up", up, limits::position, "");
+    if (normalized(up) == Vec3<R>{}) refuse("up", "must not be zero");
+    return normalized(up);
+}
 
 template <Number R>
 CharacterRecord<R> recordOf(const CharacterDef<R>& def) {
@@ -30,11 +39,24 @@ CharacterRecord<R> recordOf(const CharacterDef<R>& def) {
     checkRange("stepHeight", def.stepHeight, 0, characterLimits::height, " m");
     checkRange("mass", def.mass, R(limits::smallestMass), characterLimits::mass, " kg");
     checkRange("maxPushForce", def.maxPushForce, 0, limits::force, " N");
-    return {.height = def.height,
+    const auto rateOf = [](const char* place, const std::optional<R>& given, R otherwise) {
+        if (given) checkRange(place, *given, 0, characterLimits::acceleration, " m/s²");
+        return given.value_or(otherwise);
+    };
+    const R acceleration = rateOf("acceleration", def.acceleration, -1);
+    const Vec3<R> up = checkUp(def.up);
+    using Record = CharacterRecord<R>;
+    return {.flags = (def.followsGravity ? Record::FollowsGravity : 0U) |
+                     (def.pushesCharacters ? Record::PushesCharacters : 0U),
+            .height = def.height,
             .crouchHeight = crouchHeight,
             .stepHeight = def.stepHeight,
             .maxPushForce = def.maxPushForce,
-            .leastNormalY = max(cos(def.maxSlope) - R(slopeSlack), R(characterLimits::leastNormalY))};
+            .leastNormalY = max(cos(def.maxSlope) - R(slopeSlack), R(characterLimits::leastNormalY)),
+            .frame = up == Vec3<R>{0, 1, 0} ? Quat<R>{} : rotationBetween(Vec3<R>{0, 1, 0}, up),
+            .acceleration = acceleration,
+            .braking = rateOf("braking", def.braking, acceleration),
+            .airAcceleration = rateOf("airAcceleration", def.airAcceleration, acceleration)};
 }
 
 /// Wakes it, too.
@@ -66,6 +88,7 @@ BodyId CharacterCommands<R>::addCharacter(Characters<R>& characters, const Chara
                                         .mass = def.mass,
                                         .centerOfMass = Vec3<R>{},
                                         .gravityFactor = def.gravityFactor,
+                                        .lockTranslation = def.lockTranslation,
                                         .contactEvents = def.contactEvents,
                                         .userValue = def.userValue,
                                         .level = def.level});
@@ -85,7 +108,8 @@ template <Number R>
 void CharacterCommands<R>::walk(Characters<R>& characters, BodyId id, const Vec3<R>& velocity) {
     const CharacterRecord<R>& character = characters.records[checkCharacter(characters, id)];
     checkVelocity("velocity", velocity);
-    if (character.walk != level(velocity)) edit(characters, id.index).walk = level(velocity);
+    const Vec3<R> own = level(CharacterFrame<R>(character.frame).toOwn(velocity));
+    if (character.walk != own) edit(characters, id.index).walk = own;
 }
 
 template <Number R>
@@ -94,8 +118,9 @@ void CharacterCommands<R>::displace(Characters<R>& characters, BodyId id, const 
     constexpr int farthest = limits::speed / limits::slowestTickRate;
     checkLength("displacement", displacement, farthest, " m");
     if (displacement == Vec3<R>{}) return;
-    Vec3<R>& sum = edit(characters, id.index).displacement;
-    sum = limited(sum + displacement, farthest);
+    CharacterRecord<R>& character = edit(characters, id.index);
+    character.displacement =
+        limited(character.displacement + CharacterFrame<R>(character.frame).toOwn(displacement), farthest);
 }
 
 template <Number R>
@@ -115,16 +140,60 @@ void CharacterCommands<R>::crouch(Characters<R>& characters, BodyId id, bool cro
 }
 
 template <Number R>
+void CharacterCommands<R>::setUp(Characters<R>& characters, BodyId id, const Vec3<R>& up) {
+    checkCharacter(characters, id);
+    tiltCharacter(characters, id.index, checkUp(up));
+}
+
+template <Number R>
+void tiltCharacter(Characters<R>& characters, std::uint32_t body, const Vec3<R>& up) {
+    const CharacterFrame<R> before(characters.records[characterOf(characters, body)].frame);
+    if (maxComponent(abs(before.axes().y - up)) < R(1e-6)) return;
+    Simulation<R>& sim = characters.sim;
+    if ((sim.state.bodyStates[body].flags & Awake) == 0) wakeNeighbours(sim, body);
+    CharacterRecord<R>& character = edit(characters, body);
+    const Quat<R> turn = rotationBetween(before.axes().y, up);
+    character.frame = normalized(turn * character.frame);
+    Quat<R>& rotation = sim.state.bodyStates.write(body).rotation;
+    rotation = normalized(turn * rotation);
+
+    // What it means to do turns along, but not what it has from the world.
+    const CharacterFrame<R> after(character.frame);
+    for (Vec3<R>* v :
+         {&character.coasting, &character.displacement, &character.groundVelocity, &character.groundNormal})
+        *v = after.toOwn(before.toWorld(*v));
+    if (character.has(CharacterRecord<R>::Grounded) && character.groundNormal.y < character.leastNormalY) {
+        character.set(CharacterRecord<R>::Grounded, false);
+        character.coasting = limited(character.coasting + std::exchange(character.groundVelocity, {}), limits::speed);
+    }
+}
+
+template <Number R>
+void steerCharacter(Characters<R>& characters, std::uint32_t body, const Vec3<R>& velocity) {
+    const CharacterRecord<R>& character = characters.records[characterOf(characters, body)];
+    const State<R>& state = characters.sim.state;
+    if (character.acceleration < 0 && character.braking < 0 && character.airAcceleration < 0) {
+        const Vec3<R> travel = CharacterFrame<R>(character.frame).toWorld(velocity / R(state.globals().tickRate));
+        CharacterCommands<R>::displace(characters, state.idOf(body),
+                                       limited(travel, R(limits::speed - 1) / limits::slowestTickRate));
+    } else if (character.walk != velocity) {
+        edit(characters, body).walk = velocity;
+    }
+}
+
+template <Number R>
 void shoveCharacter(Characters<R>& characters, std::uint32_t body, const Vec3<R>& velocityChange) {
     if (!characters.sim.caches.bodies[body].present) return;
-    Vec3<R>& coasting = edit(characters, body).coasting;
-    coasting = limited(coasting + velocityChange, limits::speed);
+    CharacterRecord<R>& character = edit(characters, body);
+    character.coasting =
+        limited(character.coasting + CharacterFrame<R>(character.frame).toOwn(velocityChange), limits::speed);
 }
 
 template <Number R>
 void launchCharacter(Characters<R>& characters, std::uint32_t body, const Vec3<R>& velocity) {
     CharacterRecord<R>& character = edit(characters, body);
-    character.coasting = limited(velocity - character.groundVelocity, limits::speed);
+    character.coasting =
+        limited(CharacterFrame<R>(character.frame).toOwn(velocity) - character.groundVelocity, limits::speed);
     characters.sim.state.bodyStates.write(body).velocity = velocity;
 }
 
@@ -132,14 +201,19 @@ template <Number R>
 void placeCharacter(Characters<R>& characters, std::uint32_t body) {
     Simulation<R>& sim = characters.sim;
     CharacterRecord<R>& character = edit(characters, body);
-    character.coasting = character.displacement = {};
+    character.coasting = character.displacement = character.pace = {};
     character.load = 0;
+    // A turn about Y is one about its own up. Any other rotation keeps that up nearly, and is made to exactly.
+    Quat<R>& rotation = sim.state.bodyStates.write(body).rotation;
+    const Quat<R> own = rotation.x == 0 && rotation.z == 0 ? rotation : inverse(character.frame) * rotation;
+    if (own.x != 0 || own.z != 0 || character.frame != Quat<R>{})
+        rotation = character.frame * normalized(Quat<R>{0, own.y, 0, own.w});
     sim.caches.placeBodies();
-    Surroundings<R> around(sim, body, characters.scratch);
+    Surroundings<R> around(sim, character, characters.scratch);
     Walker<R> walker(around, character);
     walker.footing = walker.groundWithin(R(placingGap));
     setGround(sim.state, character, walker);
-    sim.state.bodyStates.write(body).velocity = character.groundVelocity;
+    sim.state.bodyStates.write(body).velocity = around.frame().toWorld(character.groundVelocity);
 }
 
 template <Number R>
@@ -154,6 +228,8 @@ template struct CharacterCommands<Float>;
     template std::uint32_t checkCharacter(const Characters<R>&, BodyId);          \
     template void shoveCharacter(Characters<R>&, std::uint32_t, const Vec3<R>&);  \
     template void launchCharacter(Characters<R>&, std::uint32_t, const Vec3<R>&); \
+    template void steerCharacter(Characters<R>&, std::uint32_t, const Vec3<R>&);  \
+    template void tiltCharacter(Characters<R>&, std::uint32_t, const Vec3<R>&);   \
     template void placeCharacter(Characters<R>&, std::uint32_t);                  \
     template void forgetCharacter(Characters<R>&, std::uint32_t);
 SAMESTEP_INSTANTIATE(Fixed)

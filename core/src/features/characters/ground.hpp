@@ -51,7 +51,7 @@ R effectiveMass(const State<R>& state, std::uint32_t body, const Vec3<R>& arm, c
 template <Number R>
 R shareOfGround(const State<R>& state, const CharacterRecord<R>& character) {
     const Vec3<R> arm = character.groundPoint - state.bodyStates[character.ground].position;
-    const R mass = effectiveMass(state, character.ground, arm, {0, 1, 0});
+    const R mass = effectiveMass(state, character.ground, arm, CharacterFrame<R>(character.frame).toWorld({0, 1, 0}));
     return mass / (mass + state.massProperties[character.body].mass);
 }
 
@@ -66,9 +66,11 @@ void setGround(const State<R>& state, CharacterRecord<R>& character, const Walke
     character.ground = collider.body;
     character.groundGeneration = state.bodies[collider.body].generation;
     character.groundCollider = collider.ordinal;
-    character.groundPoint = walker.footing->point;
+    const CharacterFrame<R>& frame = walker.frame();
+    character.groundPoint = frame.pointToWorld(walker.footing->point);
     character.groundNormal = walker.footing->normal;
-    character.groundVelocity = surfaceVelocity(state, collider.body, walker.feet, character.groundNormal);
+    character.groundVelocity = frame.toOwn(
+        surfaceVelocity(state, collider.body, frame.pointToWorld(walker.feet), frame.toWorld(character.groundNormal)));
 }
 
 /// Gives a character's collider the overall height `height`. It starts a skin above the feet, so that they come to

@@ -4,6 +4,9 @@
 #include "core/src/features/characters/characters.hpp"
 #include "core/src/features/characters/ground.hpp"
 
+#include <samestep/game_math.hpp>
+#include <samestep/random.hpp>
+
 namespace samestep::core {
 namespace {
 
@@ -45,15 +48,16 @@ Vec3<R> carry(Characters<R>& characters, const CharacterRecord<R>& character) {
     Simulation<R>& sim = characters.sim;
     const State<R>& state = sim.state;
     if (!standsOnBody(state, character) || (state.bodyStates[character.ground].flags & Awake) == 0) return {};
-    Surroundings<R> around(sim, character.body, characters.scratch);
+    Surroundings<R> around(sim, character, characters.scratch);
     Walker<R> walker(around, character);
     const Vec3<R> from = walker.feet;
-    const Vec3<R> travel = around.unlocked(state.transformOf(character.ground) * character.anchor - from);
+    const Vec3<R> travel =
+        around.unlocked(around.frame().pointToOwn(state.transformOf(character.ground) * character.anchor) - from);
     walker.slide(limited(travel, R(limits::speed) / state.globals().tickRate), [&](std::uint32_t collider) {
         return around.bodyOf(collider) != character.ground && !isCharacter(state, around.bodyOf(collider));
     });
-    putAt(sim, character.body, walker.feet);
-    return walker.feet - from;
+    putAt(sim, character.body, around.frame().pointToWorld(walker.feet));
+    return around.frame().toWorld(walker.feet - from);
 }
 
 /// One character's own move in one step.
@@ -61,18 +65,23 @@ template <Number R>
 class Move {
 public:
     Move(Characters<R>& characters, CharacterRecord<R>& character)
-        : sim_(characters.sim),
+        : characters_(characters),
+          sim_(characters.sim),
           state_(sim_.state),
           scratch_(characters.scratch),
           character_(character),
           tickRate_(state_.globals().tickRate),
-          gravity_(gravityOn(sim_, character.body)) {}
+          frame_(character.frame, state_.transformOf(character.body).position),
+          gravity_(frame_.toOwn(gravityOn(sim_, character.body))) {}
 
     void run(const Vec3<R>& carried) {
         changeStance();
-        Surroundings<R> around(sim_, character_.body, scratch_);
+        Surroundings<R> around(sim_, character_, scratch_);
         Walker<R> walker(around, character_);
-        Vec3<R> start = walker.feet - carried;
+        const auto isSoft = [&](std::uint32_t collider) { return pushesToo(around.bodyOf(collider)); };
+        scratch_.crowd.clear();
+        if (character_.has(CharacterRecord<R>::PushesCharacters)) around.setSoft(isSoft, walker.feet);
+        Vec3<R> start = walker.feet - frame_.toOwn(carried);
         if (standsOnBody(state_, character_)) walker.footing = footingOf(carried);
         const Vec3<R> before = walker.feet;
         if (walker.recover()) {
@@ -97,9 +106,12 @@ public:
         Vec3<R> velocity = (walker.feet - start) * tickRate_;
         if (!walker.footing && gravity_ != Vec3<R>{}) velocity.y = character_.coasting.y;
         if (walker.footing && !wasGrounded) velocity.y = character_.groundVelocity.y;
+        around.clearSoft();
         reportContacts(around, walker.feet);
-        putAt(sim_, character_.body, walker.feet);
-        finish(limited(velocity, limits::speed), stillMoving || walker.feet != start);
+        if (character_.has(CharacterRecord<R>::PushesCharacters)) pushCharacters(around, walker);
+
+        putAt(sim_, character_.body, frame_.pointToWorld(walker.feet));
+        finish(limited(frame_.toWorld(velocity), limits::speed), stillMoving || walker.feet != start);
     }
 
 private:
@@ -107,9 +119,9 @@ private:
         const bool crouches = character_.has(CharacterRecord<R>::WantsToCrouch);
         if (crouches == character_.has(CharacterRecord<R>::Crouching)) return;
         const std::uint32_t body = character_.body;
-        Surroundings<R> around(sim_, body, scratch_);
+        Surroundings<R> around(sim_, character_, scratch_);
         const R growth = character_.height - character_.crouchHeight;
-        if (!crouches && around.cast(state_.transformOf(body).position, {0, 1, 0}, growth)) return;
+        if (!crouches && around.cast(frame_.pointToOwn(state_.transformOf(body).position), {0, 1, 0}, growth)) return;
         wakeNeighbours(sim_, body);
         character_.set(CharacterRecord<R>::Crouching, crouches);
         sizeCapsule(state_.colliders.write(state_.bodies[body].firstCollider),
@@ -123,7 +135,7 @@ private:
         std::optional<Footing<R>> footing;
         state_.forEachCollider(character_.ground, [&](std::uint32_t collider) {
             if (state_.colliders[collider].ordinal == character_.groundCollider)
-                footing = {collider, character_.groundPoint + carried, character_.groundNormal};
+                footing = {collider, frame_.pointToOwn(character_.groundPoint + carried), character_.groundNormal};
         });
         return footing;
     }
@@ -133,15 +145,71 @@ private:
         const Conveyor<R> ground = state_.conveyorOf(character_.ground);
         Vec3<R> drag = ground.velocity / tickRate_;
         if (ground.angularVelocity != Vec3<R>{}) {
-            const Vec3<R> arm = feet - state_.bodyStates[character_.ground].position;
+            const Vec3<R> arm = frame_.pointToWorld(feet) - state_.bodyStates[character_.ground].position;
             drag += rotate(Quat<R>::fromRotationVector(ground.angularVelocity / tickRate_), arm) - arm;
         }
+        drag = frame_.toOwn(drag);
         return level(drag - character_.groundNormal * dot(drag, character_.groundNormal));
     }
 
     Vec3<R> takeOffVelocity(const Vec3<R>& feet) const {
         if (!standsOnBody(state_, character_)) return character_.groundVelocity;
-        return surfaceVelocity(state_, character_.ground, feet, character_.groundNormal);
+        return frame_.toOwn(surfaceVelocity(state_, character_.ground, frame_.pointToWorld(feet),
+                                            frame_.toWorld(character_.groundNormal)));
+    }
+
+    /// How much of `walk` it has taken up by this tick.
+    Vec3<R> nextPace(bool onGround) const {
+        const bool slows = dot(character_.walk - character_.pace, character_.pace) < 0;
+        const R rate = !onGround ? character_.airAcceleration : slows ? character_.braking : character_.acceleration;
+        return rate < 0 ? character_.walk : moveToward(character_.pace, character_.walk, rate / tickRate_);
+    }
+
+    /// Of two that push against each other, the one with the lower turn gives way. Turns change every quarter of a
+    /// second, which breaks up the arches that would block a gate.
+    std::uint64_t turnOf(std::uint32_t body) const {
+        const auto round = static_cast<std::uint64_t>(state_.globals().tick) * 4 / state_.globals().tickRate;
+        return Random{round << 32 | state_.bodies[body].serial}.next();
+    }
+
+    bool pushesToo(std::uint32_t body) const {
+        return isCharacter(state_, body) &&
+               characters_.records[characterOf(characters_, body)].has(CharacterRecord<R>::PushesCharacters);
+    }
+
+    /// Those that both push are soft to each other, since a crowd of hard capsules jams. The deeper one is in another,
+    /// the less it walks on into that one, and the harder it is pressed back.
+    Vec3<R> jostled(Vec3<R> wish) const {
+        const R mass = state_.massProperties[character_.body].mass, stiffness = min(20 / tickRate_, 1);
+        Vec3<R> pressure;
+        for (const Nearby<R>& other : scratch_.crowd) {
+            const std::uint32_t body = state_.colliders[other.collider].body;
+            const bool wins = turnOf(character_.body) > turnOf(body);
+            const Vec3<R> away = solver::unit(level(other.normal), {wins ? 1 : -1, 0, 0});
+            const R depth = max(-other.separation, 0), radius = state_.colliders[other.collider].extent.x;
+            const R share = 1 - mass / (mass + state_.massProperties[body].mass);
+            wish -= away * (min(dot(wish, away), 0) * min(depth / (radius * (wins ? R(0.6) : R(0.1))), 1));
+            pressure += away * (depth * stiffness * share * (wins ? R(0.5) : R(1.5)));
+        }
+        return wish + pressure;
+    }
+
+    /// Each that stands in its way is displaced by a share of what it could not walk, and may shove others in turn.
+    void pushCharacters(Surroundings<R>& around, const Walker<R>& walker) {
+        if (walker.walls.normals().empty()) return;
+
+        const R mass = state_.massProperties[character_.body].mass;
+        for (const Nearby<R>& other : around.touching(walker.feet)) {
+            const std::uint32_t body = around.bodyOf(other.collider);
+            const Vec3<R> direction = -solver::unit(level(other.normal));
+            if (!isCharacter(state_, body) || pushesToo(body) || dot(wish_, direction) <= 0) continue;
+            const R share = mass / (mass + state_.massProperties[body].mass);
+            CharacterRecord<R>& pushed = characters_.records.write(characterOf(characters_, body));
+            const Vec3<R> away = level(CharacterFrame<R>(pushed.frame).toOwn(frame_.toWorld(direction)));
+            const Vec3<R> shove = away * min(dot(wish_, direction) * share, around.radius());
+            pushed.displacement = limited(pushed.displacement + shove, limits::speed / limits::slowestTickRate);
+            wakeBody(sim_, body);
+        }
     }
 
     /// In the tick in which it leaves its ground it still moves relative to that, so a jump is the same in a lift.
@@ -149,13 +217,14 @@ private:
     bool travel(Walker<R>& walker, const Surroundings<R>& around, const Vec3<R>& shoved) {
         Vec3<R>& coasting = character_.coasting;
         const bool onGround = walker.footing.has_value();
-        Vec3<R> wish = character_.displacement + (character_.walk + coasting) / tickRate_;
+        character_.pace = nextPace(onGround);
+        Vec3<R> wish = jostled(character_.displacement + (character_.pace + coasting) / tickRate_);
         // What it was giving way to has moved first, and has shoved it part of that way already.
         const Vec3<R> away = solver::unit(level(coasting));
         wish -= away * clamp(dot(shoved, away), 0, dot(coasting, away) / tickRate_);
         if (onGround) wish += conveyed(walker.feet);
         const Vec3<R> gain = gravity_ / tickRate_, drop = half(gain) / tickRate_;
-        const bool keepsHeight = around.unlocked({0, 1, 0}).y == 0;
+        const bool keepsHeight = around.unlocked({0, 1, 0}).y < R(0.001);
         if (keepsHeight || character_.displacement.y > 0 || wish.y + drop.y > 0) walker.footing.reset();
         const bool flies = !walker.footing;
         if (flies) {
@@ -165,9 +234,11 @@ private:
         wish = limited(around.unlocked(wish), limits::speed / tickRate_);
         coasting = around.unlocked(coasting);
 
-        walker.walk(level(wish));
+        walker.walk(wish_ = level(wish));
+        if (character_.acceleration >= 0 && !character_.has(CharacterRecord<R>::PushesCharacters))
+            character_.pace = walker.walls.allowed(character_.pace);
         coasting = limited(walker.walls.allowed(level(coasting)) + Vec3<R>{0, coasting.y, 0}, limits::speed);
-        if (!flies) return wish != Vec3<R>{};
+        if (!flies) return wish != Vec3<R>{} || character_.walk != Vec3<R>{};
         if (wish.y <= 0)
             walker.fall(-wish.y);
         else if (!walker.rise(wish.y))
@@ -180,7 +251,8 @@ private:
     void catchUp(Walker<R>& walker) const {
         const auto ground = walker.groundWithin(skin<R>);
         if (!ground) return;
-        const Vec3<R> velocity = pointVelocity(state_, state_.colliders[ground->collider].body, walker.feet);
+        const Vec3<R> velocity = frame_.toOwn(
+            pointVelocity(state_, state_.colliders[ground->collider].body, frame_.pointToWorld(walker.feet)));
         if (character_.coasting.y <= velocity.y) walker.footing = ground;
     }
 
@@ -205,12 +277,12 @@ private:
         for (const Nearby<R>& other : around.touching(feet)) {
             const Proxy& proxy = proxies[other.collider];
             if (!proxy.watched && !proxies[own].watched) continue;
-            const bool ownFirst = proxies[own].serial < proxy.serial;
+            const bool ownFirst = state_.bodies[character_.body].serial < state_.bodies[proxy.body].serial;
             sim_.meetings.push_back({.encounter = ownFirst
                                                       ? Encounter{character_.body, own, proxy.body, other.collider}
                                                       : Encounter{proxy.body, other.collider, character_.body, own},
-                                     .point = other.point,
-                                     .normal = ownFirst ? -other.normal : other.normal,
+                                     .point = frame_.pointToWorld(other.point),
+                                     .normal = frame_.toWorld(ownFirst ? -other.normal : other.normal),
                                      .distance = other.separation - skin<R>});
         }
     }
@@ -228,12 +300,15 @@ private:
         character_.neighbours = neighbours.value_or(0);
     }
 
+    Characters<R>& characters_;
     Simulation<R>& sim_;
     State<R>& state_;
     CharacterScratch<R>& scratch_;
     CharacterRecord<R>& character_;
     R tickRate_;
-    Vec3<R> gravity_;
+    CharacterFrame<R> frame_;
+    /// `wish_` is how far it has tried to walk.
+    Vec3<R> gravity_, wish_;
 };
 
 }  // namespace
@@ -257,6 +332,11 @@ void moveCharacters(Characters<R>& characters) {
         if (!sim.caches.bodies[body].present) continue;
         if (state.bodyStates[body].restTicks != 0 && stillNeighbours(sim, body) == characters.records[i].neighbours)
             continue;
+        if (characters.records[i].has(CharacterRecord<R>::FollowsGravity)) {
+            if (const Vec3<R> up = -normalized(gravityOn(sim, body)); up != Vec3<R>{})
+                tiltCharacter(characters, body, up);
+            sim.caches.placeBodies();
+        }
         Move<R>(characters, characters.records.write(i)).run(carried[i]);
     }
 }

@@ -81,7 +81,7 @@ bool Walker<R>::escape() {
     R distance = half(around_.radius());
     for (int ring = 0; ring < escapeRings; ++ring, distance += distance / 3) {
         for (const Vec3<R>& direction : directions) {
-            if (around_.unlocked(direction) != direction) continue;
+            if (dot(around_.unlocked(direction), direction) < R(0.999)) continue;
             const auto touching = around_.touching(feet + direction * distance);
             if (std::any_of(touching.begin(), touching.end(), isOverlap) ||
                 around_.cast(feet, direction, distance, isBarrier))

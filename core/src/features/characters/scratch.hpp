@@ -17,9 +17,10 @@ struct Nearby {
 /// A dynamic body's manifold with a character.
 template <Number R>
 struct BodyContact {
-    /// Places in `Characters::records` and `Simulation::touches`, and a slot.
+    /// Places in `Characters::records` and `Simulation::activeManifolds`, and a slot.
     std::uint32_t character, active, body;
-    /// From the body to the character, and from the body's centre of mass to the contact.
+    /// From the body to the character along the character's axes, and from the body's centre of mass to the contact
+    /// along the world's.
     Vec3<R> normal, arm;
     R gap;
     /// N, at the end of the last step.
@@ -30,7 +31,7 @@ struct BodyContact {
 template <Number R>
 struct CharacterScratch {
     std::vector<std::uint32_t> colliders;
-    std::vector<Nearby<R>> nearby;
+    std::vector<Nearby<R>> nearby, crowd;
     std::vector<BodyContact<R>> contacts;
     /// By character: how far its ground has taken it in this step.
     std::vector<Vec3<R>> carried;

@@ -13,19 +13,22 @@ constexpr std::int32_t lookAhead = 512;
 template <Number R>
 solver::Bounds<R> boundsAround(const Probe<R>& probe, const Vec3<R>& travel) {
     const Vec3<R>& extent = probe.geometry.extent;
-    const Vec3<R> reach{extent.x, extent.x + extent.y, extent.x}, from = probe.pose.position;
+    const Vec3<R> reach = Vec3<R>{extent.x, extent.x, extent.x} + abs(probe.pose.axes.y) * extent.y,
+                  from = probe.pose.position;
     return {min(from, from + travel) - reach, max(from, from + travel) + reach};
 }
 
 }  // namespace
 
 template <Number R>
-Surroundings<R>::Surroundings(const Simulation<R>& sim, std::uint32_t body, CharacterScratch<R>& scratch)
+Surroundings<R>::Surroundings(const Simulation<R>& sim, const CharacterRecord<R>& character,
+                              CharacterScratch<R>& scratch)
     : sim_(sim),
-      own_(sim.state.colliders[sim.state.bodies[body].firstCollider]),
+      own_(sim.state.colliders[sim.state.bodies[character.body].firstCollider]),
       scratch_(scratch),
       capsule_{solver::ShapeKind::Capsule, own_.extent},
-      locks_(sim.state.bodies[body].lockTranslation) {}
+      locks_(sim.state.bodies[character.body].lockTranslation),
+      frame_(character.frame, sim.state.transformOf(character.body).position) {}
 
 template <Number R>
 template <class Visit>
@@ -48,7 +51,8 @@ void Surroundings<R>::forEachIn(const solver::Bounds<R>& bounds, const Visit& vi
                   [&](std::uint32_t a, std::uint32_t b) { return proxies[a].serial < proxies[b].serial; });
     }
     for (const std::uint32_t collider : colliders) {
-        if (overlap(proxies[collider].tight, box)) visit(collider, sim_.caches.colliders[collider]);
+        if (overlap(proxies[collider].tight, box) && !(isSoft_ && (*isSoft_)(collider)))
+            visit(collider, sim_.caches.colliders[collider]);
     }
 }
 
@@ -63,8 +67,9 @@ bool Surroundings<R>::isSolid(std::uint32_t collider, const Vec3<R>& normal, R s
 }
 
 template <Number R>
-std::optional<SweepHit<R>> Surroundings<R>::sweep(const Probe<R>& probe, const Vec3<R>& direction, R distance,
+std::optional<SweepHit<R>> Surroundings<R>::sweep(const Probe<R>& probe, const Vec3<R>& ownDirection, R distance,
                                                   ColliderTest accepts) {
+    const Vec3<R> direction = frame_.toWorld(ownDirection);
     std::optional<SweepHit<R>> best;
     forEachIn(boundsAround(probe, direction * distance), [&](std::uint32_t collider, const ColliderCache<R>& other) {
         if ((best && best->distance == 0) || !accepts(collider)) return;
@@ -73,14 +78,17 @@ std::optional<SweepHit<R>> Surroundings<R>::sweep(const Probe<R>& probe, const V
         if (hit && (!best || hit->distance < best->distance) && isSolid(collider, hit->normal, hit->separation))
             best = SweepHit<R>{*hit, collider};
     });
-    if (best) best->normal = effective(best->normal);
+    if (!best) return best;
+    best->point = frame_.pointToOwn(best->point);
+    best->normal = effective(frame_.toOwn(best->normal));
+    best->faceNormal = frame_.toOwn(best->faceNormal);
     return best;
 }
 
 template <Number R>
 std::optional<SweepHit<R>> Surroundings<R>::cast(const Vec3<R>& from, const Vec3<R>& direction, R distance,
                                                  ColliderTest accepts) {
-    return sweep({capsule_, {from + own_.position, {}}}, direction, distance, accepts);
+    return sweep(probeAt(capsule_, from + own_.position), direction, distance, accepts);
 }
 
 template <Number R>
@@ -91,13 +99,13 @@ std::optional<SweepHit<R>> Surroundings<R>::cast(const Vec3<R>& from, const Vec3
 template <Number R>
 bool Surroundings<R>::hasFloorUnder(const Vec3<R>& feet, R depth) {
     const R size = timesPowerOfTwo(radius(), -3);
-    const Probe<R> toe{{solver::ShapeKind::Capsule, {size, 0, size}}, {feet + Vec3<R>{0, size + skin<R>, 0}, {}}};
+    const Probe<R> toe = probeAt({solver::ShapeKind::Capsule, {size, 0, size}}, feet + Vec3<R>{0, size + skin<R>, 0});
     return sweep(toe, {0, -1, 0}, depth, [](std::uint32_t) { return true; }).has_value();
 }
 
 template <Number R>
 std::span<const Nearby<R>> Surroundings<R>::touching(const Vec3<R>& feet) {
-    const Probe<R> probe{capsule_, {feet + own_.position, {}}};
+    const Probe<R> probe = probeAt(capsule_, feet + own_.position);
     solver::Collision<R>& found = scratch_.collision;
     scratch_.nearby.clear();
     forEachIn(boundsAround(probe, {}), [&](std::uint32_t collider, const ColliderCache<R>& other) {
@@ -109,10 +117,18 @@ std::span<const Nearby<R>> Surroundings<R>::touching(const Vec3<R>& feet) {
                 points.begin(), points.end(), [](const auto& a, const auto& b) { return a.separation < b.separation; });
             if (!isSolid(collider, -patch.normal, deepest.separation)) continue;
             const Vec3<R> point = probe.pose.position + deepest.position + patch.normal * deepest.separation;
-            scratch_.nearby.push_back({collider, point, effective(-patch.normal), deepest.separation});
+            scratch_.nearby.push_back(
+                {collider, frame_.pointToOwn(point), effective(frame_.toOwn(-patch.normal)), deepest.separation});
         }
     });
     return scratch_.nearby;
+}
+
+template <Number R>
+void Surroundings<R>::setSoft(ColliderTest isSoft, const Vec3<R>& feet) {
+    for (const Nearby<R>& other : touching(feet))
+        if (isSoft(other.collider)) scratch_.crowd.push_back(other);
+    isSoft_.emplace(isSoft);
 }
 
 template class Surroundings<Fixed>;

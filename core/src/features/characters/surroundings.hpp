@@ -1,8 +1,10 @@
-// What a character's capsule meets. Positions are those of its feet, and the caches must have placed the bodies.
+// What a character's capsule meets. Positions are those of its feet, all is in its own frame, and the caches must have
+// placed the bodies.
 #pragma once
 
 #include "core/src/bodies/queries.hpp"
 #include "core/src/contacts/simulation.hpp"
+#include "core/src/features/characters/record.hpp"
 #include "core/src/features/characters/scratch.hpp"
 
 namespace samestep::core {
@@ -14,7 +16,7 @@ inline constexpr R skin = R(0x1p-10);
 template <Number R>
 class Surroundings {
 public:
-    Surroundings(const Simulation<R>& sim, std::uint32_t body, CharacterScratch<R>& scratch);
+    Surroundings(const Simulation<R>& sim, const CharacterRecord<R>& character, CharacterScratch<R>& scratch);
 
     /// Where the capsule first comes within `skin` of something that it is moving into. `direction` is a unit vector.
     std::optional<SweepHit<R>> cast(const Vec3<R>& from, const Vec3<R>& direction, R distance, ColliderTest accepts);
@@ -23,20 +25,30 @@ public:
     bool hasFloorUnder(const Vec3<R>& feet, R depth);
     /// What it touches or overlaps, by age. The list is good until the next call.
     std::span<const Nearby<R>> touching(const Vec3<R>& feet);
+    /// Passes through these colliders until `clearSoft`, and lists in the scratch's `crowd` those that it touches.
+    void setSoft(ColliderTest isSoft, const Vec3<R>& feet);
+    void clearSoft() { isSoft_.reset(); }
 
     /// `v` without its components along the axes on which the character is locked.
     Vec3<R> unlocked(Vec3<R> v) const {
+        if (locks_ == 0) return v;
+        v = frame_.toWorld(v);
         for (int axis = 0; axis < 3; ++axis) v[axis] = (locks_ >> axis & 1) != 0 ? 0 : v[axis];
-        return v;
+        return frame_.toOwn(v);
     }
 
+    const CharacterFrame<R>& frame() const { return frame_; }
     R radius() const { return capsule_.extent.x; }
     std::uint32_t bodyOf(std::uint32_t collider) const { return sim_.caches.broadPhase[collider].body; }
     Motion motionOf(std::uint32_t collider) const { return sim_.caches.bodies[bodyOf(collider)].motion; }
     const State<R>& state() const { return sim_.state; }
 
 private:
-    std::optional<SweepHit<R>> sweep(const Probe<R>& probe, const Vec3<R>& direction, R distance, ColliderTest accepts);
+    Probe<R> probeAt(const solver::Geometry<R>& capsule, const Vec3<R>& center) const {
+        return {capsule, {frame_.pointToWorld(center), frame_.axes()}};
+    }
+    std::optional<SweepHit<R>> sweep(const Probe<R>& probe, const Vec3<R>& ownDirection, R distance,
+                                     ColliderTest accepts);
     template <class Visit>
     void forEachIn(const solver::Bounds<R>& bounds, const Visit& visit);
     /// A normal as it can act on the character, so that sliding keeps to the axes that are left.
@@ -50,8 +62,10 @@ private:
     CharacterScratch<R>& scratch_;
     solver::Geometry<R> capsule_;
     std::uint8_t locks_;
+    CharacterFrame<R> frame_;
     /// What `scratch_.colliders` covers.
     IntBox gathered_;
+    std::optional<ColliderTest> isSoft_;
 };
 
 }  // namespace samestep::core

@@ -20,9 +20,15 @@ void validateCharacters(const Characters<R>& characters, Validation<R>& validati
         check(row == 0 || bodies[characters.records[row - 1].body].serial < body.serial, "order");
         check(body.motion == Motion::Kinematic && body.firstCollider != none, "body");
         const ColliderRecord<R>& capsule = state.colliders[body.firstCollider];
-        check(capsule.kind == solver::ShapeKind::Capsule && capsule.next == none && capsule.trigger == 0 &&
+        check(capsule.kind == solver::ShapeKind::Capsule && capsule.isSolid() &&
                   capsule.extent.x >= R(leastCharacterRadius),
               "capsule");
+        for (std::uint32_t at = capsule.next; at != none; at = state.colliders[at].next)
+            check(!state.colliders[at].isSolid(), "collider");
+        check(isUnit(character.frame) &&
+                  isWithin<R>({character.acceleration, character.braking, character.airAcceleration},
+                              characterLimits::acceleration),
+              "frame or acceleration");
         check(between(character.height, 0, characterLimits::height) &&
                   between(character.crouchHeight, 0, character.height) &&
                   between(character.stepHeight, 0, characterLimits::height),
@@ -30,7 +36,8 @@ void validateCharacters(const Characters<R>& characters, Validation<R>& validati
         check(between(character.leastNormalY, R(characterLimits::leastNormalY), 1), "slope");
         check(between(character.maxPushForce, 0, limits::force) && between(character.load, 0, characterLimits::load),
               "force");
-        for (const Vec3<R>& v : {character.walk, character.displacement, character.coasting, character.groundVelocity})
+        for (const Vec3<R>& v :
+             {character.walk, character.displacement, character.coasting, character.groundVelocity, character.pace})
             check(isWithin(v, limits::speed + 1), "velocity");
         check(!character.has(CharacterRecord<R>::Grounded) ||
                   (character.ground != character.body && isWithin(character.groundNormal, 2) &&

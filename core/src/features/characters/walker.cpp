@@ -153,7 +153,8 @@ bool Walker<R>::givesWay(const SweepHit<R>& obstacle, R walked) const {
     if (around_.motionOf(obstacle.collider) != Motion::Dynamic || body == around_.bodyOf(footing->collider) ||
         state.massProperties[body].mass >= state.massProperties[character_.body].mass)
         return false;
-    const R retreat = dot(character_.groundVelocity - state.bodyStates[body].velocity, unit(level(obstacle.normal)));
+    const R retreat =
+        dot(character_.groundVelocity - frame().toOwn(state.bodyStates[body].velocity), unit(level(obstacle.normal)));
     return walked + obstacle.distance > half(solver::contactMargin<R>) ||
            retreat * state.globals().tickRate > leastAcceleration;
 }

@@ -23,7 +23,11 @@ template <Number R>
 class Walker {
 public:
     Walker(Surroundings<R>& around, const CharacterRecord<R>& character)
-        : feet(around.state().transformOf(character.body).position), around_(around), character_(character) {}
+        : feet(around.frame().pointToOwn(around.state().transformOf(character.body).position)),
+          around_(around),
+          character_(character) {}
+
+    const CharacterFrame<R>& frame() const { return around_.frame(); }
 
     // walker.cpp
 

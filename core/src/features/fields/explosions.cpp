@@ -13,7 +13,7 @@ bool isShielded(const Simulation<R>& sim, const Vec3<R>& charge, const Vec3<R>& 
     constexpr R clearance = R(0.01);
     if (distance <= clearance + clearance) return false;
     const auto isWall = [&](std::uint32_t collider) {
-        return sim.caches.broadPhase[collider].isStatic && !sim.caches.broadPhase[collider].isTrigger;
+        return sim.caches.broadPhase[collider].isStatic && sim.state.colliders[collider].isSolid();
     };
     // A triangle stops a ray only from its front.
     return castRay<R>(sim, {charge + direction * distance, -direction, distance - clearance}, isWall) ||

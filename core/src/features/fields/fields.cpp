@@ -19,7 +19,7 @@ void forEachSolid(const Simulation<R>& sim, std::uint32_t body, const Quat<R>& r
     sim.state.forEachCollider(body, [&](std::uint32_t slot) {
         const ColliderRecord<R>& record = sim.state.colliders[slot];
         const ColliderCache<R>& cache = sim.caches.colliders[slot];
-        if (record.trigger != 0) return;
+        if (!record.isSolid()) return;
         if (cache.centered) return visit(cache.geometry, solver::Pose<R>{{}, axes});
         const Vec3<R> offset = axes * (record.position - sim.state.massProperties[body].center);
         visit(cache.geometry, solver::Pose<R>{offset, axes * toMatrix(record.rotation)});
@@ -119,7 +119,7 @@ void buoy(Simulation<R>& sim, std::uint32_t body) {
     if (water.volume <= 0 || density <= 0) return;
 
     const R weights = min(wideProduct(water.volume, density) / massProperties.mass, greatestLift);
-    const Vec3<R> lift = state.globals().gravity * -weights;
+    const Vec3<R> lift = gravityAt(sim, where) * -weights;
     const Vec3<R> flow = vectorAt(sim, stock::current, where) - now.velocity;
     const R perUnit = water.share + min(lightBodyDrag(sim, body, water, density, up, flow), 10'000);
     const auto rateOf = [&](const StockValue& drag) { return min(numberAt(sim, drag, where) * perUnit, tickRate); };

@@ -113,6 +113,7 @@ void putSettings(SoftRecord<R>& soft, const SoftSettings<R>& settings) {
     soft.layers = settings.filter.layers;
     soft.mask = settings.filter.mask;
     soft.group = settings.filter.group;
+    soft.meetsNothing = settings.filter.collides ? 0 : 1;
 }
 
 template <Number R>
@@ -122,7 +123,7 @@ SoftSettings<R> settingsOf(const SoftRecord<R>& soft) {
             soft.damping,
             soft.wind,
             soft.gravityFactor,
-            {soft.layers, soft.mask, soft.group},
+            {soft.layers, soft.mask, soft.group, soft.meetsNothing == 0},
             given(soft.stiffness),
             soft.shearStiffness,
             soft.bendStiffness,

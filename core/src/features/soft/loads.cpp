@@ -1,5 +1,6 @@
 // What a soft body does to the rigid bodies that it bears, and how each side keeps the other awake.
 #include <samestep/random.hpp>
+#include "core/src/contacts/constraints.hpp"
 
 #include "core/src/bodies/lifetime.hpp"
 #include "core/src/features/soft/neighbours.hpp"
@@ -22,6 +23,34 @@ bool isDriven(const SoftScratch<R>& scratch) {
         return !set.yields(each.anchor) && each.anchor.displacement != Vec3<R>{};
     };
     return std::ranges::any_of(scratch.attachments, drives) || scratch.touchesMover;
+}
+
+/// Whether `listTautRopes` takes it. Only the particles can tell when a rope tears.
+template <Number R>
+bool isRigidlySolved(const SoftRecord<R>& soft) {
+    return soft.kind == SoftKind::Rope && soft.stiffness < 0 && soft.tearForce < 0;
+}
+
+/// Whether the rigid solver has a use for the stretch of rope between two neighbouring ties, and can take it.
+template <Number R>
+bool needsJoint(const SoftBodies<R>& softBodies, const TieRecord<R>& first, const TieRecord<R>& second) {
+    const Simulation<R>& sim = softBodies.sim;
+    if (first.serial != second.serial || first.body == second.body) return false;
+    bool isLoaded = false;
+    for (const TieRecord<R>* end : {&first, &second}) {
+        if (end->body == none) continue;
+        const BodyCache<R>& cache = sim.caches.bodies[end->body];
+        if (!cache.present || !isWithin(end->anchor, limits::jointArm)) return false;
+        if (cache.motion != Motion::Dynamic) continue;
+        if (cache.awakeIndex == none) return false;
+        isLoaded = isLoaded || isConstrained(sim, end->body);
+    }
+    if (!isLoaded) return false;
+    const SoftRecord<R>& soft = softBodies.records[rowOf(softBodies.records, first.serial)];
+    const auto links =
+        softBodies.particles.all().subspan(soft.first + first.particle, second.particle - first.particle);
+    return isRigidlySolved(soft) && isOn(sim.state, Stock::Ropes) &&
+           std::ranges::all_of(links, [](const solver::Particle<R>& particle) { return particle.across != 0; });
 }
 
 /// Whether it holds a body that leans on others, and none that spins fast. It has to pull that body back by what the
@@ -47,7 +76,9 @@ void forbidGain(SoftBodies<R>& softBodies, const SoftRecord<R>& soft, const Vec3
     R heaviest = 0;
     for (std::size_t i = 0; i < set.obstacles.size(); ++i)
         if (set.obstacles[i].yields) heaviest = max(heaviest, state.massProperties[scratch.bodies[i]].mass);
-    if (heaviest == 0 || soft.wind != Vec3<R>{} || isDriven(scratch) || carriesSteadyLoad(state, scratch)) return;
+    if (heaviest == 0 || soft.wind != Vec3<R>{} || isDriven(scratch) ||
+        (!isRigidlySolved(soft) && carriesSteadyLoad(state, scratch)))
+        return;
 
     // With a share s of the changes, twice the energy is free + 2 s mixed + s² changed, in units of this mass.
     const R unit = max(heaviest, min(wideProduct(soft.particleMass, R(soft.count)) / R(1), limits::mass));
@@ -83,6 +114,42 @@ void forbidGain(SoftBodies<R>& softBodies, const SoftRecord<R>& soft, const Vec3
     for (solver::Obstacle<R>& obstacle : set.obstacles) {
         obstacle.shiftPerStep = obstacle.shiftPerStep * share;
         obstacle.turnPerStep = obstacle.turnPerStep * share;
+    }
+}
+
+template <Number R>
+void listTautRopes(SoftBodies<R>& softBodies) {
+    const State<R>& state = softBodies.sim.state;
+    Table<TieRecord<R>>& ties = softBodies.ties;
+    // The problem points into it, so it must not grow after this.
+    softBodies.spans.clear();
+    softBodies.spans.reserve(ties.size());
+    for (std::uint32_t row = 0; row < ties.size(); ++row) {
+        if (row == 0 || !needsJoint(softBodies, ties[row - 1], ties[row])) {
+            if (!isBlank(ties[row].span)) ties.write(row).span = {};
+            continue;
+        }
+        const TieRecord<R>&first = ties[row - 1], &second = ties[row];
+        const auto placeOf = [&](const TieRecord<R>& end) {
+            return end.body == none ? end.anchor : state.transformOf(end.body) * end.anchor;
+        };
+        const R whole =
+            softBodies.records[rowOf(softBodies.records, first.serial)].across * R(second.particle - first.particle);
+        // What a teleport has left out of reach is taken in a little at a time.
+        const R reach = max(whole, length(placeOf(second) - placeOf(first)) - solver::contactMargin<R>);
+        const Quad<R> frame = toWords(Quat<R>{});
+        const auto& [spec, limit] =
+            softBodies.spans.emplace_back(solver::JointSpec<R>{.anchorA = first.anchor,
+                                                               .anchorB = second.anchor,
+                                                               .frameA = frame,
+                                                               .frameB = frame,
+                                                               .firstRow = 0,
+                                                               .rowCount = 1},
+                                          solver::JointRow<R>{.measure = solver::Measure::Distance,
+                                                              .behaviour = solver::Behaviour::Limit,
+                                                              .lower = -reach,
+                                                              .upper = reach});
+        addToProblem(softBodies.sim, spec, &limit, ties.write(row).span, first.body, second.body);
     }
 }
 
@@ -174,6 +241,7 @@ std::optional<std::uint64_t> stillSurroundings(const SoftBodies<R>& softBodies, 
 }
 
 #define SAMESTEP_INSTANTIATE(R)                                                     \
+    template void listTautRopes(SoftBodies<R>&);                                    \
     template void forbidGain(SoftBodies<R>&, const SoftRecord<R>&, const Vec3<R>&); \
     template void pushObstacles(SoftBodies<R>&, const SoftRecord<R>&, bool);        \
     template R heaviestLoadOf(const SoftBodies<R>&, const SoftRecord<R>&);          \

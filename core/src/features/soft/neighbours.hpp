@@ -10,7 +10,19 @@ namespace samestep::core {
 template <Number R>
 bool meetsSoft(const State<R>& state, const SoftRecord<R>& soft, std::uint32_t collider) {
     const ColliderRecord<R> own{.layers = soft.layers, .mask = soft.mask, .group = soft.group};
-    return state.colliders[collider].trigger == 0 && filtersAgree(state, own, state.colliders[collider]);
+    return soft.meetsNothing == 0 && state.colliders[collider].trigger == 0 &&
+           filtersAgree(state, own, state.colliders[collider]);
+}
+
+/// Whether it is jointed, sprung or leans on something, so that it may be moved only as far as the rigid solver can put
+/// right.
+template <Number R>
+bool isConstrained(const Simulation<R>& sim, std::uint32_t body) {
+    bool found = std::ranges::any_of(sim.hooks, [&](const BodyHooks<R>* hooks) { return hooks->holds(body); });
+    sim.state.forEachCollider(body, [&](std::uint32_t collider) {
+        sim.pairLinks.forEach(collider, [&](std::uint32_t pair) { found |= sim.contacts[pair].firstManifold != none; });
+    });
+    return found;
 }
 
 template <Number R>

@@ -15,17 +15,6 @@ constexpr int escapeSpeed = 2;
 /// The cosine of 14 degrees. Where all its corners face a shape within that, an element rests on them alone.
 constexpr double flatUnderElement = 0.97;
 
-/// Whether it is jointed, sprung or leans on something, so that it may be moved only as far as the rigid solver can put
-/// right.
-template <Number R>
-bool isConstrained(const Simulation<R>& sim, std::uint32_t body) {
-    bool found = std::ranges::any_of(sim.hooks, [&](const BodyHooks<R>* hooks) { return hooks->holds(body); });
-    sim.state.forEachCollider(body, [&](std::uint32_t collider) {
-        sim.pairLinks.forEach(collider, [&](std::uint32_t pair) { found |= sim.contacts[pair].firstManifold != none; });
-    });
-    return found;
-}
-
 template <Number R>
 class ObstacleFinder {
 public:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <samestep/soft.hpp>
+#include "solver/src/dynamics/joint_records.hpp"
 
 #include "core/src/store/text.hpp"
 #include "solver/src/soft/records.hpp"
@@ -18,8 +19,8 @@ struct SoftRecord {
     /// How long it has been slow.
     std::uint32_t restTicks = 0;
     SoftKind kind = SoftKind::Rope;
-    std::uint8_t asleep = 0;
-    std::array<std::uint8_t, 6> unused{};
+    std::uint8_t asleep = 0, meetsNothing = 0;
+    std::array<std::uint8_t, 5> unused{};
 
     R radius, particleMass;
     /// The lengths of its links at rest.
@@ -35,7 +36,8 @@ struct SoftRecord {
     constexpr void describe(auto& field) const {
         field("serial", serial)("name", name)("level", level)("first", first)("count", count)("columns", columns);
         field("rows", rows)("tears", tears)("layers", layers)("mask", mask)("group", group)("restTicks", restTicks);
-        field("kind", kind)("asleep", asleep)("unused", unused)("radius", radius)("particleMass", particleMass);
+        field("kind", kind)("asleep", asleep)("meetsNothing", meetsNothing)("unused", unused);
+        field("radius", radius)("particleMass", particleMass);
         field("across", across)("down", down)("friction", friction)("damping", damping);
         field("gravityFactor", gravityFactor)("stiffness", stiffness)("shearStiffness", shearStiffness);
         field("bendStiffness", bendStiffness)("tearForce", tearForce)("viscosity", viscosity)("wind", wind);
@@ -54,9 +56,11 @@ struct TieRecord {
     std::uint32_t collide = 0;
     /// In the body's frame, or else the world's.
     Vec3<R> anchor;
+    /// Of the stretch of rope from the tie before this one, while the rigid solver has it.
+    solver::JointImpulses<R> span;
 
     constexpr void describe(auto& field) const {
-        field("serial", serial)("particle", particle)("body", body)("collide", collide)("anchor", anchor);
+        field("serial", serial)("particle", particle)("body", body)("collide", collide)("anchor", anchor)("span", span);
     }
 };
 

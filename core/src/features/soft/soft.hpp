@@ -92,6 +92,9 @@ void keepOutOfStatics(const SoftBodies<R>& softBodies, const SoftRecord<R>& soft
 /// velocities as would have added energy. `fall` is what gravity adds to a particle's velocity in the tick.
 template <Number R>
 void forbidGain(SoftBodies<R>& softBodies, const SoftRecord<R>& soft, const Vec3<R>& fall);
+/// Gives the rigid solver the ropes that hold a body which leans on others, so that it finds the load of them all.
+template <Number R>
+void listTautRopes(SoftBodies<R>& softBodies);
 /// Hands the particles' pushes on to the obstacles. `isSlow` tells whether the soft body is nearly at rest.
 template <Number R>
 void pushObstacles(SoftBodies<R>& softBodies, const SoftRecord<R>& soft, bool isSlow);
@@ -136,6 +139,7 @@ struct SoftBodies final : Feature<R> {
         for (const SoftRecord<R>& soft : records.all())
             if (!isOn(this->sim.state, capabilityFor(soft.kind))) wakeCradled(*this, soft);
     }
+    void addConstraints() override { listTautRopes(*this); }
     void levelRemoved(std::uint32_t serial) override {
         for (std::uint32_t row = records.size(); row-- > 0;)
             if (records[row].level == serial) EditSoftCommands<R>::removeSoft(*this, {records[row].serial, 1});
@@ -155,6 +159,8 @@ struct SoftBodies final : Feature<R> {
     Table<solver::Particle<R>> particles{"particles", this->sim.store, Rank::Motion};
     Table<TieRecord<R>> ties{"ties", this->sim.store};
     SoftScratch<R> scratch;
+    /// Made anew in each step: how the rigid solver sees the spans of ropes.
+    std::vector<std::pair<solver::JointSpec<R>, solver::JointRow<R>>> spans;
 };
 
 }  // namespace samestep::core

@@ -41,7 +41,7 @@ public:
           soft_(softBodies_.records[row]),
           particleSet_(softBodies.scratch.particleSet),
           where_{none, soft_.level, softBodies_.particles[soft_.first].position},
-          gravity_(state_.globals().gravity * clamp(soft_.gravityFactor * gravityScaleAt(sim_, where_), -100, 100)),
+          gravity_(gravityAt(sim_, where_) * clamp(soft_.gravityFactor * gravityScaleAt(sim_, where_), -100, 100)),
           tickRate_(state_.globals().tickRate) {}
 
     void run() {

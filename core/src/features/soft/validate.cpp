@@ -1,3 +1,4 @@
+#include "core/src/contacts/constraints.hpp"
 #include "core/src/features/soft/soft.hpp"
 
 namespace samestep::core {
@@ -50,8 +51,9 @@ void validateSoftBodies(const SoftBodies<R>& softBodies, Validation<R>& validati
                      std::pair(ties[row - 1].serial, ties[row - 1].particle) < std::pair(each.serial, each.particle)) &&
                     (row < limits::ties || ties[row - limits::ties].serial != each.serial),
                 ties, row, "particle");
-        require((each.body == none || validation.isAlive(each.body)) && isWithin(each.anchor, limits::position), ties,
-                row, "body");
+        require((each.body == none || validation.isAlive(each.body)) && isWithin(each.anchor, limits::position) &&
+                    isSound(each.span),
+                ties, row, "body");
     }
 }
 

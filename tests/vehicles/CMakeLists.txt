@@ -1,0 +1,1 @@
+samestep_test(vehicles SOURCES drivetrain_test.cpp mechanics_test.cpp LIBRARIES core_test_support)

@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
 
-export default defineConfig(globalIgnores(["build/", "build-*/", "**/dist/"]), {
+export default defineConfig(globalIgnores(["build/", "build-*/", "**/dist/", "**/generated/"]), {
   files: ["**/*.ts"],
   extends: [js.configs.recommended, typescript.configs.strictTypeChecked],
   // Each file is checked with the nearest tsconfig.json that includes it.

@@ -98,7 +98,7 @@ if(SAMESTEP_REPLAY)
     endif()
 endif()
 
-if(SAMESTEP_UDP)
+if(SAMESTEP_SECRETS)
     samestep_find_files(samestep_sodium sodium.h sodium libsodium)
     if(NOT TARGET samestep_sodium)
         # Without the results of its configure script, libsodium uses its portable code throughout.

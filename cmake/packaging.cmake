@@ -15,7 +15,7 @@ endforeach()
 set(targets ${modules})
 if(TARGET samestep_c AND NOT EMSCRIPTEN)
     list(APPEND targets samestep_c)
-    install(DIRECTORY bindings/c/include/ TYPE INCLUDE)
+    install(DIRECTORY bindings/c/include/ ${PROJECT_BINARY_DIR}/bindings/generated/include/ TYPE INCLUDE)
 endif()
 
 # A library that was built from its sources goes along with ours. One of the system's is named by its path.

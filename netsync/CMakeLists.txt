@@ -6,11 +6,15 @@ samestep_module(netsync
     USES replay)
 
 if(SAMESTEP_UDP)
-    target_sources(samestep_netsync PRIVATE src/crypto_sodium.cpp src/udp_address.cpp src/udp_transport.cpp)
+    target_sources(samestep_netsync PRIVATE src/udp_address.cpp src/udp_transport.cpp)
     set_source_files_properties(src/udp_address.cpp src/udp_transport.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     # Asio comes with Boost's headers.
-    target_link_libraries(samestep_netsync PRIVATE samestep_sodium "$<$<PLATFORM_ID:Windows>:ws2_32;mswsock>")
+    target_link_libraries(samestep_netsync PRIVATE "$<$<PLATFORM_ID:Windows>:ws2_32;mswsock>")
     target_compile_definitions(samestep_netsync PUBLIC SAMESTEP_UDP PRIVATE BOOST_ALL_NO_LIB)
+endif()
+if(SAMESTEP_SECRETS)
+    target_sources(samestep_netsync PRIVATE src/crypto_sodium.cpp)
+    target_link_libraries(samestep_netsync PRIVATE samestep_sodium)
 else()
     target_sources(samestep_netsync PRIVATE src/crypto_plain.cpp)
 endif()

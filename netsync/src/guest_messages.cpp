@@ -47,8 +47,9 @@ void Guest::handleMessage(const StatePiece& piece) {
     require(arriving_ && arrivedWorld_.size() + std::uint64_t{piece.bytes.size()} <= UINT32_MAX);
     arrivedWorld_.insert(arrivedWorld_.end(), piece.bytes.begin(), piece.bytes.end());
     if (!piece.last) return;
-    StateStart start = *std::exchange(arriving_, std::nullopt);
-    const SavedState state{std::exchange(arrivedWorld_, {}), std::move(*start.game)};
+    const StateStart start{arriving_->tick, arriving_->sum};
+    const SavedState state{std::exchange(arrivedWorld_, {}), std::move(*arriving_->game)};
+    arriving_.reset();
     continueFrom(start, state);
 }
 

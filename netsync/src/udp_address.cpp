@@ -36,8 +36,8 @@ struct Ipv6Table {
 Address packed(const Udp::endpoint& endpoint) {
     if (endpoint.address().is_v4()) return Address{endpoint.address().to_v4().to_uint()} << portBits | endpoint.port();
     const ip::address_v6 address = endpoint.address().to_v6();
-    Bytes bytes;
-    ByteWriter(bytes).raw(address.to_bytes());
+    const auto plain = address.to_bytes();
+    Bytes bytes(plain.begin(), plain.end());
     ByteWriter(bytes).varint(address.scope_id());
     const Tag hash = authenticate(bytes, Ipv6Table::shared().key);
     return ipv6Bit | ByteReader(hash).integer<Address>() << portBits | endpoint.port();

@@ -29,6 +29,8 @@ public:
     const std::string& name() const { return name_; }
     /// For a document that was converted from glTF: the node that each line came from, for messages.
     std::vector<std::string> origins;
+    /// Whether its numbers stand for doubles, as those from a program do, and are rounded as a double would be.
+    bool holdsDoubles = false;
     const Node& operator[](std::uint32_t index) const { return nodes_[index]; }
     Kind kind(std::uint32_t index) const { return static_cast<Kind>(nodes_[index].kind); }
     std::uint32_t line(std::uint32_t index) const;

@@ -50,7 +50,8 @@ public:
         expect(Kind::Number, "a number");
         const std::optional<R> parsed = parseNumber<R>(document_->characters(index_));
         if (!parsed) fail(described() + " is out of range");
-        return *parsed;
+        if (!document_->holdsDoubles) return *parsed;
+        return R(parseNumber<Float>(document_->characters(index_))->toDouble());
     }
     /// Text that is in the table, in any letter case.
     template <class T, std::size_t Size>

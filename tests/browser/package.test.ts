@@ -2,20 +2,16 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { test } from "node:test";
 import { buildSync } from "esbuild";
 import type * as Samestep from "../../bindings/js/src/index";
+import { options } from "./installed";
+import "./package_faults";
+import "./playground";
 import { coloursOf, root, samestep, scratch, withPage } from "./support";
 
 declare const library: typeof Samestep;
-
-const tarball = resolve(process.env.SAMESTEP_TARBALL ?? "");
-writeFileSync(join(scratch, "package.json"), '{"type": "module"}');
-execFileSync("npm", ["install", "--offline", "--no-audit", "--no-fund", tarball], { cwd: scratch });
-const options = { bundle: true, absWorkingDir: scratch, nodePaths: [join(root, "node_modules")], logLevel: "error" as const };
-buildSync({ ...options, nodePaths: [], entryPoints: ["samestep"], globalName: "library", outfile: "library.js" });
-writeFileSync(join(scratch, "blank.html"), '<script src="library.js"></script>');
 
 for (const math of ["fixed", "float"]) {
   test(`it verifies native ${math} replays, and the program verifies its own`, async () => {
@@ -119,7 +115,7 @@ test("two peers in one page finish a match on one hash", async () => {
 });
 
 test("the manual's snippet runs", async () => {
-  const snippet = /```ts\n(.*?)```/s.exec(readFileSync(join(root, "docs/bindings.md"), "utf8"))?.[1] ?? "";
+  const snippet = /```ts\n(.*?)```/s.exec(readFileSync(join(root, "docs/typescript.md"), "utf8"))?.[1] ?? "";
   writeFileSync(join(scratch, "snippet.ts"), `${snippet}\ndocument.title = String(matrices[13]);`);
   const { outputFiles } = buildSync({ ...options, entryPoints: ["snippet.ts"], format: "esm", write: false });
   await withPage("blank.html", async (page) => {

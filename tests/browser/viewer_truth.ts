@@ -26,7 +26,7 @@ async function sweep(page: Page, fragment: string, last: number): Promise<Shown[
   await page.addInitScript(() => {
     const original: unknown = Reflect.get(HTMLCanvasElement.prototype, "getContext");
     Reflect.set(HTMLCanvasElement.prototype, "getContext", function (this: HTMLCanvasElement, kind: string): unknown {
-      return kind === "2d" ? Reflect.apply(original as () => unknown, this, [kind]) : null;
+      return kind === "2d" ? (original as (kind: string) => unknown).call(this, kind) : null;
     });
     Reflect.set(window, "requestAnimationFrame", (draw: () => void) => queueMicrotask(draw));
   });

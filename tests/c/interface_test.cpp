@@ -1,5 +1,5 @@
 // The C interface, through the shared library alone.
-#include <samestep/samestep.h>
+#include <samestep/full.h>
 
 #include <gmock/gmock.h>
 
@@ -120,6 +120,38 @@ TEST_P(Interface, AFailureNamesItsCauseAndChangesNothing) {
               SS_OK);
     EXPECT_THAT(ss_last_error(), HasSubstr("gravity.scael"));
     EXPECT_EQ(yard.hash(), before);
+}
+
+TEST_P(Interface, TheFullInterfaceSharesItsWorldsAndStartsFromDefaults) {
+    const Yard yard(GetParam());
+    SamestepWheelDef wheel;
+    samestep_wheel_def_init(&wheel);
+    SamestepVehicleDef def;
+    samestep_vehicle_def_init(&def);
+    def.body = yard.ball;
+    def.wheels = {&wheel, 1};
+    SamestepVehicleId vehicle = 0;
+    EXPECT_OK(samestep_world_add_vehicle(yard.world, &def, &vehicle));
+    EXPECT_OK(samestep_world_vehicle_definition(yard.world, vehicle, &def));
+    ASSERT_EQ(def.wheels.size, 1U);
+    EXPECT_NEAR(def.wheels.data[0].radius, 0.35, 1e-9);
+
+    SamestepRenderPoses* poses = nullptr;
+    EXPECT_OK(samestep_render_poses_create(yard.world, nullptr, &poses));
+    EXPECT_EQ(ss_world_destroy(yard.world), SS_WRONG_MOMENT);
+    EXPECT_OK(samestep_render_poses_destroy(poses));
+    EXPECT_EQ(samestep_world_set_motion(yard.world, yard.ball, 3), SS_INVALID_ARGUMENT);
+    EXPECT_EQ(samestep_fixed_sqrt(samestep_fixed_from_double(6.25)), SsFixed{5} << 31);
+}
+
+TEST_P(Interface, ANumberInJsonHasTheBitsOfItsDouble) {
+    const Yard yard(GetParam());
+    // The double is half way between two fixed-point numbers, and this decimal is just short of it.
+    const SsVec3 velocity{0x1.0000008p-8, 0, 0};
+    EXPECT_OK(ss_body_set_velocity(yard.world, yard.ball, &velocity));
+    const double byStruct = yard.state().velocity.x;
+    EXPECT_OK(ss_world_command(yard.world, R"({"type": "setVelocity", "body": "ball", "velocity": [0.0039062501164153218, 0, 0]})"));
+    EXPECT_EQ(yard.state().velocity.x, byStruct);
 }
 
 TEST_P(Interface, SnapshotsAndPortableStatesCarryOn) {

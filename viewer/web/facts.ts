@@ -100,7 +100,8 @@ export class Facts {
   private layout(number: number): Layout {
     let layout = this.layouts.get(number);
     if (layout) return layout;
-    this.layouts.set(number, (layout = new Map()));
+    layout = new Map();
+    this.layouts.set(number, layout);
     for (const line of this.header.factTexts[number].split("\n").slice(0, -1)) {
       // A joint can have two limits on one axis.
       let name = line.slice(1);

@@ -1,5 +1,5 @@
 // Bodies, joints and characters.
-#include "bindings/c/src/boundary.hpp"
+#include "bindings/c/src/engine.hpp"
 
 using namespace samestep;
 using namespace samestep::c;

@@ -1,4 +1,4 @@
-#include "bindings/c/src/boundary.hpp"
+#include "bindings/c/src/engine.hpp"
 
 namespace samestep::c {
 namespace {
@@ -29,6 +29,11 @@ SsStatus statusOfException() noexcept {
 }
 
 void refuseNull() { throw Error(ErrorCode::InvalidArgument, "a pointer is null"); }
+
+Time timeOf(double seconds) {
+    if (!(seconds >= 0 && seconds < 1e12)) throw Error(ErrorCode::InvalidArgument, "a time is out of range");
+    return std::chrono::round<Time>(std::chrono::duration<double>(seconds));
+}
 
 // Without this check, Fixed would silently turn a NaN into zero.
 template <Number R>

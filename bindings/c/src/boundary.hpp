@@ -1,42 +1,12 @@
-// What every function of the C interface shares: the world behind its pointer, conversions, and the catching of errors.
+// What every function of the C interface shares: checks, small conversions, and the catching of errors.
 #pragma once
 
 #include <samestep/samestep.h>
 
-#include <samestep/frames.hpp>
-#include <samestep/replay.hpp>
-#include <samestep/scene.hpp>
+#include <samestep/transport.hpp>
+#include <samestep/world.hpp>
 
-#include <variant>
-
-namespace samestep::c {
-
-template <Number N>
-struct Engine {
-    using R = N;
-
-    static Vec3<R> in(const SsVec3& v);
-    static Quat<R> in(const SsQuat& q);
-    static R in(double value);
-    static Shape<R> in(const SsShape& shape);
-
-    std::unique_ptr<JobSystem> pool;
-    World<R> world;
-    std::optional<Scene<R>> scene;
-    std::optional<RenderPoses<R>> poses;
-    std::optional<Playback<R>> playback;
-    std::optional<ReplayInfo> replay;
-    Bytes recorded;
-    std::optional<Recorder> recorder;
-};
-
-}  // namespace samestep::c
-
-struct SsWorld {
-    std::variant<samestep::c::Engine<samestep::Fixed>, samestep::c::Engine<samestep::Float>> engine;
-    samestep::Bytes returned;
-    std::vector<samestep::Input> inputs;
-};
+#include <algorithm>
 
 namespace samestep::c {
 
@@ -64,15 +34,6 @@ SsStatus catchErrors(const Action& action) noexcept {
     } catch (...) {
         return statusOfException();
     }
-}
-
-/// Calls `action(engine)` on the world's number path.
-template <class AnyWorld, class Action>
-SsStatus onPath(AnyWorld* world, const Action& action) noexcept {
-    return catchErrors([&] {
-        auto& engine = at(world).engine;
-        engine.index() == 0 ? action(*std::get_if<0>(&engine)) : action(*std::get_if<1>(&engine));
-    });
 }
 
 template <class Id = BodyId>
@@ -118,6 +79,8 @@ Enum enumFrom(std::int32_t value, Enum last, const char* place) {
         throw Error(ErrorCode::InvalidArgument, place, "is out of range");
     return static_cast<Enum>(value);
 }
+
+Time timeOf(double seconds);
 
 inline std::string textOf(const char* text) { return text != nullptr ? text : ""; }
 

@@ -1,13 +1,12 @@
-#include "bindings/c/src/boundary.hpp"
+#include "bindings/c/src/engine.hpp"
 
 #include <samestep/match.hpp>
 
 using namespace samestep;
 using namespace samestep::c;
 
-struct SsMatch {
-    SsMatchDef def;
-    std::variant<Match<Fixed>, Match<Float>> engine;
+struct SsMatch : Object {
+    SsMatchDef def{};
     std::unique_ptr<Transport> udp;
     std::int32_t udpPort = 0;
     std::optional<Desync> desync;
@@ -21,9 +20,10 @@ std::vector<std::uint32_t> seatsOf(std::uint32_t bits) {
     return seats;
 }
 
-Time timeOf(double seconds) {
-    if (!(seconds >= 0 && seconds < 1e12)) throw Error(ErrorCode::InvalidArgument, "now", "is not a time");
-    return std::chrono::duration_cast<Time>(std::chrono::duration<double>(seconds));
+/// Calls `action(match)` on its number path.
+template <class Action>
+SsStatus onMatch(const SsMatch* match, const Action& action) noexcept {
+    return catchErrors([&] { onNumberPath(pathOfObject(match), [&]<Number R>() { action(*Use<Match<R>>(match)); }); });
 }
 
 struct Socket {
@@ -38,11 +38,10 @@ Socket socketFor(const SsMatchDef& def) {
     if (def.udp_port < 0 || def.udp_port > 0xffff)
         throw Error(ErrorCode::InvalidArgument, "udp_port", "is out of range");
     const Address host = def.is_host != 0 ? 0 : UdpTransport::resolve(&at(def.udp_address));
-    const bool local = def.is_host != 0 ? def.udp_address == nullptr : UdpTransport::isLoopback(host);
-    auto udp =
-        std::make_unique<UdpTransport>(static_cast<std::uint16_t>(def.udp_port), local              ? "127.0.0.1"
-                                                                                 : def.is_host != 0 ? def.udp_address
-                                                                                                    : "0.0.0.0");
+    const std::string bind = def.is_host == 0            ? UdpTransport::bindToReach({&host, 1})
+                             : def.udp_address != nullptr ? def.udp_address
+                                                          : "127.0.0.1";
+    auto udp = std::make_unique<UdpTransport>(static_cast<std::uint16_t>(def.udp_port), bind);
     const std::string name = UdpTransport::nameOf(udp->address());
     return {std::move(udp), host, std::stoi(name.substr(name.rfind(':') + 1))};
 #else
@@ -90,24 +89,27 @@ Match<R> matchOf(SsWorld* world, Engine<R>& e, const SsMatchDef& def, Address ho
 }  // namespace
 
 SsStatus ss_match_create(SsWorld* world, const SsMatchDef* def, SsMatch** match) {
-    return onPath(world, [&](auto& e) {
+    return onPath(world, [&]<Number R>(Engine<R>& e) {
         SsMatch*& result = at(match);
         Socket socket = socketFor(at(def));
-        result = new SsMatch{*def, matchOf(world, e, *def, socket.host), std::move(socket.transport), socket.port};
+        result = adopt<SsMatch, Match<R>>(matchOf(world, e, *def, socket.host), {world});
+        result->def = *def;
+        result->udp = std::move(socket.transport);
+        result->udpPort = socket.port;
     });
 }
 
-void ss_match_destroy(SsMatch* match) { delete match; }
+SsStatus ss_match_destroy(SsMatch* match) { return destroy(match); }
 
 SsStatus ss_match_receive(SsMatch* match, uint64_t address, const uint8_t* data, size_t size, double now) {
-    return onPath(match, [&](auto& own) {
+    return onMatch(match, [&](auto& own) {
         const ByteSpan bytes = listAt(data, size);
         own.receive({address, {bytes.begin(), bytes.end()}}, timeOf(now));
     });
 }
 
 SsStatus ss_match_update(SsMatch* match, double now) {
-    return onPath(match, [&](auto& own) {
+    return onMatch(match, [&](auto& own) {
         if (match->udp != nullptr) {
             own.update(*match->udp, timeOf(now));
         } else {
@@ -120,14 +122,14 @@ SsStatus ss_match_update(SsMatch* match, double now) {
 }
 
 SsStatus ss_match_set_paused(SsMatch* match, int32_t paused) {
-    return onPath(match, [&](auto& own) { own.setPaused(paused != 0); });
+    return onMatch(match, [&](auto& own) { own.setPaused(paused != 0); });
 }
 SsStatus ss_match_leave(SsMatch* match) {
-    return onPath(match, [&](auto& own) { own.leave(); });
+    return onMatch(match, [&](auto& own) { own.leave(); });
 }
 
 SsStatus ss_match_state(const SsMatch* match, SsMatchState* state) {
-    return onPath(match, [&](auto& own) {
+    return onMatch(match, [&](auto& own) {
         const MatchStats stats = own.stats();
         Time ping{};
         for (const LinkStats& link : stats.links) ping = std::max(ping, link.ping);
@@ -146,7 +148,7 @@ SsStatus ss_match_state(const SsMatch* match, SsMatchState* state) {
 }
 
 SsStatus ss_match_events(const SsMatch* match, SsEvent* events, size_t capacity, size_t* count) {
-    return onPath(match, [&](auto& own) {
+    return onMatch(match, [&](auto& own) {
         fill(events, capacity, count, own.events(), [](const auto& report) {
             SsEvent event = out(report.event);
             event.certainty = static_cast<int32_t>(report.certainty);

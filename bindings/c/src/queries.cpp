@@ -1,4 +1,4 @@
-#include "bindings/c/src/boundary.hpp"
+#include "bindings/c/src/engine.hpp"
 
 using namespace samestep;
 using namespace samestep::c;

@@ -1,23 +1,20 @@
 // Worlds, their history and their drawing.
-#include "bindings/c/src/boundary.hpp"
-
-#include <cstring>
+#include "bindings/c/src/adapters/history.hpp"
+#include "bindings/c/src/adapters/world.hpp"
 
 using namespace samestep;
 using namespace samestep::c;
-
-struct SsSnapshot {
-    Snapshot snapshot;
-};
 
 namespace {
 
 template <class Build>
 void create(NumberPath path, SsWorld** result, const Build& build) {
     SsWorld*& place = at(result);
-    auto world = std::make_unique<SsWorld>();
-    path == NumberPath::Fixed ? build(std::get<0>(world->engine)) : build(world->engine.emplace<1>());
-    place = world.release();
+    onNumberPath(path, [&]<Number R>() {
+        auto engine = std::make_unique<Engine<R>>();
+        build(*engine);
+        place = adopt<SsWorld, Engine<R>>(std::move(engine));
+    });
 }
 
 SceneFile sceneIn(const uint8_t* data, size_t size, const std::string& name) {
@@ -25,20 +22,9 @@ SceneFile sceneIn(const uint8_t* data, size_t size, const std::string& name) {
     return SceneFile::parse({bytes.begin(), bytes.end()}, name);
 }
 
-SsBytes returned(SsWorld* world, Bytes bytes) {
-    world->returned = std::move(bytes);
-    return {world->returned.data(), world->returned.size()};
-}
-
-template <class Own>
-auto& playbackOf(Own& engine) {
-    if (!engine.playback) throw Error(ErrorCode::InvalidArgument, "this world was not opened from a replay");
-    return *engine.playback;
-}
-
-template <class Own>
-auto& posesOf(Own& engine) {
-    return engine.poses ? *engine.poses : engine.poses.emplace(engine.world);
+SsBytes lend(Bytes& store, Bytes bytes) {
+    store = std::move(bytes);
+    return {store.data(), store.size()};
 }
 
 }  // namespace
@@ -58,15 +44,10 @@ SsStatus ss_world_from_scene(const uint8_t* data, size_t size, int32_t math, SsW
     });
 }
 
-void ss_world_destroy(SsWorld* world) { delete world; }
+SsStatus ss_world_destroy(SsWorld* world) { return destroy(world); }
 
 SsStatus ss_world_set_threads(SsWorld* world, uint32_t threads) {
-    return onPath(world, [&](auto& e) {
-        if (threads == 0 || threads > 256) throw Error(ErrorCode::InvalidArgument, "threads", "must be from 1 to 256");
-        auto pool = threads > 1 ? makeThreadPool(threads) : nullptr;
-        e.world.setRunOptions({.jobs = pool.get()});
-        e.pool = std::move(pool);
-    });
+    return onPath(world, [&](auto& e) { setRunOptions(e, {.threads = threads}); });
 }
 
 SsStatus ss_world_set_gravity(SsWorld* world, const SsVec3* gravity) {
@@ -81,15 +62,14 @@ SsStatus ss_world_load_level(SsWorld* world, const char* name, const uint8_t* da
 SsStatus ss_world_step(SsWorld* world, const SsBytes* inputs, size_t count) {
     return onPath(world, [&](auto& e) {
         if (count > limits::players) throw Error(ErrorCode::InvalidArgument, "inputs", "there are 16 players at most");
-        world->inputs.resize(count);
+        e.inputs.resize(count);
         for (std::size_t player = 0; player < count; ++player) {
             const ByteSpan bytes = listAt(listAt(inputs, count)[player].data, inputs[player].size);
             if (bytes.size() > limits::inputBytes)
                 throw Error(ErrorCode::InvalidArgument, "inputs", "each has 512 bytes at most");
-            world->inputs[player].assign(bytes.begin(), bytes.end());
+            e.inputs[player].assign(bytes.begin(), bytes.end());
         }
-        if (e.scene) e.scene->applyCommands(e.world);
-        e.world.step(world->inputs);
+        step(e, e.inputs);
     });
 }
 
@@ -116,19 +96,19 @@ SsStatus ss_world_events(const SsWorld* world, SsEvent* events, size_t capacity,
 SsStatus ss_body_name(SsWorld* world, SsBody body, SsBytes* name) {
     return onPath(world, [&](auto& e) {
         const std::string text = e.world.name(idOf(body));
-        at(name) = returned(world, {text.begin(), text.end()});
+        at(name) = lend(e.returned, {text.begin(), text.end()});
     });
 }
 
 SsStatus ss_world_advance_poses(SsWorld* world, double seconds, double alpha) {
     return onPath(world,
-                  [&](auto& e) { posesOf(e).advance(seconds, alpha < 0 ? std::nullopt : std::optional(alpha)); });
+                  [&](auto& e) { e.renderPoses().advance(seconds, alpha < 0 ? std::nullopt : std::optional(alpha)); });
 }
 
 SsStatus ss_world_write_matrices(SsWorld* world, const SsBody* bodies, const float* scales, size_t count,
                                  const SsVec3* origin, float* matrices) {
     return onPath(world, [&]<Number R>(Engine<R>& e) {
-        MatrixBatch<R> batch(posesOf(e));
+        MatrixBatch<R> batch(e.renderPoses());
         if (origin != nullptr) batch.setOrigin(Engine<Float>::in(*origin));
         for (const SsBody body : listAt(bodies, count)) {
             const float* scale = scales == nullptr ? nullptr : scales + std::size_t{3} * batch.size();
@@ -154,39 +134,31 @@ SsStatus ss_world_register_state(SsWorld* world, const char* name, void* data, s
 SsStatus ss_world_save(SsWorld* world, SsSnapshot** snapshot) {
     return onPath(world, [&](auto& e) {
         if (at(snapshot) == nullptr)
-            *snapshot = new SsSnapshot{e.world.save()};
+            *snapshot = adopt<SsSnapshot, Snapshot>(e.world.save());
         else
-            e.world.save((*snapshot)->snapshot);
+            e.world.save(*Use<Snapshot>(*snapshot));
     });
 }
 SsStatus ss_world_restore(SsWorld* world, const SsSnapshot* snapshot) {
-    return onPath(world, [&](auto& e) { e.world.restore(at(snapshot).snapshot); });
+    return onPath(world, [&](auto& e) { e.world.restore(*Use<Snapshot>(snapshot)); });
 }
-void ss_snapshot_destroy(SsSnapshot* snapshot) { delete snapshot; }
+void ss_snapshot_destroy(SsSnapshot* snapshot) { destroy(snapshot); }
 
 SsStatus ss_world_export(SsWorld* world, SsBytes* state) {
-    return onPath(world, [&](auto& e) { at(state) = returned(world, e.world.exportState()); });
+    return onPath(world, [&](auto& e) { at(state) = lend(e.returned, exportState(e)); });
 }
 SsStatus ss_world_import(SsWorld* world, const uint8_t* data, size_t size) {
-    return onPath(world, [&](auto& e) { e.world.importState(listAt(data, size)); });
+    return onPath(world, [&](auto& e) { importState(e, listAt(data, size)); });
 }
 
 SsStatus ss_world_start_recording(SsWorld* world, const char* path) {
-    return onPath(world, [&](auto& e) {
-        if (e.recorder) throw Error(ErrorCode::WrongMoment, "it is being recorded already");
-        e.recorded.clear();
-        const ByteSink toMemory = [&bytes = e.recorded](ByteSpan more) {
-            bytes.insert(bytes.end(), more.begin(), more.end());
-        };
-        e.recorder.emplace(e.world, path != nullptr ? fileSink(path) : toMemory);
-    });
+    return onPath(world, [&](auto& e) { startRecording(e, path != nullptr ? std::optional<std::string>(path) : std::nullopt); });
 }
 
 SsStatus ss_world_finish_recording(SsWorld* world, SsBytes* replay) {
     return onPath(world, [&](auto& e) {
-        if (!e.recorder) throw Error(ErrorCode::WrongMoment, "it is not being recorded");
-        std::exchange(e.recorder, std::nullopt)->finish();
-        if (replay != nullptr) *replay = returned(world, std::move(e.recorded));
+        const SsBytes bytes = lend(e.returned, finishRecording(e));
+        if (replay != nullptr) *replay = bytes;
     });
 }
 
@@ -194,24 +166,22 @@ SsStatus ss_replay_open(const uint8_t* data, size_t size, SsWorld** world) {
     return catchErrors([&] {
         const ByteSpan bytes = listAt(data, size);
         const Replay replay = Replay::fromBytes({bytes.begin(), bytes.end()});
-        create(replay.info().path, world, [&](auto& e) {
-            e.playback.emplace(replay, e.world);
-            e.replay = replay.info();
-        });
+        create(replay.info().path, world, [&](auto& e) { e.playback.emplace(e.replay.emplace(replay), e.world); });
     });
 }
 
 SsStatus ss_replay_seek(SsWorld* world, int32_t tick) {
-    return onPath(world, [&](auto& e) { playbackOf(e).seek(tick); });
+    return onPath(world, [&](auto& e) { seek(e, tick); });
 }
 SsStatus ss_replay_verify(SsWorld* world) {
-    return onPath(world, [&](auto& e) { playbackOf(e).verify(); });
+    return onPath(world, [&](auto& e) { verify(e); });
 }
 
 SsStatus ss_replay_info(const SsWorld* world, SsReplayInfo* info) {
     return onPath(world, [&](auto& e) {
-        const std::optional<Mismatch>& mismatch = playbackOf(e).mismatch();
-        at(info) = {e.replay->lastHash,  static_cast<int32_t>(e.replay->path), e.replay->firstTick, e.replay->lastTick,
-                    e.replay->truncated, mismatch ? mismatch->tick : -1};
+        const ReplayInfo held = replayInfo(e);
+        const std::optional<Mismatch> found = mismatch(e);
+        at(info) = {held.lastHash, static_cast<int32_t>(held.path), held.firstTick, held.lastTick, held.truncated,
+                    found ? found->tick : -1};
     });
 }

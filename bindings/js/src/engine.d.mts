@@ -2,7 +2,7 @@
 export type Engine = {
   HEAPU8: Uint8Array<ArrayBuffer>;
   addFunction(callback: (...values: never[]) => unknown, signature: string): number;
-  removeFunction(pointer: number): void;
 } & Record<`_${string}`, (...values: (number | bigint)[]) => number>;
 
-export default function createEngine(): Promise<Engine>;
+/** libsodium takes its random numbers from `getRandomValue`. */
+export default function createEngine(given: { wasmBinary: Uint8Array; getRandomValue: () => number }): Promise<Engine>;

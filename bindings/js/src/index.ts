@@ -1,5 +1,10 @@
-export { Match, type MatchState, type PeerOptions, type Rules } from "./match.js";
+export { SamestepError } from "./errors.js";
+export { type Field, fields, type FieldsOf } from "./fields.js";
+export * from "./generated/api.js";
+export type * from "./generated/scene.js";
+export { Match, type MatchEvent, type MatchState, type PeerOptions, type Rules, type Transport } from "./match.js";
 export { init } from "./memory.js";
-export type * from "./types.js";
-export { SamestepError } from "./types.js";
-export { Snapshot, World } from "./world.js";
+export { Random } from "./random.js";
+export type { BytesLike, QuatLike, Real, Vec3Like, Writable } from "./values.js";
+export { WebRtcTransport } from "./webrtc.js";
+export { type BodyDef, type CharacterDef, type Command, type JointDef, type Placement, type Primitive, type ReplayInfo, type SceneSource, World, type WorldEvent } from "./world.js";

@@ -1,125 +1,94 @@
-import { engine, Frame, readEvents, Struct } from "./memory.js";
-import type { MatchEvent } from "./types.js";
-import type { World } from "./world.js";
+// What a match has in TypeScript beyond its generated members.
+import { SamestepError } from "./errors.js";
+import * as api from "./generated/api.js";
+import type { BytesLike } from "./values.js";
+import { flattened, type World, type WorldEvent } from "./world.js";
 
-const statuses = ["connecting", "waiting", "playing", "paused", "finished", "left", "refused", "dropped", "hostLost", "desynced"] as const;
-
-export interface PeerOptions {
-  /** The players at this machine. None makes a spectator or a dedicated server. */
-  seats: readonly number[];
-  /** 512 bytes at most. */
-  input?: (player: number, tick: number) => Uint8Array;
-  /** One tick of the game, which calls `world.step(inputs)` once. Without it, that is all that a tick does. */
-  tick?: (inputs: Uint8Array[]) => void;
-  /** Sends a packet over an unreliable channel, such as WebRTC's. Addresses are the game's own numbers for machines. */
-  send: (address: number, packet: Uint8Array) => void;
-  buildId?: string;
+/** Addresses are the game's own numbers for machines. Packets may be lost, repeated and reordered. */
+export interface Transport {
+  send(address: number, packet: Uint8Array): void;
+  /** The next packet that has arrived, if there is one. */
+  receive(): { address: number; bytes: BytesLike } | undefined;
 }
 
-export interface Rules { players: number; lockstep?: boolean; inputDelay?: number; lastTick?: number; openSeats?: readonly number[] }
+export interface PeerOptions extends api.PeerStruct {
+  /** One tick of the game, which calls `world.step(inputs)` once. Without it, that is all that a tick does. */
+  tick?: (inputs: Uint8Array[]) => void;
+  /** A `WebRtcTransport`, an endpoint of a `SimulatedNetwork`, or the game's own. */
+  transport?: Transport | api.Endpoint;
+  /** In place of `transport`: sends a packet. Give those that arrive to `Match.receive`. */
+  send?: (address: number, packet: Uint8Array) => void;
+}
+
+/** All that the host decides. `lockstep` is short for that `mode`. */
+export type Rules = api.MatchRules & Omit<api.HostOptions, "rules"> & { lockstep?: boolean };
+export type MatchEvent = WorldEvent & Pick<api.MatchReport, "id" | "certainty" | "tick">;
 
 export interface MatchState {
-  status: (typeof statuses)[number];
+  status: api.MatchStatus;
   confirmedTick: number;
   rollbacks: number;
+  /** The slowest link's. */
   pingSeconds: number;
   /** Why it is over. */
   reason: string;
   desync?: { tick: number; body: string; field: string };
 }
 
-const bitsOf = (seats: readonly number[] = []): number => seats.reduce((bits, seat) => bits | (1 << seat), 0);
+function partsOf(world: World, { tick, transport, send, ...options }: PeerOptions) {
+  const line = transport ?? (send && { send, receive: () => undefined });
+  if (!line) throw new SamestepError("invalidArgument", "a peer needs a transport or send");
+  return { logic: tick ?? ((inputs: Uint8Array[]) => world.step(inputs)), line, options };
+}
 
 /** One machine's part in a match. Times are the seconds of any clock that never goes back. */
-export class Match {
-  private address: number;
-  private readonly callbacks: number[];
-  /** What a callback has thrown. It must not unwind through WebAssembly, so it waits for the end of `update`. */
-  private failure?: Error;
+export class Match extends api.MatchBase {
+  private desync?: api.Desync;
 
-  private constructor(world: World, peer: PeerOptions, rules: Rules | undefined, host: number) {
-    const heap = (): Uint8Array => engine().HEAPU8;
-    const input = (_: number, player: number, tick: number, buffer: number): number =>
-      this.guard(() => {
-        const bytes = peer.input?.(player, tick) ?? new Uint8Array();
-        if (bytes.length > 512) throw new RangeError("an input has 512 bytes at most");
-        heap().set(bytes, buffer);
-        return bytes.length;
-      }) ?? 0;
-    const tick = (_: number, _world: number, list: number, count: number): void => {
-      const inputs = Array.from({ length: count }, (_, i) => new Struct(list).bytes(8 * i));
-      this.guard(() => (peer.tick ? peer.tick(inputs) : world.step(inputs)));
-    };
-    const send = (_: number, address: bigint, data: number, size: number): void => {
-      this.guard(() => peer.send(Number(address), heap().slice(data, data + size)));
-    };
-    this.callbacks = [engine().addFunction(input, "iiiii"), engine().addFunction(tick, "viiii"), engine().addFunction(send, "vijii")];
-    this.address = Frame.run((frame) => {
-      const def = Uint32Array.of(
-        0, ...this.callbacks, Number(frame.pass(peer.buildId)), 0, 0, 0, host, host / 2 ** 32,
-        bitsOf(peer.seats), rules ? 1 : 0, 0, rules?.players ?? 0, rules?.lockstep ? 1 : 0, rules?.inputDelay ?? 2,
-        rules?.lastTick ?? 0, bitsOf(rules?.openSeats),
-      );
-      return frame.get("match_create", world.address, def).pointer();
-    });
+  private constructor(address: number, private readonly line: Transport | api.Endpoint) {
+    super(address);
   }
 
-  static host(world: World, peer: PeerOptions, rules: Rules): Match {
-    return new Match(world, peer, rules, 0);
+  static host(world: World, peer: PeerOptions, given: Rules = {}): Match {
+    const { logic, line, options } = partsOf(world, peer);
+    const { lockstep, lastTick, openSeats, maxSpectators, resume, repair, refuse, substitute, manualStart, transferRate, ...rules } = given;
+    const hosting = { openSeats, maxSpectators, resume, repair, refuse, substitute, manualStart, transferRate };
+    const whole: api.MatchRules = { mode: lockstep ? "lockstep" : undefined, lastTick: lastTick === 0 ? undefined : lastTick, ...rules };
+    return new Match(Match.nativeHost(world, logic, options, { ...hosting, rules: whole }), line);
   }
 
-  static join(world: World, peer: PeerOptions, hostAddress: number): Match {
-    return new Match(world, peer, undefined, hostAddress);
+  /** Of several addresses, it takes the first that answers. */
+  static join(world: World, peer: PeerOptions, host: number | readonly number[]): Match {
+    const { logic, line, options } = partsOf(world, peer);
+    return new Match(Match.nativeJoinWithAddressList(world, logic, options, [host].flat()), line);
   }
 
-  /** Frees the match. Call it before the world's `destroy`. */
-  destroy(): void {
-    engine()._ss_match_destroy(this.address);
-    for (const callback of this.callbacks.splice(0)) engine().removeFunction(callback);
-    this.address = 0;
-  }
+  receive(address: number, packet: BytesLike, now: number): void { this.nativeReceive({ address, bytes: packet }, now); }
 
-  receive(address: number, packet: Uint8Array, now: number): void {
-    Frame.run((frame) => frame.call("match_receive", this.address, BigInt(address), packet, packet.length, now));
-  }
-
-  /** Call it at least once a frame. Returns the events that it brought. */
+  /** Call it at least once a frame. Returns the events of the physics that it brought. */
   update(now: number): MatchEvent[] {
-    this.guard(() => Frame.run((frame) => frame.call("match_update", this.address, now)));
-    const { failure } = this;
-    this.failure = undefined;
-    if (failure) throw failure;
-    return readEvents("match_events", this.address);
-  }
-
-  setPaused(paused: boolean): void {
-    Frame.run((frame) => frame.call("match_set_paused", this.address, paused));
-  }
-
-  leave(): void {
-    Frame.run((frame) => frame.call("match_leave", this.address));
-  }
-
-  get state(): MatchState {
-    return Frame.run((frame) => {
-      const state = frame.get("match_state", this.address);
-      return {
-        status: statuses[state.int(0)],
-        confirmedTick: state.int(4),
-        rollbacks: Number(state.long(16)),
-        pingSeconds: state.double(24),
-        reason: state.text(32),
-        desync: state.int(12) < 0 ? undefined : { tick: state.int(12), body: state.text(36), field: state.text(40) },
-      };
-    });
-  }
-
-  private guard<Result>(action: () => Result): Result | undefined {
-    try {
-      return action();
-    } catch (error) {
-      this.failure ??= error instanceof Error ? error : new Error(String(error));
-      return undefined;
+    const { line } = this;
+    if (line instanceof api.Endpoint) this.nativeUpdate(line, now);
+    else {
+      for (let packet; (packet = line.receive()); ) this.nativeReceive(packet, now);
+      for (const { address, bytes } of this.advance(now)) line.send(address, bytes);
     }
+    this.desync = this.desyncs.at(-1) ?? this.desync;
+    return this.events;
+  }
+
+  /** Those that the last update brought. */
+  get events(): MatchEvent[] { return this.nativeEvents.map(({ event, ...report }) => ({ ...flattened(event), ...report })); }
+
+  /** What a game shows most often, in one piece. */
+  get state(): MatchState {
+    const { status, confirmedTick, reason, desync, stats } = this;
+    const first = desync?.differences.at(0);
+    return {
+      status, confirmedTick, reason,
+      rollbacks: stats.rollbacks,
+      pingSeconds: Math.max(0, ...stats.links.map(({ ping }) => ping)),
+      desync: desync && { tick: desync.tick, body: first?.body ?? "", field: first?.field ?? "" },
+    };
   }
 }

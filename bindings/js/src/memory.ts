@@ -1,117 +1,85 @@
-// Calling the C interface. The offsets in this package are those of samestep.h's structs in 32-bit WebAssembly.
-import createEngine, { type Engine } from "./engine.mjs";
-import { type Body, errorCodes, eventTypes, type Joint, type MatchEvent, type Quat, SamestepError, type Vec3 } from "./types.js";
+// The engine's memory, and a stack in it for the arguments and results of calls.
+import type { Engine } from "./engine.mjs";
+import { SamestepError } from "./errors.js";
+import { loadEngine } from "./load.js";
 
-let loaded: Engine | undefined;
-let loading: Promise<Engine> | undefined;
+const stackSize = 1 << 18;
+
+/** @internal */
+export let wasm: Engine;
+let loading: Promise<void> | undefined;
+let view = new DataView(new ArrayBuffer(0));
+let [base, top] = [0, 0];
+/** What did not fit the stack, with the top that it was reserved at. */
+const overflow: [top: number, address: number][] = [];
 
 /** Compiles the WebAssembly. Wait for it once, before anything else. */
-export async function init(): Promise<void> {
-  loaded = await (loading ??= createEngine());
+export function init(): Promise<void> {
+  return (loading ??= loadEngine().then((engine) => {
+    wasm = engine;
+    base = top = allocate(stackSize);
+  }));
+}
+
+/** @internal Memory moves when it grows, so ask again after every call or reservation. */
+export function heap(): DataView {
+  if (view.buffer !== wasm.HEAPU8.buffer) view = new DataView(wasm.HEAPU8.buffer);
+  return view;
+}
+
+function allocate(size: number): number {
+  const address = size < 2 ** 31 ? wasm._malloc(size) >>> 0 : 0;
+  if (address === 0) throw new SamestepError("outOfMemory", "there is not enough memory");
+  return address;
+}
+
+/** @internal Starts a call. What it reserves lasts until `leave` is given the result. */
+export function enter(): number {
+  if (base === 0) throw new SamestepError("wrongMoment", "call and await init() first");
+  while (overflow.length > 0 && overflow[overflow.length - 1][0] > top) wasm._free(overflow.pop()?.[1] ?? 0);
+  return (top += 8) - 8;
+}
+
+/** @internal The memory stays as it is until the next `enter`, so a callback can leave and still return a result in it. */
+export function leave(before: number): void {
+  top = before;
 }
 
 /** @internal */
-export function engine(): Engine {
-  if (loaded === undefined) throw new SamestepError("wrongMoment", "call and await init() first");
-  return loaded;
-}
-
-/** @internal Text, bytes and lists of doubles go by pointer to a copy, and `undefined` is null. */
-export type Argument = number | bigint | boolean | string | readonly number[] | ArrayBufferView | undefined;
-
-/** @internal Reads a struct. Memory may move when it grows, so nothing here keeps a view. */
-export class Struct {
-  constructor(readonly address: number) {}
-
-  private get view(): DataView {
-    return new DataView(engine().HEAPU8.buffer, this.address);
-  }
-  int(at = 0): number { return this.view.getInt32(at, true); }
-  pointer(at = 0): number { return this.view.getUint32(at, true); }
-  long(at = 0): bigint { return this.view.getBigUint64(at, true); }
-  double(at = 0): number { return this.view.getFloat64(at, true); }
-  vec3(at: number): Vec3 { return [this.double(at), this.double(at + 8), this.double(at + 16)]; }
-  quat(at: number): Quat { return [...this.vec3(at), this.double(at + 24)]; }
-  body(at = 0): Body | undefined { return (this.long(at) || undefined) as Body | undefined; }
-  hash(at = 0): string { return this.long(at).toString(16).padStart(16, "0"); }
-  text(at: number): string { return textAt(this.pointer(at)); }
-  /** A copy of what an `SsBytes` points to. */
-  bytes(at = 0): Uint8Array { return engine().HEAPU8.slice(this.pointer(at), this.pointer(at) + this.pointer(at + 4)); }
-  item(index: number, size: number): Struct { return new Struct(this.address + index * size); }
-}
-
-function textAt(address: number): string {
-  const heap = engine().HEAPU8;
-  return new TextDecoder().decode(heap.subarray(address, heap.indexOf(0, address)));
-}
-
-/** @internal Owns what is allocated for one call. */
-export class Frame {
-  private readonly blocks: number[] = [];
-
-  allocate(size: number): Struct {
-    const address = engine()._malloc(Math.max(size, 1)) >>> 0;
-    if (address === 0) throw new SamestepError("outOfMemory", "there is not enough memory");
-    this.blocks.push(address);
-    return new Struct(address);
-  }
-
-  pass(value: Argument): number | bigint {
-    if (typeof value === "number" || typeof value === "bigint") return value;
-    if (typeof value === "boolean" || value === undefined) return value ? 1 : 0;
-    const data = typeof value === "string" ? new TextEncoder().encode(`${value}\0`) : ArrayBuffer.isView(value) ? value : Float64Array.from(value);
-    const { address } = this.allocate(data.byteLength);
-    engine().HEAPU8.set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength), address);
-    return address;
-  }
-
-  call(name: string, ...values: Argument[]): void {
-    const status = engine()[`_ss_${name}`](...values.map((value) => this.pass(value)));
-    if (status !== 0) throw new SamestepError(errorCodes[status - 1], textAt(engine()._ss_last_error()));
-  }
-
-  /** Calls a function whose last argument is the place for its result. */
-  get(name: string, ...values: Argument[]): Struct {
-    const result = this.allocate(128);
-    this.call(name, ...values, result.address);
-    return result;
-  }
-
-  /** Calls one that ends in a list, its capacity and its count, with more room until all fit. */
-  list(size: number, name: string, ...values: Argument[]): Struct[] {
-    for (let capacity = 64; ; capacity *= 8) {
-      const items = this.allocate(size * capacity);
-      const count = this.get(name, ...values, items.address, capacity).int();
-      if (count < capacity) return Array.from({ length: count }, (_, i) => items.item(i, size));
-    }
-  }
-
-  static run<T>(action: (frame: Frame) => T): T {
-    const frame = new Frame();
-    try {
-      return action(frame);
-    } finally {
-      for (const block of frame.blocks) engine()._free(block);
-    }
-  }
+export function reserve(size: number): number {
+  const rounded = Math.ceil(size / 8) * 8;
+  if (top + rounded <= base + stackSize) return (top += rounded) - rounded;
+  const address = allocate(size);
+  overflow.push([top, address]);
+  return address;
 }
 
 /** @internal */
-export function readEvents(name: string, owner: number): MatchEvent[] {
-  return Frame.run((frame) =>
-    frame.list(120, name, owner).map((event) => ({
-      type: eventTypes[event.int(0)],
-      certainty: (["predicted", "confirmed", "cancelled"] as const)[event.int(4)],
-      id: event.long(8),
-      a: event.body(16),
-      b: event.body(24),
-      joint: (event.long(32) || undefined) as Joint | undefined,
-      point: event.vec3(48),
-      normal: event.vec3(72),
-      impulse: event.double(96),
-      distance: event.double(104),
-      target: event.text(112),
-      text: event.text(116),
-    })),
-  );
+export const readPointer = (at: number): number => heap().getUint32(at, true);
+/** @internal */
+export const writePointer = (at: number, value: number): void => heap().setUint32(at, value, true);
+/** @internal */
+export const readRaw = (at: number): bigint => heap().getBigInt64(at, true);
+
+const [encoder, decoder] = [new TextEncoder(), new TextDecoder("utf-8", { ignoreBOM: true })];
+
+/** @internal */
+export function readText(at: number): string {
+  const bytes = wasm.HEAPU8;
+  return bytes[at] === 0 ? "" : decoder.decode(bytes.subarray(at, bytes.indexOf(0, at)));
+}
+
+/** @internal */
+export function reserveText(text: string): number {
+  const room = 3 * text.length;
+  const at = reserve(room + 1);
+  wasm.HEAPU8[at + encoder.encodeInto(text, wasm.HEAPU8.subarray(at, at + room)).written] = 0;
+  return at;
+}
+
+/** @internal */
+export function reserveBytes(bytes: Uint8Array): number {
+  const at = reserve(bytes.length);
+  wasm.HEAPU8.set(bytes, at);
+  return at;
 }

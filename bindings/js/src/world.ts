@@ -1,230 +1,181 @@
-import { type Argument, engine, Frame, readEvents, type Struct } from "./memory.js";
-import type * as T from "./types.js";
-import { SamestepError } from "./types.js";
+// What a world has in TypeScript beyond its generated members.
+import { call, check, construct, pass } from "./calls.js";
+import * as codecs from "./codecs.js";
+import { FormError, SamestepError } from "./errors.js";
+import { type FieldsOf, Reader, Writer } from "./fields.js";
+import * as api from "./generated/api.js";
+import type { SceneBody, SceneCharacter, SceneCommand, SceneDescription, SceneJoint } from "./generated/scene.js";
+import { enter, heap, leave, reserve, reserveBytes, reserveText, wasm } from "./memory.js";
+import { type BytesLike, bytesOf, type QuatLike, type Real, toJson, type Vec3Like } from "./values.js";
 
-const paths = ["fixed", "float"] as const;
-const motions = ["dynamic", "kinematic", "static"] as const;
-const noTurn: T.Quat = [0, 0, 0, 1];
+/** A definition has the members that it has in C++, or is an entry of a scene. */
+export type BodyDef = api.BodyStruct | SceneBody;
+export type CharacterDef = api.CharacterStruct | SceneCharacter;
+export type JointDef = api.JointStruct | Omit<SceneJoint, "body" | "connectedBody">;
+export type Command = SceneCommand;
+export type SceneSource = BytesLike | string | SceneDescription;
+export type Primitive = api.Shape;
+export interface Placement { position?: Vec3Like; rotation?: QuatLike }
+export type ReplayInfo = api.ReplayDetails & { math: api.NumberPath; hash: string; firstBadTick?: number };
 
-const bytesOf = (scene: Uint8Array | string | object): Uint8Array =>
-  scene instanceof Uint8Array ? scene : new TextEncoder().encode(typeof scene === "string" ? scene : JSON.stringify(scene));
+/** `a` and `b` are the bodies of its two parties. */
+export type WorldEvent = Omit<api.StepEventOut, "a" | "b"> & { a: api.Body; b?: api.Body; parties: [api.PartyOut, api.PartyOut] };
+/** @internal */
+export const flattened = (event: api.StepEventOut): WorldEvent => ({ ...event, a: event.a.body, b: event.b.body, parties: [event.a, event.b] });
 
-function passFilter(frame: Frame, { mask = 0xffffffff, triggers = false, ignore = [] }: T.QueryFilter): Uint32Array {
-  return Uint32Array.of(mask, Number(triggers), Number(frame.pass(BigUint64Array.from(ignore))), ignore.length);
+const paths = codecs.enumeration(["fixed", "float"]);
+const readHandle = (result: number): unknown => codecs.Handle.read(result);
+
+function sceneBytes(scene: SceneSource): Uint8Array {
+  if (typeof scene === "string") return new TextEncoder().encode(scene);
+  return Object.prototype.toString.call(scene) === "[object Object]" ? sceneBytes(toJson(scene)) : bytesOf(scene);
 }
 
-function passShape(shape: T.Primitive, { position = [0, 0, 0], rotation = noTurn }: T.Placement): Float64Array {
-  const collider = new Float64Array(20);
-  new Int32Array(collider.buffer)[0] = ["sphere", "box", "capsule", "cylinder"].indexOf(shape.type);
-  collider.set(shape.type === "box" ? [0, 0, ...shape.size] : [shape.radius, shape.type === "sphere" ? 0 : shape.height], 2);
-  collider.set([...position, ...rotation], 8);
-  return collider;
-}
-
-const readHit = (hit: Struct): T.Hit => ({ body: hit.long(0) as T.Body, collider: hit.int(8), distance: hit.double(16), point: hit.vec3(24), normal: hit.vec3(48) });
-
-/** A saved state, for its own world alone. Saving into it again reuses its memory. */
-export class Snapshot {
-  /** @internal */
-  address = 0;
-
-  destroy(): void {
-    engine()._ss_snapshot_destroy(this.address);
-    this.address = 0;
+/** What is not in the form of the struct is read as an entry of a scene, whose reader names any mistake. */
+function eitherForm<Result>(byStruct: () => Result, byEntry: (result: number) => number): Result {
+  try {
+    return byStruct();
+  } catch (error) {
+    if (!(error instanceof FormError)) throw error;
+    return call((result) => check(byEntry(result)), readHandle) as Result;
   }
 }
 
-/** WebAssembly's memory is not collected, so call `destroy` when done. */
-export class World {
-  /** @internal */
-  address: number;
-  /** Seconds that `update` has yet to simulate. */
-  private due = 0;
-  private readonly ownBlocks: number[] = [];
-
-  private constructor(name: string, ...values: Argument[]) {
-    this.address = Frame.run((frame) => frame.get(name, ...values).pointer());
-  }
-
-  static create({ math = "fixed", tickRate = 60 }: { math?: T.NumberPath; tickRate?: number } = {}): World {
-    return new World("world_create", paths.indexOf(math), tickRate);
+/** A simulation. WebAssembly's memory is not collected, so call `destroy` when done. */
+export class World extends api.WorldBase {
+  static create({ math = "fixed", ...def }: api.WorldDef & { math?: api.NumberPath } = {}): World {
+    return new World(World.nativeCreate(math, def));
   }
 
   /** From a scene, a `.glb` or a self-contained `.gltf`. Each step then applies the scene's commands first. */
-  static fromScene(scene: Uint8Array | string | object, math?: T.NumberPath): World {
-    const bytes = bytesOf(scene);
-    return new World("world_from_scene", bytes, bytes.length, math ? paths.indexOf(math) : -1);
+  static fromScene(scene: SceneSource, math?: api.NumberPath): World {
+    const bytes = sceneBytes(scene);
+    return new World(construct((result) => check(wasm._ss_world_from_scene(reserveBytes(bytes), bytes.length, math ? pass(paths, math, "math") : -1, result))));
   }
 
   /** A world that plays a replay. Move through it with `seek`. */
-  static fromReplay(replay: Uint8Array): World {
-    return new World("replay_open", replay, replay.length);
+  static fromReplay(replay: BytesLike): World {
+    const bytes = bytesOf(replay);
+    return new World(construct((result) => check(wasm._ss_replay_open(reserveBytes(bytes), bytes.length, result))));
   }
 
-  destroy(): void {
-    engine()._ss_world_destroy(this.address);
-    for (const block of this.ownBlocks.splice(0)) engine()._free(block);
-    this.address = 0;
+  /** Those of the last step. */
+  get events(): WorldEvent[] { return this.nativeEvents.map(flattened); }
+  /** Is called after each step for the events of the body. Without a function, it takes the listener away. */
+  setListener(body: api.Body, listener?: (event: WorldEvent) => void): void {
+    this.nativeSetListener(body, listener && ((event) => listener(flattened(event))));
   }
-
-  get tick(): number { return this.read((result) => result.int(), "world_tick"); }
-  get tickRate(): number { return this.read((result) => result.int(), "world_tick_rate"); }
-  /** 16 hex digits, as the command line prints it. */
-  get hash(): string { return this.read((result) => result.hash(), "world_hash"); }
-  /** The events of the last step. */
-  get events(): T.WorldEvent[] { return readEvents("world_events", this.address); }
-  get bodies(): T.Body[] { return Frame.run((frame) => frame.list(8, "world_bodies", this.address).map((body) => body.long() as T.Body)); }
-
-  /** `inputs` has one for each player. */
-  step(inputs: readonly Uint8Array[] = []): void {
-    Frame.run((frame) => {
-      const views = Uint32Array.from(inputs.flatMap((input) => [Number(frame.pass(input)), input.length]));
-      frame.call("world_step", this.address, views, inputs.length);
-    });
-  }
-
-  /** Runs the ticks that are due, and blends the poses for `writeMatrices`. A hitch counts as 100 ms at most. */
-  update(seconds: number, tick: () => void = () => this.step(), maxSteps = 8): { steps: number; simulated: number; dropped: number } {
-    if (!(seconds >= 0 && seconds < Infinity)) throw new SamestepError("invalidArgument", "seconds: must be a finite time that is not negative");
-    const [counted, length] = [Math.min(seconds, 0.1), 1 / this.tickRate];
-    const whole = Math.floor((this.due += counted) / length + 1e-7);
-    const steps = Math.min(whole, maxSteps);
-    this.due -= whole * length;
-    for (let i = 0; i < steps; i++) tick();
-    this.advancePoses(counted, Math.max(this.due / length, 0));
-    return { steps, simulated: steps * length, dropped: seconds - counted + (whole - steps) * length };
-  }
-
-  /** In place of `update`, when something else steps the world, such as a match. */
-  advancePoses(seconds: number, alpha = -1): void { this.call("world_advance_poses", seconds, alpha); }
 
   /** 16 floats for each body, column by column, as an instanced mesh takes them. `scales` has three for each. */
-  writeMatrices(bodies: readonly T.Body[], matrices: Float32Array, { scales, origin }: { scales?: Float32Array; origin?: T.Vec3 } = {}): void {
-    if (matrices.length < 16 * bodies.length || (scales && scales.length < 3 * bodies.length)) {
+  writeMatrices(bodies: ArrayLike<api.Body>, matrices: Float32Array, options?: { scales?: Float32Array; origin?: Vec3Like }): void {
+    const [count, scales] = [bodies.length, options?.scales];
+    if (matrices.length < 16 * count || (scales && scales.length < 3 * count)) {
       throw new SamestepError("invalidArgument", "each body needs 16 floats in `matrices` and 3 in `scales`");
     }
-    Frame.run((frame) => {
-      const { address } = frame.allocate(64 * bodies.length);
-      frame.call("world_write_matrices", this.address, BigUint64Array.from(bodies), scales, bodies.length, origin, address);
-      matrices.set(new Float32Array(engine().HEAPU8.buffer, address, 16 * bodies.length));
-    });
+    const top = enter();
+    try {
+      // Copied one by one, since a view of the memory would be an allocation.
+      const handles = reserve(84 * count), floats = handles + 8 * count, sizes = floats + 64 * count;
+      const origin = options?.origin ? pass(codecs.Vec3, options.origin, "origin") : 0;
+      let view = heap();
+      for (let i = 0; i < count; i++) view.setBigUint64(handles + 8 * i, bodies[i], true);
+      for (let i = 0; scales && i < 3 * count; i++) view.setFloat32(sizes + 4 * i, scales[i], true);
+      check(wasm._ss_world_write_matrices(this.address, handles, scales ? sizes : 0, count, origin, floats));
+      view = heap();
+      for (let i = 0; i < 16 * count; i++) matrices[i] = view.getFloat32(floats + 4 * i, true);
+    } finally {
+      leave(top);
+    }
   }
 
-  /** Any command of the scene format. It finds bodies by name. */
-  command(command: T.Command): void { this.call("world_command", JSON.stringify(command)); }
-  loadLevel(name: string, scene: Uint8Array | string | object): void {
-    const bytes = bytesOf(scene);
-    this.call("world_load_level", name, bytes, bytes.length);
+  /** Any command of the scene format. It finds things by name. */
+  command(command: Command): void {
+    call(() => check(wasm._ss_world_command(this.address, reserveText(toJson(command)))), Number);
   }
-  setGravity(gravity: T.Vec3): void { this.call("world_set_gravity", gravity); }
-
-  add(def: T.BodyDef): T.Body { return this.read((result) => result.long() as T.Body, "body_add_json", JSON.stringify(def)); }
-  remove(body: T.Body): void { this.call("body_remove", body); }
-  find(name: string): T.Body | undefined { return this.read((result) => result.body(), "body_find", name); }
-  name(body: T.Body): string { return this.read((result) => new TextDecoder().decode(result.bytes()), "body_name", body); }
-  state(body: T.Body): T.BodyState {
-    return this.read((state) => ({
-      position: state.vec3(0), rotation: state.quat(24), velocity: state.vec3(56), angularVelocity: state.vec3(80),
-      mass: state.double(104), userValue: state.long(112), motion: motions[state.int(120)], asleep: state.int(124) !== 0,
-    }), "body_state", body);
-  }
-  applyForce(body: T.Body, force: T.Vec3, point?: T.Vec3): void { this.call("body_apply_force", body, force, point); }
-  applyImpulse(body: T.Body, impulse: T.Vec3, point?: T.Vec3): void { this.call("body_apply_impulse", body, impulse, point); }
-  applyTorque(body: T.Body, torque: T.Vec3): void { this.call("body_apply_torque", body, torque); }
-  setVelocity(body: T.Body, velocity: T.Vec3): void { this.call("body_set_velocity", body, velocity); }
-  setAngularVelocity(body: T.Body, velocity: T.Vec3): void { this.call("body_set_angular_velocity", body, velocity); }
-  teleport(body: T.Body, position: T.Vec3, rotation = noTurn): void { this.call("body_teleport", body, position, rotation); }
-  moveTo(body: T.Body, position: T.Vec3, rotation = noTurn): void { this.call("body_move_to", body, position, rotation); }
-  setMotion(body: T.Body, motion: T.Motion): void { this.call("body_set_motion", body, motions.indexOf(motion)); }
-  setEnabled(body: T.Body, enabled: boolean): void { this.call("body_set_enabled", body, enabled); }
-
-  /** Without a connected body it is joined to the world. */
-  addJoint(def: T.JointDef, body: T.Body, connectedBody?: T.Body): T.Joint {
-    return this.read((result) => result.long() as T.Joint, "joint_add_json", body, connectedBody ?? 0n, JSON.stringify(def));
-  }
-  removeJoint(joint: T.Joint): void { this.call("joint_remove", joint); }
-  findJoint(name: string): T.Joint | undefined { return this.read((result) => (result.long() || undefined) as T.Joint | undefined, "joint_find", name); }
-  setMotor(joint: T.Joint, mode: "off" | "velocity" | "position", target = 0, maxForce = -1): void {
-    this.call("joint_set_motor", joint, ["off", "velocity", "position"].indexOf(mode), target, maxForce);
-  }
-  jointState(joint: T.Joint): T.JointState {
-    return this.read((state) => ({ value: state.double(0), force: state.vec3(8), torque: state.vec3(32), broken: state.int(56) !== 0 }), "joint_state", joint);
+  /** Adds a scene to the running world. `removeLevel` takes it away. */
+  loadLevel(name: string, scene: SceneSource): void {
+    const bytes = sceneBytes(scene);
+    call(() => check(wasm._ss_world_load_level(this.address, reserveText(name), reserveBytes(bytes), bytes.length)), Number);
   }
 
-  addCharacter(def: T.CharacterDef): T.Body { return this.read((result) => result.long() as T.Body, "character_add_json", JSON.stringify(def)); }
-  walk(character: T.Body, velocity: T.Vec3): void { this.call("character_walk", character, velocity); }
-  displace(character: T.Body, displacement: T.Vec3): void { this.call("character_displace", character, displacement); }
-  jump(character: T.Body, speed: number): void { this.call("character_jump", character, speed); }
-  crouch(character: T.Body, crouching = true): void { this.call("character_crouch", character, crouching); }
-  characterState(character: T.Body): T.CharacterState {
-    return this.read((state) => {
-      const body = state.body(96);
-      const ground = body ? { body, normal: state.vec3(48), velocity: state.vec3(72) } : undefined;
-      return { position: state.vec3(0), velocity: state.vec3(24), ground, crouching: state.int(104) !== 0 };
-    }, "character_state", character);
+  add(def: BodyDef): api.Body {
+    return eitherForm(() => this.nativeAdd(def as api.BodyStruct), (result) => wasm._ss_body_add_json(this.address, reserveText(toJson(def)), result));
+  }
+  addCharacter(def: CharacterDef): api.Body {
+    return eitherForm(() => this.nativeAddCharacter(def as api.CharacterStruct), (result) => wasm._ss_character_add_json(this.address, reserveText(toJson(def)), result));
+  }
+  /** The bodies stand in the definition or after it. Without a connected one, it is joined to the world. */
+  addJoint(def: JointDef, body = (def as api.JointStruct).body, connectedBody = (def as api.JointStruct).connectedBody): api.Joint {
+    const entry = (): string => toJson({ ...def, body: undefined, connectedBody: undefined });
+    return eitherForm(
+      () => this.nativeAddJoint({ ...(def as api.JointStruct), body, connectedBody }),
+      (result) => wasm._ss_joint_add_json(this.address, pass(codecs.Handle, body, "body"), pass(codecs.Handle, connectedBody, "connectedBody"), reserveText(entry()), result),
+    );
   }
 
-  castRay(origin: T.Vec3, direction: T.Vec3, maxDistance = 1000, filter: T.QueryFilter = {}): T.Hit | undefined {
-    return Frame.run((frame) => {
-      const hit = frame.allocate(72);
-      return frame.get("cast_ray", this.address, origin, direction, maxDistance, passFilter(frame, filter), hit.address, 1).int() > 0 ? readHit(hit) : undefined;
-    });
+  /** Also stops the body. */
+  teleport(body: api.Body, position: Vec3Like, rotation: QuatLike = [0, 0, 0, 1]): void { this.nativeTeleport(body, position, rotation); }
+  /** A kinematic body arrives with the next step. */
+  moveTo(body: api.Body, position: Vec3Like, rotation: QuatLike = [0, 0, 0, 1]): void { this.nativeMoveTo(body, position, rotation); }
+  /** For a hinge, slider or distance joint. A negative `maxForce` is no limit. */
+  setMotor(joint: api.Joint, motor: api.Motor | api.MotorMode, target: Real = 0, maxForce: Real = -1): void {
+    this.nativeSetMotor(joint, typeof motor === "string" ? { mode: motor, target, maxForce: Number(maxForce) < 0 ? undefined : maxForce } : motor);
+  }
+
+  /** The nearest hit. */
+  castRay(origin: Vec3Like, direction: Vec3Like, maxDistance?: Real, filter?: api.QueryFilter): api.Hit | undefined {
+    return this.nativeCastRay({ origin, direction, maxDistance }, filter);
   }
   /** From near to far, one for each body. */
-  castRayAll(origin: T.Vec3, direction: T.Vec3, maxDistance = 1000, filter: T.QueryFilter = {}): T.Hit[] {
-    return Frame.run((frame) => frame.list(72, "cast_ray", this.address, origin, direction, maxDistance, passFilter(frame, filter)).map(readHit));
+  castRayAll(origin: Vec3Like, direction: Vec3Like, maxDistance?: Real, filter?: api.QueryFilter): api.Hit[] {
+    return this.nativeCastRayAll({ origin, direction, maxDistance }, filter);
   }
-  castShape(shape: T.Primitive, from: T.Placement, direction: T.Vec3, maxDistance = 1000, filter: T.QueryFilter = {}): T.Hit | undefined {
-    return Frame.run((frame) => {
-      const hit = frame.get("cast_shape", this.address, passShape(shape, from), direction, maxDistance, passFilter(frame, filter));
-      return hit.body() ? readHit(hit) : undefined;
-    });
+  castShape(shape: api.Shape, { position, rotation }: Placement, direction: Vec3Like, maxDistance: Real = 1000, filter?: api.QueryFilter): api.Hit | undefined {
+    return this.nativeCastShape({ shape, position, rotation }, direction, maxDistance, filter);
   }
-  overlap(shape: T.Primitive, at: T.Placement, filter: T.QueryFilter = {}): T.Body[] {
-    return Frame.run((frame) => frame.list(8, "overlap_shape", this.address, passShape(shape, at), passFilter(frame, filter)).map((body) => body.long() as T.Body));
+  /** The bodies of `overlapShape`. */
+  overlap(shape: api.Shape, { position, rotation }: Placement, filter?: api.QueryFilter): api.Body[] {
+    return this.overlapShape({ shape, position, rotation }, filter).map(({ body }) => body);
   }
 
-  /** Bytes for the game's own state, which roll back with the world. Ask the result for a fresh view at each use. */
-  registerState(name: string, size: number): () => DataView {
-    const address = engine()._malloc(size) >>> 0;
-    this.ownBlocks.push(address);
-    this.call("world_register_state", name, address, size);
-    engine().HEAPU8.fill(0, address, address + size);
-    return () => new DataView(engine().HEAPU8.buffer, address, size);
+  /** Has the listed fields of `owner` saved, restored, hashed and recorded with the world, each under its name. */
+  addState<Owner extends object>(owner: Owner, listed: FieldsOf<Owner>): void {
+    for (const name in listed) {
+      const field = listed[name];
+      if (!field) continue;
+      const written = (write: (out: Writer) => void): number[] => {
+        const out = new Writer();
+        write(out);
+        return out.bytes;
+      };
+      this.nativeAddState(name, {
+        layout: written((layout) => field.describe(layout)),
+        save: () => written((out) => field.save(out, owner[name])),
+        load: (saved) => void (owner[name] = field.load(new Reader(saved), owner[name])),
+      });
+    }
   }
-  save(into = new Snapshot()): Snapshot {
-    into.address = Frame.run((frame) => {
-      const place = frame.allocate(4);
-      new Uint32Array(engine().HEAPU8.buffer, place.address, 1)[0] = into.address;
-      frame.call("world_save", this.address, place.address);
-      return place.pointer();
-    });
+  /** The same for plain bytes. The result gives a view of them. */
+  registerState(name: string, size: number): () => DataView {
+    const bytes = new Uint8Array(size);
+    const view = new DataView(bytes.buffer);
+    const load = (saved: Uint8Array): void => {
+      if (saved.length !== size) throw new SamestepError("incompatible", `${name}: the stored state has another size`);
+      bytes.set(saved);
+    };
+    this.nativeAddState(name, { save: () => bytes, load });
+    return () => view;
+  }
+
+  /** Saving into an earlier snapshot reuses its memory. */
+  save(into = new api.Snapshot()): api.Snapshot {
+    this.saveInto(into);
     return into;
   }
-  restore(snapshot: Snapshot): void { this.call("world_restore", snapshot.address); }
-  exportState(): Uint8Array { return this.read((result) => result.bytes(), "world_export"); }
-  importState(state: Uint8Array): void { this.call("world_import", state, state.length); }
 
-  startRecording(): void { this.call("world_start_recording", undefined); }
-  /** The bytes of an `.ssr` file. */
-  finishRecording(): Uint8Array { return this.read((result) => result.bytes(), "world_finish_recording"); }
-  /** These three are for a world from `fromReplay`. */
-  seek(tick: number): void { this.call("replay_seek", tick); }
-  verify(): boolean {
-    this.call("replay_verify");
-    return this.replayInfo.firstBadTick === undefined;
-  }
-  get replayInfo(): T.ReplayInfo {
-    return this.read((info) => ({
-      hash: info.hash(0), math: paths[info.int(8)], firstTick: info.int(12), lastTick: info.int(16),
-      truncated: info.int(20) !== 0, firstBadTick: info.int(24) < 0 ? undefined : info.int(24),
-    }), "replay_info");
-  }
-
-  private call(name: string, ...values: Argument[]): void {
-    Frame.run((frame) => frame.call(name, this.address, ...values));
-  }
-  private read<Result>(convert: (result: Struct) => Result, name: string, ...values: Argument[]): Result {
-    return Frame.run((frame) => convert(frame.get(name, this.address, ...values)));
+  /** For a world from `fromReplay`. `hash` is the last recorded one. */
+  get replayInfo(): ReplayInfo {
+    const details = this.nativeReplayInfo;
+    return { ...details, math: details.path, hash: details.lastHash, firstBadTick: this.mismatch?.tick };
   }
 }

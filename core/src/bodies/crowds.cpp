@@ -84,18 +84,18 @@ void BroadPhase::thinCrowds() {
         });
         for (auto other = others.begin(); other != crowded; ++other)
             found_.push_back(candidateOf(collider, *other, none));
-        admitNearest(collider, {crowded, others.end()});
+        admitNearest(collider, std::span(others).subspan(static_cast<std::size_t>(crowded - others.begin())));
         // What is listed now holds for this moment only.
         histories_[collider].listed = {};
         enqueue(collider);
     }
-    std::ranges::sort(admitted_);
+    std::sort(admitted_.begin(), admitted_.end());
 }
 
 bool BroadPhase::admitsInCrowd(const Candidate& candidate) const {
     return histories_[candidate.earlier].standing != Standing::Crowded ||
            histories_[candidate.later].standing != Standing::Crowded ||
-           std::ranges::binary_search(admitted_, candidate.key);
+           std::binary_search(admitted_.begin(), admitted_.end(), candidate.key);
 }
 
 }  // namespace samestep::core

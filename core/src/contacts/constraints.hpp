@@ -32,7 +32,8 @@ template <Number R>
 bool isSound(const solver::JointImpulses<R>& impulses) {
     return between(impulses.blockExponent, 0, std::same_as<R, Fixed> ? solver::maxStoredExponent : solver::maxLevel) &&
            between(impulses.radiusExponent, -24, 16) && between(impulses.angle, -1'000'000'000, 1'000'000'000) &&
-           std::ranges::all_of(impulses.rows, [](Word<R> word) { return between(word, -(1 << 30), 1 << 30); });
+           std::all_of(impulses.rows.begin(), impulses.rows.end(),
+                       [](Word<R> word) { return between(word, -(1 << 30), 1 << 30); });
 }
 
 }  // namespace samestep::core

@@ -95,8 +95,8 @@ SweptCollider<R> sweptColliderOf(const Simulation<R>& sim, std::uint32_t collide
 
 template <Number R>
 bool mayStrike(const Simulation<R>& sim, std::uint32_t a, std::uint32_t b) {
-    return collidersMeet(sim, a, b) &&
-           !std::ranges::binary_search(sim.droppedPairs, std::pair(std::min(a, b), std::max(a, b)));
+    return collidersMeet(sim, a, b) && !std::binary_search(sim.droppedPairs.begin(), sim.droppedPairs.end(),
+                                                           std::pair(std::min(a, b), std::max(a, b)));
 }
 
 /// Whether the solver has had contact points between a dynamic collider and a static one that is all of one piece.
@@ -197,7 +197,7 @@ void Continuous<R>::slideOn(const Simulation<R>& sim, FastBody& fastBody) {
 template <Number R>
 void Continuous<R>::holdBackJoined(const Simulation<R>& sim) {
     const auto isStopped = [](const FastBody& fastBody) { return fastBody.impact && !fastBody.impact->deep; };
-    if (sim.problem.joints.empty() || std::ranges::none_of(fastBodies_, isStopped)) return;
+    if (sim.problem.joints.empty() || std::none_of(fastBodies_.begin(), fastBodies_.end(), isStopped)) return;
     assemblies_.resize(sim.solvedBodies.size());
     std::iota(assemblies_.begin(), assemblies_.end(), 0);
     const auto assemblyOf = [&](std::uint32_t place) {

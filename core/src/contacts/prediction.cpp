@@ -159,7 +159,9 @@ private:
 
     bool isKnown(const Vec3<R>& normal, solver::Collision<R>& present) const {
         const auto isAlike = [&](const Vec3<R>& other) { return dot(normal, other) > R(sameNormal); };
-        return std::ranges::any_of(patchesOf(present), isAlike, &solver::Patch<R>::normal) ||
+        const auto patches = patchesOf(present);
+        return std::any_of(patches.begin(), patches.end(),
+                           [&](const solver::Patch<R>& each) { return isAlike(each.normal); }) ||
                std::any_of(predicted_.begin(), predicted_.end(),
                            [&](const auto& each) { return isAlike(fromWords(each.normal, 30)); });
     }

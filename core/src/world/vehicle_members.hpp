@@ -30,7 +30,7 @@ std::vector<VehicleId> World<R>::vehicles() const {
     std::vector<VehicleId> ids;
     for (const VehicleRecord<R>& record : readFeature<Vehicles<R>>(*host_).records.all())
         if (record.body != none) ids.push_back({record.serial, 1});
-    std::ranges::sort(ids, {}, &VehicleId::index);
+    std::sort(ids.begin(), ids.end());
     return ids;
 }
 

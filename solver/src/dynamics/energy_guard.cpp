@@ -85,7 +85,7 @@ bool EnergyGuard<R>::findWatched(const Problem<R>& problem, const Islands& islan
     const auto isStrained = [&](const ActiveJoint<R>& joint) {
         return islands.efforts[islandOf(joint)].level >= watchedLevel;
     };
-    if (std::ranges::none_of(problem.joints, isStrained)) return false;
+    if (std::none_of(problem.joints.begin(), problem.joints.end(), isStrained)) return false;
     accounts_.assign(islands.count(), {});
     for (const ActiveJoint<R>& joint : problem.joints) accounts_[islandOf(joint)].watched = isStrained(joint);
     for (const ActiveJoint<R>& joint : problem.joints) {

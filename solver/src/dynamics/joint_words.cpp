@@ -47,7 +47,7 @@ SAMESTEP_INLINE R sizeOf(const Vec3<R>& v) {
 
 template <Number R>
 bool hasLockedRotation(const MassProperties<R>& massProperties) {
-    return std::ranges::count(massProperties.radii, 0) > 0;
+    return std::count(massProperties.radii.begin(), massProperties.radii.end(), 0) > 0;
 }
 
 /// The length by which the joint turns angles into distances. Midway between the least radius of gyration and the

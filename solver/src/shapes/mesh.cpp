@@ -111,7 +111,7 @@ Cooked<R> cookMesh(std::span<const Vec3<R>> vertices, std::span<const Triangle> 
                    std::span<const std::uint8_t> materials) {
     checkTriangleCount(triangles.size(), "triangles");
     checkMaterialCount(materials, triangles.size(), " triangles");
-    if (std::ranges::count(materials, hole) > 0)
+    if (std::count(materials.begin(), materials.end(), hole) > 0)
         throw Error(ErrorCode::InvalidArgument, "materials", "must be below 255: only a heightfield has holes");
     checkPoints(vertices, "vertices");
     checkIndices(triangles, vertices.size());

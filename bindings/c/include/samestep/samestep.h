@@ -1,5 +1,5 @@
 /** @file
- * The C interface. See docs/bindings.md.
+ * The common part of the C interface. <samestep/full.h> has the rest. See docs/bindings.md.
  *
  * A function that can fail returns a status, and has then changed nothing; `ss_last_error` says why. Numbers are
  * doubles on both number paths: a fixed-point value of a state converts to one and back without loss. Text is UTF-8.
@@ -101,8 +101,8 @@ SS_API SsStatus ss_world_create(int32_t math, int32_t tick_rate, SsWorld** world
 /** From the bytes of a scene, `.glb` or self-contained `.gltf`. Each step then applies the scene's commands first. A
  * negative `math` takes the scene's. */
 SS_API SsStatus ss_world_from_scene(const uint8_t* data, size_t size, int32_t math, SsWorld** world);
-/** Frees a world. Destroy its matches first. */
-SS_API void ss_world_destroy(SsWorld* world);
+/** Frees a world. It refuses while a match uses it. */
+SS_API SsStatus ss_world_destroy(SsWorld* world);
 /** Steps on 1 to 256 threads, the caller's included. It changes no result. */
 SS_API SsStatus ss_world_set_threads(SsWorld* world, uint32_t threads);
 /** Sets gravity, in m/s². */
@@ -465,7 +465,7 @@ SS_API SsStatus ss_world_save(SsWorld* world, SsSnapshot** snapshot);
 SS_API SsStatus ss_world_restore(SsWorld* world, const SsSnapshot* snapshot);
 /** Frees a snapshot. Null is ignored. */
 SS_API void ss_snapshot_destroy(SsSnapshot* snapshot);
-/** Gives the state as bytes that any machine can import. */
+/** Gives the state, with the game's, as bytes that any machine can import. */
 SS_API SsStatus ss_world_export(SsWorld* world, SsBytes* state);
 /** Replaces the state with what `ss_world_export` gave. */
 SS_API SsStatus ss_world_import(SsWorld* world, const uint8_t* data, size_t size);
@@ -566,7 +566,7 @@ typedef struct SsMatchState {
 /** Hosts or joins a match. From then on only its `tick` may change the world. */
 SS_API SsStatus ss_match_create(SsWorld* world, const SsMatchDef* def, SsMatch** match);
 /** Frees a match without telling the other peers. Null is ignored. */
-SS_API void ss_match_destroy(SsMatch* match);
+SS_API SsStatus ss_match_destroy(SsMatch* match);
 /** For the game's own transport. Times are the seconds of any clock that never goes back. */
 SS_API SsStatus ss_match_receive(SsMatch* match, uint64_t address, const uint8_t* data, size_t size, double now);
 /** Receives, plays the ticks that are due and sends. Call it at least once a frame. */

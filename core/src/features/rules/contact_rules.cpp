@@ -81,7 +81,7 @@ void ContactRules<R>::afterContacts() {
     if (consult) consult();
     listed.clear();
     if (world.droppedPairs.empty()) return;
-    std::ranges::sort(world.droppedPairs);
+    std::sort(world.droppedPairs.begin(), world.droppedPairs.end());
     std::erase_if(world.activeManifolds, [](const ActiveManifold<R>& active) { return active.manifold == none; });
 }
 

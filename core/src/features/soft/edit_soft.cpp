@@ -215,7 +215,7 @@ template <Number R>
 void moveTied(SoftBodies<R>& softBodies, std::uint32_t body) {
     for (std::uint32_t row = 0; row < softBodies.records.size(); ++row) {
         const auto ties = tiesOf(softBodies, softBodies.records[row].serial);
-        if (std::ranges::count(ties, body, &TieRecord<R>::body) > 0)
+        if (std::any_of(ties.begin(), ties.end(), [&](const TieRecord<R>& tie) { return tie.body == body; }))
             moveWithTies(softBodies, softBodies.records.write(row), body);
     }
 }

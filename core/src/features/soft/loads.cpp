@@ -22,7 +22,7 @@ bool isDriven(const SoftScratch<R>& scratch) {
     const auto drives = [&](const auto& each) {
         return !set.yields(each.anchor) && each.anchor.displacement != Vec3<R>{};
     };
-    return std::ranges::any_of(scratch.attachments, drives) || scratch.touchesMover;
+    return std::any_of(scratch.attachments.begin(), scratch.attachments.end(), drives) || scratch.touchesMover;
 }
 
 /// Whether `listTautRopes` takes it. Only the particles can tell when a rope tears.
@@ -50,7 +50,8 @@ bool needsJoint(const SoftBodies<R>& softBodies, const TieRecord<R>& first, cons
     const auto links =
         softBodies.particles.all().subspan(soft.first + first.particle, second.particle - first.particle);
     return isRigidlySolved(soft) && isOn(sim.state, Stock::Ropes) &&
-           std::ranges::all_of(links, [](const solver::Particle<R>& particle) { return particle.across != 0; });
+           std::all_of(links.begin(), links.end(),
+                       [](const solver::Particle<R>& particle) { return particle.across != 0; });
 }
 
 /// Whether it holds a body that leans on others, and none that spins fast. It has to pull that body back by what the
@@ -60,8 +61,10 @@ bool carriesSteadyLoad(const State<R>& state, const SoftScratch<R>& scratch) {
     const auto spinsFast = [&](std::uint32_t body) {
         return maxComponent(abs(state.bodyStates[body].angularVelocity)) * 10 > R(state.globals().tickRate);
     };
-    return std::ranges::any_of(scratch.particleSet.obstacles, &solver::Obstacle<R>::isConstrained) &&
-           std::ranges::none_of(scratch.bodies, spinsFast);
+    const auto& obstacles = scratch.particleSet.obstacles;
+    return std::any_of(obstacles.begin(), obstacles.end(),
+                       [](const solver::Obstacle<R>& each) { return each.isConstrained; }) &&
+           std::none_of(scratch.bodies.begin(), scratch.bodies.end(), spinsFast);
 }
 
 }  // namespace

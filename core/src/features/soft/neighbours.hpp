@@ -18,7 +18,8 @@ bool meetsSoft(const State<R>& state, const SoftRecord<R>& soft, std::uint32_t c
 /// right.
 template <Number R>
 bool isConstrained(const Simulation<R>& sim, std::uint32_t body) {
-    bool found = std::ranges::any_of(sim.hooks, [&](const BodyHooks<R>* hooks) { return hooks->holds(body); });
+    bool found =
+        std::any_of(sim.hooks.begin(), sim.hooks.end(), [&](const BodyHooks<R>* hooks) { return hooks->holds(body); });
     sim.state.forEachCollider(body, [&](std::uint32_t collider) {
         sim.pairLinks.forEach(collider, [&](std::uint32_t pair) { found |= sim.contacts[pair].firstManifold != none; });
     });
@@ -42,7 +43,8 @@ void forEachNeighbour(const Simulation<R>& sim, const SoftRecord<R>& soft, const
 
 template <Number R>
 bool isTiedClearOf(std::span<const TieRecord<R>> ties, std::uint32_t body) {
-    return std::ranges::any_of(ties, [&](const TieRecord<R>& each) { return each.body == body && each.collide == 0; });
+    return std::any_of(ties.begin(), ties.end(),
+                       [&](const TieRecord<R>& each) { return each.body == body && each.collide == 0; });
 }
 
 }  // namespace samestep::core

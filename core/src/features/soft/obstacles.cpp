@@ -107,8 +107,9 @@ private:
             if (meetsSoft(state_, soft_, collider) && !isTiedClearOf(ties_, proxies[collider].body))
                 colliders.push_back(collider);
         });
-        std::ranges::sort(colliders, {},
-                          [&](std::uint32_t at) { return std::pair(proxies[at].isStatic, proxies[at].serial); });
+        const auto rank = [&](std::uint32_t at) { return std::pair(proxies[at].isStatic, proxies[at].serial); };
+        std::sort(colliders.begin(), colliders.end(),
+                  [&](std::uint32_t a, std::uint32_t b) { return rank(a) < rank(b); });
         return colliders;
     }
 

@@ -17,7 +17,8 @@ std::uint32_t otherEndOf(const SpringRecord<R>& spring, std::uint32_t body) {
 
 template <Number R>
 void sortByAge(const Springs<R>& springs, std::vector<std::uint32_t>& slots) {
-    std::ranges::sort(slots, {}, [&](std::uint32_t slot) { return springs.records[slot].serial; });
+    std::sort(slots.begin(), slots.end(),
+              [&](std::uint32_t a, std::uint32_t b) { return springs.records[a].serial < springs.records[b].serial; });
 }
 
 /// After the spring has been added or removed.
@@ -137,7 +138,7 @@ void listSprings(Springs<R>& springs) {
     if (springs.active.empty()) return;
     sortByAge(springs, springs.active);
     // The problem points into both, so they must not grow after this.
-    springs.impulses.writeOrGrow(std::ranges::max(springs.active));
+    springs.impulses.writeOrGrow(*std::max_element(springs.active.begin(), springs.active.end()));
     springs.joints.resize(springs.active.size());
     auto joint = springs.joints.begin();
     for (const std::uint32_t slot : springs.active) {
@@ -182,8 +183,8 @@ void validateSprings(const Springs<R>& springs, Validation<R>& validation) {
         validation.claimText(spring.name);
         serials.push_back(spring.serial);
     }
-    std::ranges::sort(serials);
-    require(std::ranges::adjacent_find(serials) == serials.end(), springs.records, 0, "serial");
+    std::sort(serials.begin(), serials.end());
+    require(std::adjacent_find(serials.begin(), serials.end()) == serials.end(), springs.records, 0, "serial");
 }
 
 template struct SpringCommands<Fixed>;

@@ -81,7 +81,8 @@ void checkDefinition(const VehicleDef<R>& def) {
     for (std::size_t i = 0; i < def.axles.size(); ++i)
         within([&] { return indexed("axles", i); }, [&] { checkAxle(def.axles[i], taken); });
     if (def.engine) within([] { return "engine"; }, [&] { checkEngine(*def.engine); });
-    if (def.engine && std::ranges::none_of(def.axles, [](const AxleDef<R>& axle) { return axle.torqueShare > 0; }))
+    if (def.engine &&
+        std::none_of(def.axles.begin(), def.axles.end(), [](const AxleDef<R>& axle) { return axle.torqueShare > 0; }))
         refuse("engine", "drives nothing: give an axle a torqueShare");
     checkComponents("forward", def.forward, 1000, "");
     checkComponents("up", def.up, 1000, "");

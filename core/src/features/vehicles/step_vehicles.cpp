@@ -205,7 +205,9 @@ void findGround(Vehicles<R>& vehicles) {
 template <Number R>
 void listVehicles(Vehicles<R>& vehicles) {
     vehicles.bodiesSearched = 0;
-    std::ranges::sort(vehicles.active, {}, [&](std::uint32_t slot) { return vehicles.records[slot].serial; });
+    std::sort(vehicles.active.begin(), vehicles.active.end(), [&](std::uint32_t a, std::uint32_t b) {
+        return vehicles.records[a].serial < vehicles.records[b].serial;
+    });
     solver::Problem<R>& problem = vehicles.sim.problem;
     const std::vector<std::uint32_t>& places = vehicles.sim.caches.solverIndices;
     for (const std::uint32_t vehicle : vehicles.active) {

@@ -128,7 +128,7 @@ std::vector<Difference> diffGameStates(ByteSpan first, ByteSpan second, std::siz
             differ.report(part.name, "present", "missing");
         else if (!sameLayout(part, b.layout.members[*other]))
             differ.report(part.name, "one layout", "another layout");
-        else if (std::ranges::equal(a.values[i], b.values[*other]))
+        else if (std::equal(a.values[i].begin(), a.values[i].end(), b.values[*other].begin(), b.values[*other].end()))
             // A hash callback may cover state that the save callback forgets.
             differ.scalars(part.name + ".hash", Fields::Type::Unsigned, a.hashes[i], b.hashes[*other]);
         else

@@ -1,0 +1,3 @@
+/** The WebAssembly, in base64. pack.sh writes it. */
+declare const binary: string;
+export default binary;

@@ -47,7 +47,7 @@ samestep_module(core
         src/features/capabilities/values.cpp
         src/features/characters/brace_characters.cpp
         src/features/characters/commands.cpp
-        src/features/characters/move_characters.cpp
+        src/features/characters/move_characters.cpp src/features/characters/plan_move.cpp
         src/features/characters/recover.cpp
         src/features/characters/surroundings.cpp
         src/features/characters/validate.cpp

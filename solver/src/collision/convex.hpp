@@ -5,6 +5,8 @@
 #include "solver/src/shapes/cooked.hpp"
 #include "support/containers.hpp"
 
+#include <optional>
+
 namespace samestep::solver {
 
 constexpr bool isBoundedConvex(ShapeKind kind) { return kind <= ShapeKind::Hull; }
@@ -63,6 +65,38 @@ public:
     /// A sphere's core is a point and a capsule's a segment. The others are their own cores.
     R radius() const { return kind_ <= ShapeKind::Capsule ? extent_.x : R{}; }
     bool isCylinder() const { return kind_ == ShapeKind::Cylinder; }
+    bool isRound() const { return kind_ <= ShapeKind::Capsule; }
+
+    /// Of a sphere, a capsule or a cylinder: its unit axis, and how far its core reaches along that.
+    Vec3<R> axis() const { return pose_ ? pose_->axes.y : Vec3<R>{0, 1, 0}; }
+    R reach() const { return kind_ == ShapeKind::Sphere ? R{} : extent_.y; }
+    /// A cylinder with round ends added, which has the same side. Any other shape as it is.
+    Convex rounded() const {
+        Convex result = *this;
+        if (isCylinder()) result.kind_ = ShapeKind::Capsule;
+        return result;
+    }
+
+    /// The outward normal of the box's face or the cylinder's cap that `point` is farthest beyond. Zero for none.
+    Vec3<R> faceToward(const Vec3<R>& point) const {
+        if (kind_ != ShapeKind::Box && !isCylinder()) return {};
+        const Vec3<R> local = unplaced(point), beyond = abs(local) - extent_;
+        const int face = isCylinder() ? 1 : largestAxis(beyond);
+        if (beyond[face] <= 0) return {};
+        const Vec3<R> normal = pose_ ? pose_->axes[face] : alongAxis(face, R(1));
+        return local[face] < 0 ? -normal : normal;
+    }
+    /// How high `point` is over that face, if it is over it and no nearer to its border than it is deep.
+    std::optional<R> heightOverFace(const Vec3<R>& normal, const Vec3<R>& point) const {
+        const Vec3<R> outward = pose_ ? transposeTimes(pose_->axes, normal) : normal;
+        const int face = largestAxis(abs(outward));
+        Vec3<R> local = unplaced(point);
+        const R height = withSignOf(outward[face], local[face]) - extent_[face];
+        const Vec3<R> room = extent_ + Vec3<R>{1, 1, 1} * min(height, 0);
+        local[face] = 0;
+        const bool isOver = minComponent(room - abs(local)) > 0 && (!isCylinder() || squared(local) < squared(room.x));
+        return isOver ? std::optional(height) : std::nullopt;
+    }
 
     /// A point deep inside.
     Vec3<R> center() const {
@@ -133,6 +167,9 @@ public:
 private:
     Vec3<R> turned(const Vec3<R>& direction) const { return pose_ ? pose_->axes * direction : direction; }
     Vec3<R> placed(const Vec3<R>& point) const { return pose_ ? pose_->position + pose_->axes * point : point; }
+    Vec3<R> unplaced(const Vec3<R>& point) const {
+        return pose_ ? transposeTimes(pose_->axes, point - pose_->position) : point;
+    }
     static Vec3<R> radial(const Vec3<R>& v) { return unit(Vec3<R>{v.x, 0, v.z}, {1, 0, 0}); }
 
     /// For the primitives, each bit of the index is the sign of a coordinate.

@@ -4,11 +4,15 @@
 // loop gives both distance and depth, and no normal is ever taken from a vanishing vector.
 #include "solver/src/collision/proximity.hpp"
 
+#include "solver/src/collision/pairs.hpp"
+
 namespace samestep::solver {
 namespace {
 
 /// Polytopes take about five. Only curved sides, which converge but never arrive, come near this.
 constexpr int maxIterations = 64;
+/// In metres.
+constexpr double rimTolerance = 0x1p-19;
 
 template <Number R>
 class Simplex {
@@ -140,7 +144,9 @@ Proximity<R> descend(const Convex<R>& a, const Convex<R>& b, const Vec3<R>& gues
     Proximity<R> best{guess, -dot(guess, first.difference)};
     if (best.separation > limit) return best;
 
-    const R tolerance = noiseAt(a.size() + b.size()), clearance = R(0x1p-13) + tolerance * 16;
+    const R noise = noiseAt(a.size() + b.size()), clearance = R(0x1p-13) + noise * 16;
+    // On a rim, each step only quarters what is left. Some microns are as near as contacts need.
+    const R tolerance = a.isCylinder() || b.isCylinder() ? max(noise, R(rimTolerance)) : noise;
     const auto isApart = [&] { return best.separation > timesPowerOfTwo(clearance, -3); };
     if (simplex.size() == 0 || dot(guess, first.difference - simplex[0]) > tolerance) {
         simplex.add(first);
@@ -202,10 +208,72 @@ Proximity<R> finish(const Convex<R>& a, const Convex<R>& b, Proximity<R> result)
     return result;
 }
 
+// The common cases need no search, or one among corners alone.
+
+template <Number R>
+std::optional<Proximity<R>> betweenSegments(const Convex<R>& a, const Convex<R>& b) {
+    const Vec3<R> axisA = a.axis(), axisB = b.axis(), centerA = a.center(), centerB = b.center();
+    const auto [alongA, alongB] = nearestOnSegments(axisA, a.reach(), axisB, b.reach(), centerB - centerA);
+    const Vec3<R> onA = centerA + axisA * alongA, onB = centerB + axisB * alongB, normal = unit(onB - onA);
+    // Taken from the ends, so that a normal that is slightly off does not overstate the gap.
+    const R gap =
+        dot(normal, centerB - centerA) - abs(dot(normal, axisA)) * a.reach() - abs(dot(normal, axisB)) * b.reach();
+    if (gap < R(0x1p-10) || dot(normal, onB - onA) - gap > R(0x1p-22)) return std::nullopt;
+    return Proximity<R>{normal, gap - a.radius() - b.radius(), onA, onB, {}, 1};
+}
+
+/// Where the lowest point of `b` is over a face of `a`.
+template <Number R>
+std::optional<Proximity<R>> overFace(const Convex<R>& a, const Convex<R>& b) {
+    const Vec3<R> normal = a.faceToward(b.center());
+    if (normal == Vec3<R>{}) return std::nullopt;
+    const Corner<R> lowest = b.farthest(-normal);
+    const std::optional<R> height = a.heightOverFace(normal, lowest.point);
+    if (!height) return std::nullopt;
+    return Proximity<R>{normal,       *height - b.radius(),  lowest.point - normal * *height,
+                        lowest.point, {{{0, lowest.index}}}, 1};
+}
+
+template <Number R>
+Proximity<R> reversed(const Proximity<R>& found) {
+    return {-found.normal, found.separation, found.onB, found.onA, {{{found.corners[0][1], found.corners[0][0]}}}, 1};
+}
+
+/// Where cylinders are nearest by their sides, or their capsules are beyond `limit`.
+template <Number R>
+std::optional<Proximity<R>> bySides(const Convex<R>& a, const Convex<R>& b, const Vec3<R>& guess, R limit) {
+    const Convex<R> first = a.rounded(), second = b.rounded();
+    const R radii = first.radius() + second.radius();
+    std::optional<Proximity<R>> found;
+    if (first.isRound() && second.isRound()) {
+        found = betweenSegments(first, second);
+    } else {
+        found = descend(first, second, guess, limit + radii);
+        if (found->separation < R(0x1p-10)) return std::nullopt;
+        found->separation -= radii;
+    }
+    if (!found || found->separation > limit) return found;
+    const auto isSide = [&](const Convex<R>& own) {
+        return !own.isCylinder() || abs(dot(found->normal, own.axis())) < R(0x1p-18);
+    };
+    if (!isSide(a) || !isSide(b) || isDeep(a, b, found->separation)) return std::nullopt;
+    if (a.isCylinder()) found->onA += found->normal * first.radius();
+    if (b.isCylinder()) found->onB -= found->normal * second.radius();
+    return found;
+}
+
 }  // namespace
 
 template <Number R>
 Proximity<R> proximityOf(const Convex<R>& a, const Convex<R>& b, const Vec3<R>& guess, R limit) {
+    if (a.isRound() && b.isRound()) {
+        if (const auto found = betweenSegments(a, b)) return *found;
+    }
+    if (const auto found = overFace(a, b)) return *found;
+    if (const auto found = overFace(b, a)) return reversed(*found);
+    if (a.isCylinder() || b.isCylinder()) {
+        if (const auto found = bySides(a, b, guess, limit)) return *found;
+    }
     return finish(a, b, descend(a, b, guess, limit + a.radius() + b.radius()));
 }
 

@@ -95,9 +95,16 @@ public:
           pose_(pair.firstInSecond()),
           convex_(pair.a),
           center_(pose_.position + pose_.axes * convex_.center()),
-          spine_(pair.a.kind == ShapeKind::Capsule ? pose_.axes.y * pair.a.extent.y : Vec3<R>{}),
-          girth_(girthOf(pair.a) + pair.margin),
-          shallow_(min(R(0.02), half(convex_.innerRadius()))) {}
+
+          shallow_(min(R(0.02), half(convex_.innerRadius()))) {
+        const Vec3<R>& extent = pair.a.extent;
+        const int axis = pair.a.kind == ShapeKind::Box ? largestAxis(extent) : 1;
+        const Vec3<R> across = extent - alongAxis(axis, extent[axis]);
+        if (pair.a.kind != ShapeKind::Sphere && !pair.a.cooked) spine_ = pose_.axes[axis] * extent[axis];
+        girth_ = pair.margin + (pair.a.cooked                   ? pair.a.cooked->hull.outerRadius
+                                : pair.a.kind == ShapeKind::Box ? length(across)
+                                                                : extent.x);
+    }
 
     void collide(Collision<R>& result) {
         const Cooked<R>& surface = *pair_.b.cooked;
@@ -116,11 +123,6 @@ private:
     };
     /// For each edge, the vector in the triangle's plane that is as long and points inward.
     using Fences = std::array<Vec3<R>, 3>;
-
-    static R girthOf(const Geometry<R>& geometry) {
-        if (geometry.cooked) return geometry.cooked->hull.outerRadius;
-        return geometry.kind <= ShapeKind::Capsule ? geometry.extent.x : length(geometry.extent);
-    }
 
     /// Whether all within `reach` of a segment, seen from above, is beyond one of the fences.
     SAMESTEP_INLINE static bool isFencedOut(const Facet<R>& facet, const Fences& fences, const Vec3<R>& middle,

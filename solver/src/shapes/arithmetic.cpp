@@ -32,14 +32,13 @@ Vec3<Fixed> unit(const Vec3<Fixed>& v, const Vec3<Fixed>& fallback) {
     const std::int64_t x61 = v.x.raw() << shift, y61 = v.y.raw() << shift, z61 = v.z.raw() << shift;
     const std::int64_t square58 = highProduct(x61, x61) + highProduct(y61, y61) + highProduct(z61, z61);
 
-    // Each step of Newton's method doubles the 7 good bits of the table.
+    // A step of Newton's method doubles the 7 good bits of the table, and one of second order triples those.
     const std::int64_t rough15 = inverseRoots[static_cast<std::size_t>(square58 >> 53)];
     const std::int64_t fair30 = rough15 * ((std::int64_t{3} << 46) - (square58 >> 42) * (rough15 * rough15)) >> 32;
     std::int64_t inverse61 = fair30 << 31;
-    for (int step = 0; step < 2; ++step) {
-        const std::int64_t error52 = (std::int64_t{1} << 52) - highProduct(square58, highProduct(inverse61, inverse61));
-        inverse61 += highProduct(inverse61, error52 << 11);
-    }
+    const std::int64_t error52 = (std::int64_t{1} << 52) - highProduct(square58, highProduct(inverse61, inverse61));
+    const std::int64_t error30 = error52 >> 22;
+    inverse61 += highProduct(inverse61, error52 * 2048 + error30 * error30 * 6);
     const auto part = [&](std::int64_t value61) {
         return Fixed::fromRaw((highProduct(value61, inverse61) + (1 << 25)) >> 26);
     };

@@ -54,6 +54,8 @@ void forgetCharacter(Characters<R>& characters, std::uint32_t body);
 template <Number R>
 void braceCharacters(Characters<R>& characters);
 template <Number R>
+void planMove(const Characters<R>& characters, PlannedMove<R>& plan, CharacterScratch<R>& scratch);
+template <Number R>
 void moveCharacters(Characters<R>& characters);
 template <Number R>
 void validateCharacters(const Characters<R>& characters, Validation<R>& validation);
@@ -80,6 +82,7 @@ struct Characters final : Feature<R> {
 
     Table<CharacterRecord<R>> records{"characters", this->sim.store, Rank::Motion};
     CharacterScratch<R> scratch;
+    Moves<R> moves;
 };
 
 }  // namespace samestep::core

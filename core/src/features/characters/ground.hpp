@@ -17,6 +17,12 @@ std::uint32_t characterOf(const Characters<R>& characters, std::uint32_t body) {
     return static_cast<std::uint32_t>(place - all.begin());
 }
 
+template <Number R>
+bool pushesOthers(const Characters<R>& characters, std::uint32_t body) {
+    return isCharacter(characters.sim.state, body) &&
+           characters.records[characterOf(characters, body)].has(CharacterRecord<R>::PushesCharacters);
+}
+
 /// The ground may have been removed or disabled since the last step.
 template <Number R>
 bool standsOnBody(const State<R>& state, const CharacterRecord<R>& character) {

@@ -1,16 +1,18 @@
+// The characters' part of a step: all moves are planned, on threads, and then carried out.
 #include "core/src/bodies/lifetime.hpp"
 #include "core/src/bodies/values.hpp"
 #include "core/src/bodies/walk.hpp"
 #include "core/src/features/characters/characters.hpp"
 #include "core/src/features/characters/ground.hpp"
 
-#include <samestep/game_math.hpp>
-#include <samestep/random.hpp>
+#include <numeric>
 
 namespace samestep::core {
 namespace {
 
 using solver::limited;
+
+constexpr std::uint32_t plansPerPiece = 32;
 
 /// A checksum of the colliders around a body, or nothing if one of them is moving.
 template <Number R>
@@ -38,7 +40,6 @@ void putAt(Simulation<R>& sim, std::uint32_t body, const Vec3<R>& feet) {
     now.position += shift;
     now.flags |= Awake;
     sim.caches.bodyMoved(body);
-    sim.caches.placeBodies();
 }
 
 /// Takes a character along with its ground, and returns how far. Other characters are no obstacle: they may be about
@@ -57,288 +58,201 @@ Vec3<R> carry(Characters<R>& characters, const CharacterRecord<R>& character) {
         return around.bodyOf(collider) != character.ground && !isCharacter(state, around.bodyOf(collider));
     });
     putAt(sim, character.body, around.frame().pointToWorld(walker.feet));
+    sim.caches.placeBodies();
     return around.frame().toWorld(walker.feet - from);
 }
 
-/// One character's own move in one step.
 template <Number R>
-class Move {
-public:
-    Move(Characters<R>& characters, CharacterRecord<R>& character)
-        : characters_(characters),
-          sim_(characters.sim),
-          state_(sim_.state),
-          scratch_(characters.scratch),
-          character_(character),
-          tickRate_(state_.globals().tickRate),
-          frame_(character.frame, state_.transformOf(character.body).position),
-          gravity_(frame_.toOwn(gravityOn(sim_, character.body))) {}
+void changeStance(Characters<R>& characters, std::uint32_t index) {
+    Simulation<R>& sim = characters.sim;
+    const CharacterRecord<R> character = characters.records[index];
+    const bool crouches = character.has(CharacterRecord<R>::WantsToCrouch);
+    if (crouches == character.has(CharacterRecord<R>::Crouching)) return;
+    const std::uint32_t body = character.body;
+    sim.caches.placeBodies();
+    Surroundings<R> around(sim, character, characters.scratch);
+    const Vec3<R> feet = around.frame().pointToOwn(sim.state.transformOf(body).position);
+    if (!crouches && around.cast(feet, {0, 1, 0}, character.height - character.crouchHeight)) return;
+    wakeNeighbours(sim, body);
+    characters.records.write(index).set(CharacterRecord<R>::Crouching, crouches);
+    sizeCapsule(sim.state.colliders.write(sim.state.bodies[body].firstCollider),
+                crouches ? character.crouchHeight : character.height);
+    sim.refreshPairsOf(body);
+    sim.caches.bodyChanged(body);
+    sim.caches.placeBodies();
+}
 
-    void run(const Vec3<R>& carried) {
-        changeStance();
-        Surroundings<R> around(sim_, character_, scratch_);
-        Walker<R> walker(around, character_);
-        const auto isSoft = [&](std::uint32_t collider) { return pushesToo(around.bodyOf(collider)); };
-        scratch_.crowd.clear();
-        if (character_.has(CharacterRecord<R>::PushesCharacters)) around.setSoft(isSoft, walker.feet);
-        Vec3<R> start = walker.feet - frame_.toOwn(carried);
-        if (standsOnBody(state_, character_)) walker.footing = footingOf(carried);
-        const Vec3<R> before = walker.feet;
-        if (walker.recover()) {
-            start = walker.feet;
-            if (walker.footing) walker.footing->point = walker.feet;
+/// Lists those that do not rest, once they are carried, upright and in their stance.
+template <Number R>
+void listMoves(Characters<R>& characters) {
+    Simulation<R>& sim = characters.sim;
+    std::vector<PlannedMove<R>>& plans = characters.moves.plans;
+    plans.clear();
+    for (std::uint32_t i = 0; i < characters.records.size(); ++i) {
+        const CharacterRecord<R>& character = characters.records[i];
+        if (!sim.caches.bodies[character.body].present) continue;
+        const bool rests = sim.state.bodyStates[character.body].restTicks != 0;
+        if (rests && stillNeighbours(sim, character.body) == character.neighbours) continue;
+        plans.emplace_back().index = i;
+        if (!rests) plans.back().carried = carry(characters, character);
+    }
+    for (PlannedMove<R>& plan : plans) {
+        const std::uint32_t body = characters.records[plan.index].body;
+        if (characters.records[plan.index].has(CharacterRecord<R>::FollowsGravity)) {
+            if (const Vec3<R> up = -normalized(gravityOn(sim, body)); up != Vec3<R>{})
+                tiltCharacter(characters, body, up);
         }
+        changeStance(characters, plan.index);
+        plan.character = characters.records[plan.index];
+    }
+    sim.caches.placeBodies(sim.workers);
+}
 
-        const bool wasGrounded = character_.has(CharacterRecord<R>::Grounded);
-        const R riseBefore = character_.groundVelocity.y + character_.coasting.y;
-        const bool stillMoving = travel(walker, around, walker.feet - before);
-        walker.feet += around.unlocked(walker.feet - before) - (walker.feet - before);
-        if (walker.footing) {
-            if (!wasGrounded) character_.coasting = {};
-            character_.coasting.y = 0;
-        } else if (wasGrounded) {
-            character_.coasting = limited(character_.coasting + takeOffVelocity(walker.feet), limits::speed);
+/// In steps of the grid. One that goes farther, as out of a wall, meets those of other groups where they started.
+template <Number R>
+std::int32_t expectedTravel(const CharacterRecord<R>& character, int tickRate) {
+    const Vec3<R> speeds = max(abs(character.walk), abs(character.pace)) + abs(character.coasting);
+    const Vec3<R> way = abs(character.displacement) + speeds * (1 / R(tickRate));
+    return solver::toGrid(min(way.x + way.y + way.z + R(0.02), 50));
+}
+
+/// Puts those that may meet into one group. The groups follow from the state, so the threads change nothing.
+template <Number R>
+void groupMoves(Characters<R>& characters) {
+    const Simulation<R>& sim = characters.sim;
+    const BroadPhase& proxies = sim.caches.broadPhase;
+    Moves<R>& moves = characters.moves;
+    const auto count = static_cast<std::uint32_t>(moves.plans.size());
+    const int tickRate = sim.state.globals().tickRate;
+    moves.planOfBody.resize(sim.state.bodies.size(), none);
+    moves.farthest = 0;
+    for (std::uint32_t i = 0; i < count; ++i) {
+        moves.planOfBody[moves.plans[i].character.body] = moves.plans[i].group = i;
+        moves.farthest = std::max(moves.farthest, expectedTravel(moves.plans[i].character, tickRate));
+    }
+    // Of two that can meet, the faster finds the other within twice its own travel.
+    sim.workers.split(count, plansPerPiece, [&](std::uint32_t begin, std::uint32_t end, std::uint32_t worker) {
+        for (std::uint32_t i = begin; i < end; ++i) {
+            const CharacterRecord<R>& character = moves.plans[i].character;
+            const IntBox box = grown(proxies[sim.caches.bodies[character.body].firstCollider].tight,
+                                     2 * expectedTravel(character, tickRate));
+            forEachColliderIn(proxies, proxies.movableTree(), box, [&](std::uint32_t collider) {
+                const std::uint32_t other = moves.planOfBody[proxies[collider].body];
+                if (other != none && other != i) moves.scratches[worker].neighbours.push_back({i, other});
+            });
         }
-        setGround(state_, character_, walker);
-        updateLoad(riseBefore);
-        character_.displacement = {};
-
-        Vec3<R> velocity = (walker.feet - start) * tickRate_;
-        if (!walker.footing && gravity_ != Vec3<R>{}) velocity.y = character_.coasting.y;
-        if (walker.footing && !wasGrounded) velocity.y = character_.groundVelocity.y;
-        around.clearSoft();
-        reportContacts(around, walker.feet);
-        if (character_.has(CharacterRecord<R>::PushesCharacters)) pushCharacters(around, walker);
-
-        putAt(sim_, character_.body, frame_.pointToWorld(walker.feet));
-        finish(limited(frame_.toWorld(velocity), limits::speed), stillMoving || walker.feet != start);
-    }
-
-private:
-    void changeStance() {
-        const bool crouches = character_.has(CharacterRecord<R>::WantsToCrouch);
-        if (crouches == character_.has(CharacterRecord<R>::Crouching)) return;
-        const std::uint32_t body = character_.body;
-        Surroundings<R> around(sim_, character_, scratch_);
-        const R growth = character_.height - character_.crouchHeight;
-        if (!crouches && around.cast(frame_.pointToOwn(state_.transformOf(body).position), {0, 1, 0}, growth)) return;
-        wakeNeighbours(sim_, body);
-        character_.set(CharacterRecord<R>::Crouching, crouches);
-        sizeCapsule(state_.colliders.write(state_.bodies[body].firstCollider),
-                    crouches ? character_.crouchHeight : character_.height);
-        sim_.refreshPairsOf(body);
-        sim_.caches.bodyChanged(body);
-        sim_.caches.placeBodies();
-    }
-
-    std::optional<Footing<R>> footingOf(const Vec3<R>& carried) const {
-        std::optional<Footing<R>> footing;
-        state_.forEachCollider(character_.ground, [&](std::uint32_t collider) {
-            if (state_.colliders[collider].ordinal == character_.groundCollider)
-                footing = {collider, frame_.pointToOwn(character_.groundPoint + carried), character_.groundNormal};
-        });
-        return footing;
-    }
-
-    /// How far the ground drags it as a conveyor. A turntable takes it round an arc, or it would spiral outward.
-    Vec3<R> conveyed(const Vec3<R>& feet) const {
-        const Conveyor<R> ground = state_.conveyorOf(character_.ground);
-        Vec3<R> drag = ground.velocity / tickRate_;
-        if (ground.angularVelocity != Vec3<R>{}) {
-            const Vec3<R> arm = frame_.pointToWorld(feet) - state_.bodyStates[character_.ground].position;
-            drag += rotate(Quat<R>::fromRotationVector(ground.angularVelocity / tickRate_), arm) - arm;
+    });
+    const auto rootOf = [&](std::uint32_t i) {
+        while (moves.plans[i].group != i) i = moves.plans[i].group = moves.plans[moves.plans[i].group].group;
+        return i;
+    };
+    for (CharacterScratch<R>& scratch : moves.scratches) {
+        for (const auto& [first, second] : scratch.neighbours) {
+            const std::uint32_t a = rootOf(first), b = rootOf(second);
+            moves.plans[std::max(a, b)].group = std::min(a, b);
         }
-        drag = frame_.toOwn(drag);
-        return level(drag - character_.groundNormal * dot(drag, character_.groundNormal));
+        scratch.neighbours.clear();
     }
 
-    Vec3<R> takeOffVelocity(const Vec3<R>& feet) const {
-        if (!standsOnBody(state_, character_)) return character_.groundVelocity;
-        return frame_.toOwn(surfaceVelocity(state_, character_.ground, frame_.pointToWorld(feet),
-                                            frame_.toWorld(character_.groundNormal)));
+    moves.starts.assign(count + 2, 0);
+    for (std::uint32_t i = 0; i < count; ++i) ++moves.starts[(moves.plans[i].group = rootOf(i)) + 2];
+    std::partial_sum(moves.starts.begin(), moves.starts.end(), moves.starts.begin());
+    moves.order.resize(count);
+    for (std::uint32_t i = 0; i < count; ++i) moves.order[moves.starts[moves.plans[i].group + 1]++] = i;
+}
+
+/// Each that stands in its way is displaced by a share of what it could not walk, and may shove others in turn.
+template <Number R>
+void pushCharacters(Characters<R>& characters, const PlannedMove<R>& plan, const Surroundings<R>& around,
+                    std::span<const Nearby<R>> touching) {
+    const State<R>& state = characters.sim.state;
+    const R mass = state.massProperties[plan.character.body].mass;
+    for (const Nearby<R>& other : touching) {
+        const std::uint32_t body = around.bodyOf(other.collider);
+        const Vec3<R> direction = -solver::unit(level(other.normal));
+        if (!isCharacter(state, body) || pushesOthers(characters, body) || dot(plan.wish, direction) <= 0) continue;
+        const R share = mass / (mass + state.massProperties[body].mass);
+        const Vec3<R> shove =
+            around.frame().toWorld(direction * min(dot(plan.wish, direction) * share, around.radius()));
+        CharacterRecord<R>& pushed = characters.records.write(characterOf(characters, body));
+        pushed.displacement = limited(pushed.displacement + level(CharacterFrame<R>(pushed.frame).toOwn(shove)),
+                                      limits::speed / limits::slowestTickRate);
+        wakeBody(characters.sim, body);
     }
+}
 
-    /// How much of `walk` it has taken up by this tick.
-    Vec3<R> nextPace(bool onGround) const {
-        const bool slows = dot(character_.walk - character_.pace, character_.pace) < 0;
-        const R rate = !onGround ? character_.airAcceleration : slows ? character_.braking : character_.acceleration;
-        return rate < 0 ? character_.walk : moveToward(character_.pace, character_.walk, rate / tickRate_);
+/// The solver knows nothing of most of a character's contacts, so their events start here.
+template <Number R>
+void reportContacts(Simulation<R>& sim, std::uint32_t body, const CharacterFrame<R>& frame,
+                    std::span<const Nearby<R>> touching) {
+    const BroadPhase& proxies = sim.caches.broadPhase;
+    const std::uint32_t own = sim.state.bodies[body].firstCollider;
+    for (const Nearby<R>& other : touching) {
+        const Proxy& proxy = proxies[other.collider];
+        if (!proxy.watched && !proxies[own].watched) continue;
+        const bool ownFirst = sim.state.bodies[body].serial < sim.state.bodies[proxy.body].serial;
+        sim.meetings.push_back({.encounter = ownFirst ? Encounter{body, own, proxy.body, other.collider}
+                                                      : Encounter{proxy.body, other.collider, body, own},
+                                .point = frame.pointToWorld(other.point),
+                                .normal = frame.toWorld(ownFirst ? -other.normal : other.normal),
+                                .distance = other.separation - skin<R>});
     }
+}
 
-    /// Of two that push against each other, the one with the lower turn gives way. Turns change every quarter of a
-    /// second, which breaks up the arches that would block a gate.
-    std::uint64_t turnOf(std::uint32_t body) const {
-        const auto round = static_cast<std::uint64_t>(state_.globals().tick) * 4 / state_.globals().tickRate;
-        return Random{round << 32 | state_.bodies[body].serial}.next();
+template <Number R>
+void carryOut(Characters<R>& characters, const PlannedMove<R>& plan) {
+    Simulation<R>& sim = characters.sim;
+    const std::uint32_t body = plan.character.body;
+    characters.moves.planOfBody[body] = none;
+    characters.records.write(plan.index) = plan.character;
+    putAt(sim, body, sim.state.transformOf(body).position + plan.shift);
+    solver::BodyState<R>& now = sim.state.bodyStates.write(body);
+    now.velocity = plan.velocity;
+    now.flags = (now.flags & AtEdge) | (plan.isActive ? std::uint32_t{Awake} : 0);
+    sim.caches.bodyMoved(body);
+    sim.movers.push_back(body);
+}
+
+/// Once all have moved. One that stands still among still things rests, until something wakes it or comes near.
+template <Number R>
+void settle(Characters<R>& characters, const PlannedMove<R>& plan) {
+    Simulation<R>& sim = characters.sim;
+    const CharacterRecord<R>& character = plan.character;
+    const bool pushes = plan.isBlocked && character.has(CharacterRecord<R>::PushesCharacters);
+    if (pushes || sim.caches.broadPhase.counts().watched > 0) {
+        Surroundings<R> around(sim, character, characters.scratch);
+        const auto touching =
+            around.touching(around.frame().pointToOwn(sim.state.transformOf(character.body).position));
+        reportContacts(sim, character.body, around.frame(), touching);
+        if (pushes) pushCharacters(characters, plan, around, touching);
     }
-
-    bool pushesToo(std::uint32_t body) const {
-        return isCharacter(state_, body) &&
-               characters_.records[characterOf(characters_, body)].has(CharacterRecord<R>::PushesCharacters);
-    }
-
-    /// Those that both push are soft to each other, since a crowd of hard capsules jams. The deeper one is in another,
-    /// the less it walks on into that one, and the harder it is pressed back.
-    Vec3<R> jostled(Vec3<R> wish) const {
-        const R mass = state_.massProperties[character_.body].mass, stiffness = min(20 / tickRate_, 1);
-        Vec3<R> pressure;
-        for (const Nearby<R>& other : scratch_.crowd) {
-            const std::uint32_t body = state_.colliders[other.collider].body;
-            const bool wins = turnOf(character_.body) > turnOf(body);
-            const Vec3<R> away = solver::unit(level(other.normal), {wins ? 1 : -1, 0, 0});
-            const R depth = max(-other.separation, 0), radius = state_.colliders[other.collider].extent.x;
-            const R share = 1 - mass / (mass + state_.massProperties[body].mass);
-            wish -= away * (min(dot(wish, away), 0) * min(depth / (radius * (wins ? R(0.6) : R(0.1))), 1));
-            pressure += away * (depth * stiffness * share * (wins ? R(0.5) : R(1.5)));
-        }
-        return wish + pressure;
-    }
-
-    /// Each that stands in its way is displaced by a share of what it could not walk, and may shove others in turn.
-    void pushCharacters(Surroundings<R>& around, const Walker<R>& walker) {
-        if (walker.walls.normals().empty()) return;
-
-        const R mass = state_.massProperties[character_.body].mass;
-        for (const Nearby<R>& other : around.touching(walker.feet)) {
-            const std::uint32_t body = around.bodyOf(other.collider);
-            const Vec3<R> direction = -solver::unit(level(other.normal));
-            if (!isCharacter(state_, body) || pushesToo(body) || dot(wish_, direction) <= 0) continue;
-            const R share = mass / (mass + state_.massProperties[body].mass);
-            CharacterRecord<R>& pushed = characters_.records.write(characterOf(characters_, body));
-            const Vec3<R> away = level(CharacterFrame<R>(pushed.frame).toOwn(frame_.toWorld(direction)));
-            const Vec3<R> shove = away * min(dot(wish_, direction) * share, around.radius());
-            pushed.displacement = limited(pushed.displacement + shove, limits::speed / limits::slowestTickRate);
-            wakeBody(sim_, body);
-        }
-    }
-
-    /// In the tick in which it leaves its ground it still moves relative to that, so a jump is the same in a lift.
-    /// Returns whether it was trying to go anywhere.
-    bool travel(Walker<R>& walker, const Surroundings<R>& around, const Vec3<R>& shoved) {
-        Vec3<R>& coasting = character_.coasting;
-        const bool onGround = walker.footing.has_value();
-        character_.pace = nextPace(onGround);
-        Vec3<R> wish = jostled(character_.displacement + (character_.pace + coasting) / tickRate_);
-        // What it was giving way to has moved first, and has shoved it part of that way already.
-        const Vec3<R> away = solver::unit(level(coasting));
-        wish -= away * clamp(dot(shoved, away), 0, dot(coasting, away) / tickRate_);
-        if (onGround) wish += conveyed(walker.feet);
-        const Vec3<R> gain = gravity_ / tickRate_, drop = half(gain) / tickRate_;
-        const bool keepsHeight = around.unlocked({0, 1, 0}).y < R(0.001);
-        if (keepsHeight || character_.displacement.y > 0 || wish.y + drop.y > 0) walker.footing.reset();
-        const bool flies = !walker.footing;
-        if (flies) {
-            wish += drop;
-            coasting += gain;
-        }
-        wish = limited(around.unlocked(wish), limits::speed / tickRate_);
-        coasting = around.unlocked(coasting);
-
-        walker.walk(wish_ = level(wish));
-        if (character_.acceleration >= 0 && !character_.has(CharacterRecord<R>::PushesCharacters))
-            character_.pace = walker.walls.allowed(character_.pace);
-        coasting = limited(walker.walls.allowed(level(coasting)) + Vec3<R>{0, coasting.y, 0}, limits::speed);
-        if (!flies) return wish != Vec3<R>{} || character_.walk != Vec3<R>{};
-        if (wish.y <= 0)
-            walker.fall(-wish.y);
-        else if (!walker.rise(wish.y))
-            coasting.y = min(coasting.y, 0);
-        if (!walker.footing && !onGround && character_.displacement.y <= 0) catchUp(walker);
-        return true;
-    }
-
-    /// Ground that rises faster than the character does has come to meet it.
-    void catchUp(Walker<R>& walker) const {
-        const auto ground = walker.groundWithin(skin<R>);
-        if (!ground) return;
-        const Vec3<R> velocity = frame_.toOwn(
-            pointVelocity(state_, state_.colliders[ground->collider].body, frame_.pointToWorld(walker.feet)));
-        if (character_.coasting.y <= velocity.y) walker.footing = ground;
-    }
-
-    /// Corrects the load by what would have kept the character and its ground together in this step. On a ground that
-    /// holds firm it tends to the weight; on one that falls, to nothing.
-    void updateLoad(R riseBefore) {
-        R& load = character_.load;
-        if (!standsOnBody(state_, character_) || state_.bodies[character_.ground].motion != Motion::Dynamic) {
-            load = 0;
-            return;
-        }
-        const R lacking = (character_.groundVelocity.y - riseBefore) * tickRate_ - gravity_.y - load;
-        load = clamp(load + lacking * shareOfGround(state_, character_), 0, characterLimits::load);
-    }
-
-    /// The solver knows nothing of most of a character's contacts, so their events start here.
-    void reportContacts(Surroundings<R>& around, const Vec3<R>& feet) {
-        const BroadPhase& proxies = sim_.caches.broadPhase;
-        sim_.movers.push_back(character_.body);
-        if (proxies.counts().watched == 0) return;
-        const std::uint32_t own = state_.bodies[character_.body].firstCollider;
-        for (const Nearby<R>& other : around.touching(feet)) {
-            const Proxy& proxy = proxies[other.collider];
-            if (!proxy.watched && !proxies[own].watched) continue;
-            const bool ownFirst = state_.bodies[character_.body].serial < state_.bodies[proxy.body].serial;
-            sim_.meetings.push_back({.encounter = ownFirst
-                                                      ? Encounter{character_.body, own, proxy.body, other.collider}
-                                                      : Encounter{proxy.body, other.collider, character_.body, own},
-                                     .point = frame_.pointToWorld(other.point),
-                                     .normal = frame_.toWorld(ownFirst ? -other.normal : other.normal),
-                                     .distance = other.separation - skin<R>});
-        }
-    }
-
-    /// One that stands still among still things rests: it is skipped until something wakes it or comes near.
-    void finish(const Vec3<R>& velocity, bool active) {
-        solver::BodyState<R>& now = state_.bodyStates.write(character_.body);
-        now.velocity = velocity;
-        now.flags = (now.flags & AtEdge) | (active ? std::uint32_t{Awake} : 0);
-        sim_.caches.bodyMoved(character_.body);
-        const bool cramped =
-            character_.has(CharacterRecord<R>::Crouching) && !character_.has(CharacterRecord<R>::WantsToCrouch);
-        const auto neighbours = active || cramped ? std::nullopt : stillNeighbours(sim_, character_.body);
-        now.restTicks = neighbours ? 1 : 0;
-        character_.neighbours = neighbours.value_or(0);
-    }
-
-    Characters<R>& characters_;
-    Simulation<R>& sim_;
-    State<R>& state_;
-    CharacterScratch<R>& scratch_;
-    CharacterRecord<R>& character_;
-    R tickRate_;
-    CharacterFrame<R> frame_;
-    /// `wish_` is how far it has tried to walk.
-    Vec3<R> gravity_, wish_;
-};
+    const bool cramped =
+        character.has(CharacterRecord<R>::Crouching) && !character.has(CharacterRecord<R>::WantsToCrouch);
+    const auto neighbours = plan.isActive || cramped ? std::nullopt : stillNeighbours(sim, character.body);
+    sim.state.bodyStates.write(character.body).restTicks = neighbours ? 1 : 0;
+    characters.records.write(plan.index).neighbours = neighbours.value_or(0);
+}
 
 }  // namespace
 
 template <Number R>
 void moveCharacters(Characters<R>& characters) {
     Simulation<R>& sim = characters.sim;
-    State<R>& state = sim.state;
+    Moves<R>& moves = characters.moves;
     if (characters.records.size() == 0) return;
     const PhaseScope phase(sim.profiler, Phase::Characters);
     sim.caches.placeBodies(sim.workers);
-    std::vector<Vec3<R>>& carried = characters.scratch.carried;
-    carried.clear();
-    for (const CharacterRecord<R>& character : characters.records.all()) {
-        const bool braced =
-            sim.caches.bodies[character.body].present && state.bodyStates[character.body].restTicks == 0;
-        carried.push_back(braced ? carry(characters, character) : Vec3<R>{});
-    }
-    for (std::uint32_t i = 0; i < characters.records.size(); ++i) {
-        const std::uint32_t body = characters.records[i].body;
-        if (!sim.caches.bodies[body].present) continue;
-        if (state.bodyStates[body].restTicks != 0 && stillNeighbours(sim, body) == characters.records[i].neighbours)
-            continue;
-        if (characters.records[i].has(CharacterRecord<R>::FollowsGravity)) {
-            if (const Vec3<R> up = -normalized(gravityOn(sim, body)); up != Vec3<R>{})
-                tiltCharacter(characters, body, up);
-            sim.caches.placeBodies();
-        }
-        Move<R>(characters, characters.records.write(i)).run(carried[i]);
-    }
+    moves.scratches.resize(sim.workers.count);
+    listMoves(characters);
+    groupMoves(characters);
+    const auto count = static_cast<std::uint32_t>(moves.plans.size());
+    sim.workers.split(count, plansPerPiece, [&](std::uint32_t begin, std::uint32_t end, std::uint32_t worker) {
+        for (std::uint32_t place = moves.starts[begin]; place < moves.starts[end]; ++place)
+            planMove(characters, moves.plans[moves.order[place]], moves.scratches[worker]);
+    });
+    for (const PlannedMove<R>& plan : moves.plans) carryOut(characters, plan);
+    sim.caches.placeBodies(sim.workers);
+    for (const PlannedMove<R>& plan : moves.plans) settle(characters, plan);
 }
 
 template void moveCharacters(Characters<Fixed>&);

@@ -7,8 +7,9 @@
 namespace samestep::core {
 namespace {
 
-/// In steps of the grid: half a metre, so that one look into the trees serves all the casts of a usual tick.
-constexpr std::int32_t lookAhead = 512;
+/// In steps of the grid, so that one look into the trees serves all the casts of a usual tick: half a metre along a
+/// character's up, and an eighth across.
+constexpr std::int32_t lookUp = 512, lookAcross = 128;
 
 template <Number R>
 solver::Bounds<R> boundsAround(const Probe<R>& probe, const Vec3<R>& travel) {
@@ -38,21 +39,30 @@ void Surroundings<R>::forEachIn(const solver::Bounds<R>& bounds, const Visit& vi
     // The proxies' boxes are larger than their colliders by more than any gap that matters here.
     const IntBox box = solver::toGrid(bounds);
     if (!contains(gathered_, box)) {
-        gathered_ = grown(box, lookAhead);
+        gathered_ = grown(box, lookAcross);
+        const auto up = static_cast<std::size_t>(solver::largestAxis(abs(frame_.axes().y)));
+        gathered_.lower[up] -= lookUp - lookAcross;
+        gathered_.upper[up] += lookUp - lookAcross;
         colliders.clear();
-        forEachColliderIn(proxies, gathered_, [&](std::uint32_t collider) {
-            const Proxy& proxy = proxies[collider];
-            if (proxy.body != own_.body && !proxy.isTrigger &&
-                filtersAgree(sim_.state, own_, sim_.state.colliders[collider]) &&
-                !sim_.caches.connections.keepApart(own_.body, proxy.body))
-                colliders.push_back(collider);
-        });
+        forEachColliderIn(proxies, grown(gathered_, moves_ != nullptr ? moves_->farthest : 0),
+                          [&](std::uint32_t collider) {
+                              const Proxy& proxy = proxies[collider];
+                              if (proxy.body != own_.body && !proxy.isTrigger &&
+                                  filtersAgree(sim_.state, own_, sim_.state.colliders[collider]) &&
+                                  !sim_.caches.connections.keepApart(own_.body, proxy.body))
+                                  colliders.push_back(collider);
+                          });
         std::sort(colliders.begin(), colliders.end(),
                   [&](std::uint32_t a, std::uint32_t b) { return proxies[a].serial < proxies[b].serial; });
     }
     for (const std::uint32_t collider : colliders) {
-        if (overlap(proxies[collider].tight, box) && !(isSoft_ && (*isSoft_)(collider)))
-            visit(collider, sim_.caches.colliders[collider]);
+        const Vec3<R> shift = moves_ != nullptr ? moves_->shiftOf(proxies[collider].body, group_) : Vec3<R>{};
+        const bool hasMoved = shift != Vec3<R>{};
+        const IntBox own = hasMoved ? solver::toGrid<R>({bounds.lower - shift, bounds.upper - shift}) : box;
+        if (!overlap(proxies[collider].tight, own) || (isSoft_ && (*isSoft_)(collider))) continue;
+        ColliderCache<R> placed = sim_.caches.colliders[collider];
+        placed.pose.position += shift;
+        visit(collider, placed);
     }
 }
 

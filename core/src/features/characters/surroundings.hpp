@@ -18,6 +18,12 @@ class Surroundings {
 public:
     Surroundings(const Simulation<R>& sim, const CharacterRecord<R>& character, CharacterScratch<R>& scratch);
 
+    /// Sees the other members of a group where their plans have put them.
+    void follow(const Moves<R>& moves, std::uint32_t group) {
+        moves_ = &moves;
+        group_ = group;
+    }
+
     /// Where the capsule first comes within `skin` of something that it is moving into. `direction` is a unit vector.
     std::optional<SweepHit<R>> cast(const Vec3<R>& from, const Vec3<R>& direction, R distance, ColliderTest accepts);
     std::optional<SweepHit<R>> cast(const Vec3<R>& from, const Vec3<R>& direction, R distance);
@@ -25,9 +31,8 @@ public:
     bool hasFloorUnder(const Vec3<R>& feet, R depth);
     /// What it touches or overlaps, by age. The list is good until the next call.
     std::span<const Nearby<R>> touching(const Vec3<R>& feet);
-    /// Passes through these colliders until `clearSoft`, and lists in the scratch's `crowd` those that it touches.
+    /// Passes through these colliders from now on, and lists in the scratch's `crowd` those that it touches.
     void setSoft(ColliderTest isSoft, const Vec3<R>& feet);
-    void clearSoft() { isSoft_.reset(); }
 
     /// `v` without its components along the axes on which the character is locked.
     Vec3<R> unlocked(Vec3<R> v) const {
@@ -66,6 +71,8 @@ private:
     /// What `scratch_.colliders` covers.
     IntBox gathered_;
     std::optional<ColliderTest> isSoft_;
+    const Moves<R>* moves_ = nullptr;
+    std::uint32_t group_ = 0;
 };
 
 }  // namespace samestep::core

@@ -183,7 +183,8 @@ std::optional<typename Walker<R>::Landing> Walker<R>::stepUp(const Vec3<R>& stri
 template <Number R>
 void Walker<R>::takeStride(const Vec3<R>& stride, R walked) {
     const Advance plain = advance(feet, stride, footing->normal);
-    if (plain.obstacle && character_.stepHeight > 0 && !givesWay(*plain.obstacle, walked)) {
+    if (plain.obstacle && character_.stepHeight > 0 &&
+        !isCharacter(around_.state(), around_.bodyOf(plain.obstacle->collider)) && !givesWay(*plain.obstacle, walked)) {
         if (const auto landing = stepUp(stride, plain.feet)) {
             feet = landing->feet;
             footing = landing->footing;

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(samestep VERSION 0.1.0 DESCRIPTION "Deterministic 3D physics" LANGUAGES C CXX)
+project(samestep VERSION 0.2.0 DESCRIPTION "Deterministic 3D physics" LANGUAGES C CXX)
 
 include(CMakeDependentOption)
 option(SAMESTEP_SCENE "Build samestep::scene, which reads scene files" ON)

@@ -2,8 +2,9 @@
 function(samestep_configure target)
     target_compile_features(${target} PUBLIC cxx_std_20)
     set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
-    # Header-only and in no public header, so an installed copy does not depend on it.
-    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:samestep_boost_container>)
+    # Header-only and in no public header, so an installed copy does not depend on them.
+    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:samestep_boost_container>
+        $<BUILD_INTERFACE:samestep_xxhash>)
     if(SAMESTEP_ASSERTS)
         target_compile_definitions(${target} PRIVATE SAMESTEP_ASSERTS=1)
     endif()
@@ -17,6 +18,10 @@ function(samestep_configure target)
         # GCC 12's vectoriser fuses multiply-adds in spite of -ffp-contract=off.
         target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-tree-vectorize -fno-math-errno
             -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${SAMESTEP_WERROR}>:-Werror>)
+    endif()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+        # GCC would copy and clear a record of some hundred bytes by string instructions, which are slow to start.
+        target_compile_options(${target} PRIVATE -mstringop-strategy=libcall)
     endif()
     if(EMSCRIPTEN)
         # With -msimd128, Clang 14 miscompiles the scalar code that it packs into vectors, and Float's results change.

@@ -25,7 +25,7 @@ samestep_module(solver
         src/kernels/plain.cpp
         src/kernels/simd_fixed.cpp
         src/kernels/simd_float.cpp
-        src/shapes/arithmetic.cpp
+        src/shapes/arithmetic.cpp src/shapes/bends.cpp
         src/shapes/cooked_shape.cpp
         src/shapes/fit.cpp
         src/shapes/fracture.cpp

@@ -5,7 +5,12 @@
 
 namespace samestep {
 
+std::uint64_t hashBytesWithAvx2(const void* bytes, std::size_t size, std::uint64_t seed);
+
 std::uint64_t hashBytes(const void* bytes, std::size_t size, std::uint64_t seed) {
+#ifdef SAMESTEP_AVX2_HASH
+    if (size > 240 && __builtin_cpu_supports("avx2")) return hashBytesWithAvx2(bytes, size, seed);
+#endif
     return XXH3_64bits_withSeed(bytes, size, seed);
 }
 

@@ -18,14 +18,19 @@ struct Round {
     std::vector<int> scores{0, 0, 0};
     std::vector<BodyId> crates;
 
-    void fields(Fields& field) { field("random", random), field("phase", phase), field("scores", scores), field("crates", crates); }
+    void fields(Fields& field) {
+        field("random", random), field("phase", phase), field("scores", scores), field("crates", crates);
+    }
 };
 
 struct Game {
     Game() {
         world.add({.motion = Motion::Static, .colliders = {{.shape = Plane{}}}});
         for (int seat = 0; seat < 3; ++seat)
-            balls.push_back(world.add({.position = {2 * seat - 2, 1, 0}, .colliders = {{.shape = Sphere<Fixed>{}}}, .mass = 5, .contactEvents = true}));
+            balls.push_back(world.add({.position = {2 * seat - 2, 1, 0},
+                                       .colliders = {{.shape = Sphere<Fixed>{}}},
+                                       .mass = 5,
+                                       .contactEvents = true}));
         world.gameState().add("round", round);
     }
 
@@ -38,7 +43,8 @@ struct Game {
         if (world.tick() % 20 == 0) {
             const Vec3<Fixed> above = world.position(balls[round.random.below(3)]);
             const Fixed height = round.random.uniform<Fixed>(1, 2);
-            round.crates.push_back(world.add({.position = above + Vec3<Fixed>{0, height, 0}, .colliders = {{.shape = Box<Fixed>{}}}, .mass = 2}));
+            round.crates.push_back(world.add(
+                {.position = above + Vec3<Fixed>{0, height, 0}, .colliders = {{.shape = Box<Fixed>{}}}, .mass = 2}));
         }
         world.step(inputs);
         for (const Event<Fixed>& event : world.events()) {
@@ -71,7 +77,8 @@ int main() try {
     for (; !match.isOver(); transport.wait(2ms))
         match.update(transport, std::chrono::duration_cast<Time>(std::chrono::steady_clock::now().time_since_epoch()));
     const auto wide = [](Hash hash) { return static_cast<unsigned long long>(hash); };
-    std::printf("%016llx %016llx %d\n", wide(game.world.hash()), wide(game.world.gameState().hash()), game.round.scores[0]);
+    std::printf("%016llx %016llx %d\n", wide(game.world.hash()), wide(game.world.gameState().hash()),
+                game.round.scores[0]);
     return match.status() == MatchStatus::Finished ? 0 : 1;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -150,7 +150,8 @@ TEST_P(Interface, ANumberInJsonHasTheBitsOfItsDouble) {
     const SsVec3 velocity{0x1.0000008p-8, 0, 0};
     EXPECT_OK(ss_body_set_velocity(yard.world, yard.ball, &velocity));
     const double byStruct = yard.state().velocity.x;
-    EXPECT_OK(ss_world_command(yard.world, R"({"type": "setVelocity", "body": "ball", "velocity": [0.0039062501164153218, 0, 0]})"));
+    EXPECT_OK(ss_world_command(
+        yard.world, R"({"type": "setVelocity", "body": "ball", "velocity": [0.0039062501164153218, 0, 0]})"));
     EXPECT_EQ(yard.state().velocity.x, byStruct);
 }
 

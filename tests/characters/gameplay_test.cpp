@@ -99,8 +99,8 @@ TYPED_TEST(Gameplay, ACrowdThatPushesFlowsThroughAGate) {
     for (const double side : {-1, 1}) world.addAs(Motion::Static, world.box({0.5, 3, 20}, {0, 1.5, side * 10.75}));
     std::vector<BodyId> crowd;
     for (int i = 0; i < 30; ++i)
-        crowd.push_back(
-            world.addCharacter({.position = V{-2 - i / 6 * 0.8, 0, i % 6 * 0.8 - 2}, .pushesCharacters = true}));
+        crowd.push_back(world.addCharacter(
+            {.position = V{-(i / 6), 0, i % 6} * TypeParam(0.8) - V{2, 0, 2}, .pushesCharacters = true}));
     const BodyId idler = world.addCharacter({.position = V{-0.5, 0, 0.05}});
     for (int tick = 0; tick < 900; ++tick) {
         for (const BodyId each : crowd) {

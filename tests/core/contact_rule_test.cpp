@@ -65,7 +65,7 @@ TYPED_TEST(ContactRule, IsAskedInOneOrderOnAnyThreadsAndReplaysWithoutItsCode) {
     for (Lab<R>& world : worlds) {
         world.addFloor();
         for (int i = 0; i < 400; ++i)
-            addRuled(world, world.ball({i % 10 * 0.95, 0.5 + i / 100 * 0.95, i / 10 % 10 * 0.95}));
+            addRuled(world, world.ball(V{i % 10, i / 100, i / 10 % 10} * TypeParam(0.95) + V{0, 0.5, 0}));
     }
     auto& [alone, threaded, replayed] = worlds;
     threaded.setRunOptions({.jobs = pool.get()});

@@ -38,7 +38,7 @@ Socket socketFor(const SsMatchDef& def) {
     if (def.udp_port < 0 || def.udp_port > 0xffff)
         throw Error(ErrorCode::InvalidArgument, "udp_port", "is out of range");
     const Address host = def.is_host != 0 ? 0 : UdpTransport::resolve(&at(def.udp_address));
-    const std::string bind = def.is_host == 0            ? UdpTransport::bindToReach({&host, 1})
+    const std::string bind = def.is_host == 0             ? UdpTransport::bindToReach({&host, 1})
                              : def.udp_address != nullptr ? def.udp_address
                                                           : "127.0.0.1";
     auto udp = std::make_unique<UdpTransport>(static_cast<std::uint16_t>(def.udp_port), bind);

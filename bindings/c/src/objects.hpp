@@ -71,7 +71,8 @@ template <class Opaque>
 SsStatus destroy(Opaque* object) {
     return catchErrors([&] {
         if (object != nullptr && object->users > 0)
-            throw Error(ErrorCode::WrongMoment, "it is in use: end the call, or destroy the match or other object that uses it");
+            throw Error(ErrorCode::WrongMoment,
+                        "it is in use: end the call, or destroy the match or other object that uses it");
         delete object;
     });
 }

@@ -152,7 +152,8 @@ SsStatus ss_world_import(SsWorld* world, const uint8_t* data, size_t size) {
 }
 
 SsStatus ss_world_start_recording(SsWorld* world, const char* path) {
-    return onPath(world, [&](auto& e) { startRecording(e, path != nullptr ? std::optional<std::string>(path) : std::nullopt); });
+    return onPath(
+        world, [&](auto& e) { startRecording(e, path != nullptr ? std::optional<std::string>(path) : std::nullopt); });
 }
 
 SsStatus ss_world_finish_recording(SsWorld* world, SsBytes* replay) {
@@ -181,7 +182,7 @@ SsStatus ss_replay_info(const SsWorld* world, SsReplayInfo* info) {
     return onPath(world, [&](auto& e) {
         const ReplayInfo held = replayInfo(e);
         const std::optional<Mismatch> found = mismatch(e);
-        at(info) = {held.lastHash, static_cast<int32_t>(held.path), held.firstTick, held.lastTick, held.truncated,
-                    found ? found->tick : -1};
+        at(info) = {held.lastHash,  static_cast<int32_t>(held.path), held.firstTick, held.lastTick,
+                    held.truncated, found ? found->tick : -1};
     });
 }

@@ -388,6 +388,7 @@ private:
     std::vector<core::FieldLayout*> open_;
 };
 
+/// It needs `Fields`, and so is defined here.
 template <class T>
 template <class Old, class Convert>
 ListedField<T> ListedField<T>::was(std::string_view name, Convert convert) && {

@@ -20,6 +20,7 @@ decltype(auto) withNames(const auto& visitor, [[maybe_unused]] std::string_view 
     else
         return visitor;
 }
+/// Visits the listed members.
 #define SAMESTEP_LIST(...) withNames(visit, "" #__VA_ARGS__)(__VA_ARGS__)
 
 template <class Tag>

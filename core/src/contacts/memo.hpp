@@ -1,7 +1,8 @@
 // Results that are found again by a fingerprint of what they were computed from.
 #pragma once
 
-#include "support/hash.hpp"
+#include "support/inline_hash.hpp"
+#include "support/prefetch.hpp"
 
 #include <bit>
 #include <cstring>
@@ -18,9 +19,12 @@ public:
     /// The record must have no padding.
     template <class Record>
     void addRecord(const Record& record) {
-        addBytes(&record, sizeof record);
+        addBytes<sizeof record>(&record);
     }
-    void addBytes(const void* bytes, std::size_t size) { add(hashBytes(bytes, size)); }
+    template <std::size_t Size>
+    void addBytes(const void* bytes) {
+        add(hashFixedSize<Size>(bytes));
+    }
 
     std::uint64_t value() const { return value_; }
 
@@ -72,6 +76,16 @@ public:
         if (slots_.empty()) return {};
         const std::uint32_t entry = slots_[slotOf(key)];
         return {entry != vacant ? bytes_.data() + entries_[entry].offset : nullptr};
+    }
+    /// The same, but tries the entry `next` first and moves it on. A tick asks for its results much as it added them.
+    ResultReader find(std::uint64_t key, std::uint32_t& next) const {
+        if (slots_.empty()) return {};
+        const std::uint32_t entry = next < indexed_ && entries_[next].key == key ? next : slots_[slotOf(key)];
+        if (entry == vacant) return {};
+        next = entry + 1;
+        const std::byte* result = bytes_.data() + entries_[entry].offset;
+        prefetch(result, 512, 384);
+        return {result};
     }
 
 private:

@@ -213,7 +213,7 @@ void NarrowPhase<R>::recallOrCollide(Simulation<R>& sim, const CandidatePair& ca
                                      ThreadScratch& threadScratch) {
     ScenerySearch& scenery = threadScratch.scenery;
     const std::uint64_t key = sim.reuse.keyOf(sim, candidatePair.pair, candidatePair.slot);
-    if (ResultReader read = sim.reuse.pairs().find(key); read.at != nullptr) {
+    if (ResultReader read = sim.reuse.pairs().find(key, threadScratch.nextResult); read.at != nullptr) {
         std::uint64_t found = 0;
         read(scenery.searched);
         read(found);

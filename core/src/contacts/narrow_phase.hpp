@@ -81,6 +81,8 @@ private:
         PredictedManifolds<R> predicted;
         ScenerySearch scenery;
         Outcome outcome;
+        /// For `Memo::find`.
+        std::uint32_t nextResult = 0;
     };
     struct alignas(64) Run {
         std::vector<ActiveManifold<R>> activeManifolds;

@@ -47,8 +47,8 @@ std::uint64_t wholeStampOf(const Simulation<R>& sim, std::uint32_t body) {
 /// Leaves out `next`: slots differ from one play of a tick to another.
 template <Number R>
 void addManifold(Fingerprint& print, const solver::Manifold<R>& manifold, const solver::Impulses<R>& impulses) {
-    print.addBytes(&manifold, offsetof(solver::Manifold<R>, next));
-    print.addBytes(manifold.points.data(), static_cast<std::size_t>(manifold.count) * sizeof manifold.points[0]);
+    print.addBytes<offsetof(solver::Manifold<R>, next)>(&manifold);
+    for (int i = 0; i < manifold.count; ++i) print.addRecord(manifold.points[i]);
     print.addRecord(impulses);
 }
 

@@ -44,7 +44,7 @@ public:
     Smoothing smooth(R reach) {
         if (isSurface(ground_.geometry.kind)) {
             tryTriangles(reach);
-        } else {
+        } else if (mayHaveNeighbours()) {
             const Convex<R> ground(ground_.geometry, &ground_.pose);
             const Vec3<R> center = convex_.center(), first = onGround(patch_.points[0]);
             ground.forEachNormal(first, [&](const Vec3<R>& normal) {
@@ -72,6 +72,24 @@ private:
     Vec3<R> leanFrom(const Vec3<R>& normal) const { return normal * dot(patch_.normal, normal) - patch_.normal; }
     bool leansFrom(const Vec3<R>& normal) const {
         return dot(patch_.normal, normal) < R(0.5) && squared(leanFrom(normal)) > squared(R(upright));
+    }
+
+    /// Most contacts on a compound are nowhere near a second part of it.
+    bool mayHaveNeighbours() const {
+        const Caches<R>& caches = sim_.caches;
+        const BodyCache<R>& body = caches.bodies[caches.broadPhase[groundSlot_].body];
+        if (body.motion != Motion::Dynamic) return true;
+        const R reach = max(convex_.innerRadius(), R(sunk)) + R(3 * flush);
+        for (std::uint32_t at = body.firstCollider; at != none; at = caches.colliders[at].next) {
+            const ColliderCache<R>& other = caches.colliders[at];
+            if (at == groundSlot_) continue;
+            if (other.geometry.kind != solver::ShapeKind::Box) return true;
+            for (const PatchPoint<R>& point : pointsOf(patch_)) {
+                const Vec3<R> local = transposeTimes(other.pose.axes, onGround(point) - other.pose.position);
+                if (maxComponent(abs(local) - other.geometry.extent) < reach) return true;
+            }
+        }
+        return false;
     }
 
     /// The other parts of a dynamic body, or else all that is not dynamic.

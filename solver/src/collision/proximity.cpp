@@ -12,7 +12,7 @@ namespace {
 /// Polytopes take about five. Only curved sides, which converge but never arrive, come near this.
 constexpr int maxIterations = 64;
 /// In metres.
-constexpr double rimTolerance = 0x1p-19;
+constexpr double rimTolerance = 0x1p-17;
 
 template <Number R>
 class Simplex {

@@ -109,7 +109,7 @@ public:
     void collide(Collision<R>& result) {
         const Cooked<R>& surface = *pair_.b.cooked;
         anyTriangleIn(surface, widened(boundsOf(pair_.a, pose_), pair_.margin), [&](std::uint32_t index) {
-            touch(surface.facet(index));
+            touch(surface.facet(index), surface.bends[index]);
             return false;
         });
         if (lastResort_ && patches_.deepest() >= 0) patches_.add(lastResort_->normal, {&lastResort_->point, 1});
@@ -137,7 +137,7 @@ private:
         return std::min({room(0), room(1), room(2)}) < Wide<R>{};
     }
 
-    void touch(const Facet<R>& facet) {
+    void touch(const Facet<R>& facet, std::uint8_t bend) {
         const R centerHeight = dot(facet.normal, center_ - facet.corners[0]);
         const R clearance = max(centerHeight - abs(dot(facet.normal, spine_)), 0);
         if (centerHeight < 0 || clearance > girth_) return;
@@ -159,6 +159,8 @@ private:
         const R slope = convex_.stance(down, lowest.index).edgeSine;
         const bool steep = slope > R(steepEdge);
         if (height <= -shallow_ || !isInside(0) || !isInside(1) || !isInside(2)) {
+            if (bend != sharp && height > -shallow_ && touchSmooth(facet, fences, push, slope, R(bend) * R(bendStep)))
+                return;
             // A core with straight edges rises at least this steeply on all sides, so only so much of it is near the
             // plane.
             const R rim = convex_.radius() > 0 ? cut : pair_.margin;
@@ -173,6 +175,29 @@ private:
         Candidates<R> points;
         addContactPoints(convex_, Convex<R>(local), {down, height, lowest.point}, pair_.margin, points);
         patches_.add(down, spanOf(points));
+    }
+
+    /// A triangle with no sharp edge pushes along its normal alone, which takes no search. Returns false if that would
+    /// leave out a shape that lies along a slight ridge.
+    bool touchSmooth(const Facet<R>& facet, const Fences& fences, const Push& push, R slope, R bend) {
+        // Over a ridge, and under a crease, a point can be over neither triangle by this much.
+        const R roundness = convex_.isCylinder() ? pair_.a.extent.x : convex_.radius();
+        const R slack = (roundness + pair_.margin) * bend - 2 * min(push.point.separation, 0) + R(0x1p-16);
+        if (slope > R(steepEdge)) {
+            if (!isFencedOut(facet, fences, pose_.position + pose_.axes * push.point.position, {}, slack))
+                patches_.add(push.normal, {&push.point, 1});
+            return true;
+        }
+        Candidates<R> points;
+        if (pair_.a.kind != ShapeKind::Capsule) {
+            const Facet<R> local = relativeTo(pose_, facet);
+            addFacingPoints(convex_, Convex<R>(local), push.normal, pair_.margin, points);
+            patches_.add(push.normal, spanOf(points));
+        } else if (laySpine(facet, fences, push.normal)) {
+            return true;
+        }
+        if (!points.empty() || roundness == 0 || bend == 0) return true;
+        return isFencedOut(facet, fences, center_, spine_, slack + roundness * slope);
     }
 
     /// Adds the ends of the stretch of a capsule that is over the triangle, and says whether there is one.

@@ -227,7 +227,7 @@ void SubStepChooser<R>::choose(const Problem<R>& problem, Islands& islands) {
         const std::uint32_t island = islands.islandOf(contact.a);
         Survey& survey = surveys_[island];
         if (survey.affordable == 0) continue;
-        weighLoad(problem, contact, survey);
+        if (survey.calm || survey.affordable > unrestLevels) weighLoad(problem, contact, survey);
         if (contact.b != none && weighBlow(problem, contact, survey))
             islands.efforts[island].absorbsBlows = islands.weightOfIsland(island) <= absorbingWeight;
     }

@@ -48,6 +48,10 @@ struct Hull {
     R innerRadius, outerRadius;
 };
 
+inline constexpr double bendStep = 0x1p-13;
+/// The triangle has a corner on a border, or on a ridge of more than 1.8 degrees.
+inline constexpr std::uint8_t sharp = 255;
+
 /// A triangle by its corners, counter-clockwise about its unit normal.
 template <Number R>
 struct Facet {
@@ -67,6 +71,8 @@ struct Cooked : std::enable_shared_from_this<Cooked<R>> {
 
     // Meshes and heightfields.
     std::vector<Vec3<R>> normals;
+    /// By triangle: the sine of the most by which the surface falls away around it, in steps of `bendStep`, or `sharp`.
+    std::vector<std::uint8_t> bends;
     TriangleTree tree;
     /// Whether every edge has a triangle on both sides, so that there is an inside.
     bool closed = false;

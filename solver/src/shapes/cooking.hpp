@@ -51,4 +51,8 @@ void sortWithoutRepeats(std::vector<T>& items) {
     items.erase(std::unique(items.begin(), items.end()), items.end());
 }
 
+/// Fills in `bends`, from the triangles and their normals.
+template <Number R>
+void findBends(Cooked<R>& surface);
+
 }  // namespace samestep::solver

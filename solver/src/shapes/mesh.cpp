@@ -102,6 +102,7 @@ void finishSurface(Cooked<R>& cooked, const char* place, std::span<const std::ui
         cooked.normals.push_back(
             normalized(crossDirection(vertices[triangle[1]] - first, vertices[triangle[2]] - first)));
     }
+    findBends(cooked);
 }
 
 }  // namespace

@@ -19,7 +19,8 @@ Endpoint endpoint(SimulatedNetwork& network, Address address) {
     return Endpoint({&network.endpoint(address), [](Transport* /*theNetworks*/) {}});
 }
 
-Endpoint customEndpoint(const std::function<void(const Packet&)>& send, const std::function<std::optional<Packet>()>& receive) {
+Endpoint customEndpoint(const std::function<void(const Packet&)>& send,
+                        const std::function<std::optional<Packet>()>& receive) {
     if (!send || !receive) throw Error(ErrorCode::InvalidArgument, "it needs both send and receive");
     const auto transport = std::make_shared<CallbackTransport>();
     transport->sender = send;
@@ -37,7 +38,9 @@ UdpTransport& asUdp(Transport& transport) {
 }
 }  // namespace
 
-Endpoint Endpoint::udp(std::uint16_t port, const std::string& bind) { return Endpoint(std::make_shared<UdpTransport>(port, bind)); }
+Endpoint Endpoint::udp(std::uint16_t port, const std::string& bind) {
+    return Endpoint(std::make_shared<UdpTransport>(port, bind));
+}
 std::vector<Address> Endpoint::resolve(const std::string& hostAndPort) { return UdpTransport::resolveAll(hostAndPort); }
 std::string Endpoint::bindToReach(std::span<const Address> addresses) { return UdpTransport::bindToReach(addresses); }
 std::string Endpoint::nameOf(Address address) { return UdpTransport::nameOf(address); }

@@ -8,8 +8,10 @@ template <Number R>
 ShapeData<R> toProxy(const Shape<R>& shape) {
     if (const auto* sphere = std::get_if<Sphere<R>>(&shape)) return {ShapeType::Sphere, sphere->radius};
     if (const auto* box = std::get_if<Box<R>>(&shape)) return {.type = ShapeType::Box, .size = box->size};
-    if (const auto* capsule = std::get_if<Capsule<R>>(&shape)) return {ShapeType::Capsule, capsule->radius, capsule->height};
-    if (const auto* cylinder = std::get_if<Cylinder<R>>(&shape)) return {ShapeType::Cylinder, cylinder->radius, cylinder->height};
+    if (const auto* capsule = std::get_if<Capsule<R>>(&shape))
+        return {ShapeType::Capsule, capsule->radius, capsule->height};
+    if (const auto* cylinder = std::get_if<Cylinder<R>>(&shape))
+        return {ShapeType::Cylinder, cylinder->radius, cylinder->height};
     const auto* cooked = std::get_if<CookedShape<R>>(&shape);
     if (cooked == nullptr) return {ShapeType::Plane};
     const bool isHull = cooked->kind() == CookedKind::Hull;
@@ -53,7 +55,9 @@ Failure toProxy(const Error& error) { return {error.code(), error.what()}; }
 
 template <Number R>
 PlacedShape<R> fit(Primitive type, std::span<const Vec3<R>> points) {
-    const auto placed = [](const auto& fitted) { return PlacedShape<R>{fitted.shape, fitted.position, fitted.rotation}; };
+    const auto placed = [](const auto& fitted) {
+        return PlacedShape<R>{fitted.shape, fitted.position, fitted.rotation};
+    };
     switch (type) {
         case Primitive::Box: return placed(fitBox(points));
         case Primitive::Sphere: return placed(fitSphere(points));
@@ -62,8 +66,8 @@ PlacedShape<R> fit(Primitive type, std::span<const Vec3<R>> points) {
     }
 }
 
-#define SAMESTEP_INSTANTIATE(R) \
-    template ShapeData<R> toProxy(const Shape<R>&); \
+#define SAMESTEP_INSTANTIATE(R)                       \
+    template ShapeData<R> toProxy(const Shape<R>&);   \
     template Shape<R> fromProxy(const ShapeData<R>&); \
     template PlacedShape<R> fit(Primitive, std::span<const Vec3<R>>);
 SAMESTEP_INSTANTIATE(Fixed)

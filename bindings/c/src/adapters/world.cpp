@@ -92,7 +92,8 @@ void setRunOptions(Engine<R>& engine, const RunSettings& settings) {
         throw Error(ErrorCode::InvalidArgument, "threads", "must be from 1 to 256");
     auto pool = settings.threads > 1 ? makeThreadPool(settings.threads) : nullptr;
     auto profiler = settings.phaseBegan || settings.phaseEnded ? std::make_unique<CallbackProfiler>(settings) : nullptr;
-    engine.world.setRunOptions({.simd = settings.simd, .jobs = pool.get(), .profiler = profiler.get(), .warn = settings.warn});
+    engine.world.setRunOptions(
+        {.simd = settings.simd, .jobs = pool.get(), .profiler = profiler.get(), .warn = settings.warn});
     engine.pool = std::move(pool);
     engine.profiler = std::move(profiler);
 }
@@ -106,15 +107,15 @@ SceneFile parseScene(ByteSpan bytes, const std::string& name, const GltfOptions&
     return SceneFile::parse({bytes.begin(), bytes.end()}, name, options);
 }
 
-#define SAMESTEP_INSTANTIATE(R) \
-    template std::unique_ptr<Engine<R>> createWorld(const WorldDef<R>&); \
-    template void step(Engine<R>&, std::span<const Input>); \
+#define SAMESTEP_INSTANTIATE(R)                                                                   \
+    template std::unique_ptr<Engine<R>> createWorld(const WorldDef<R>&);                          \
+    template void step(Engine<R>&, std::span<const Input>);                                       \
     template FrameResult update(Engine<R>&, double, const std::function<void()>&, std::uint32_t); \
-    template void advancePoses(Engine<R>&, double, double); \
-    template Transform<Float> renderPose(Engine<R>&, BodyId); \
-    template std::vector<DebugLine> debugLines(const World<R>&, const DebugOptions&); \
-    template BodyState<R> state(const World<R>&, BodyId); \
-    template void setRunOptions(Engine<R>&, const RunSettings&); \
+    template void advancePoses(Engine<R>&, double, double);                                       \
+    template Transform<Float> renderPose(Engine<R>&, BodyId);                                     \
+    template std::vector<DebugLine> debugLines(const World<R>&, const DebugOptions&);             \
+    template BodyState<R> state(const World<R>&, BodyId);                                         \
+    template void setRunOptions(Engine<R>&, const RunSettings&);                                  \
     template void addCapability(World<R>&, const CapabilityDef<R>&, const CapabilityHooks&);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)

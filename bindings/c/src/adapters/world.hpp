@@ -1,4 +1,5 @@
-// What the bindings have in place of, or beside, the members of `World`. The generator reads the headers of this folder.
+// What the bindings have in place of, or beside, the members of `World`. The generator reads the headers of this
+// folder.
 #pragma once
 
 #include "bindings/c/src/engine.hpp"
@@ -15,7 +16,8 @@ void step(Engine<R>& engine, std::span<const Input> inputs = {});
 
 /// Runs the ticks that are due, and blends the poses for drawing. Without `tick`, each only steps.
 template <Number R>
-FrameResult update(Engine<R>& engine, double seconds, const std::function<void()>& tick = {}, std::uint32_t maxSteps = 8);
+FrameResult update(Engine<R>& engine, double seconds, const std::function<void()>& tick = {},
+                   std::uint32_t maxSteps = 8);
 
 /// In place of `update`, when something else steps the world, such as a match. `alpha` runs from 0, the tick before
 /// last, to 1; a negative one is worked out from `seconds`.

@@ -98,9 +98,10 @@ TYPED_TEST(Gameplay, ACrowdThatPushesFlowsThroughAGate) {
     world.addFloor();
     for (const double side : {-1, 1}) world.addAs(Motion::Static, world.box({0.5, 3, 20}, {0, 1.5, side * 10.75}));
     std::vector<BodyId> crowd;
-    for (int i = 0; i < 30; ++i)
-        crowd.push_back(world.addCharacter(
-            {.position = V{-(i / 6), 0, i % 6} * TypeParam(0.8) - V{2, 0, 2}, .pushesCharacters = true}));
+    for (int row = 0; row < 5; ++row)
+        for (int place = 0; place < 6; ++place)
+            crowd.push_back(
+                world.addCharacter({.position = V{-2 - row * 0.8, 0, place * 0.8 - 2}, .pushesCharacters = true}));
     const BodyId idler = world.addCharacter({.position = V{-0.5, 0, 0.05}});
     for (int tick = 0; tick < 900; ++tick) {
         for (const BodyId each : crowd) {

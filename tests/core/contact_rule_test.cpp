@@ -64,8 +64,9 @@ TYPED_TEST(ContactRule, IsAskedInOneOrderOnAnyThreadsAndReplaysWithoutItsCode) {
     std::array<Lab<R>, 3> worlds;
     for (Lab<R>& world : worlds) {
         world.addFloor();
-        for (int i = 0; i < 400; ++i)
-            addRuled(world, world.ball(V{i % 10, i / 100, i / 10 % 10} * TypeParam(0.95) + V{0, 0.5, 0}));
+        for (int y = 0; y < 4; ++y)
+            for (int z = 0; z < 10; ++z)
+                for (int x = 0; x < 10; ++x) addRuled(world, world.ball({x * 0.95, 0.5 + y * 0.95, z * 0.95}));
     }
     auto& [alone, threaded, replayed] = worlds;
     threaded.setRunOptions({.jobs = pool.get()});

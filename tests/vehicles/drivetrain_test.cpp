@@ -25,7 +25,7 @@ TYPED_TEST(Drivetrain, PullsThroughItsGearsUpToTheLimiterAndReverses) {
     EXPECT_NEAR(world.speed(world.body).x, 2 * inFirst, 0.1);
     world.runFor(50);
     EXPECT_EQ(world.vehicleState(world.car).gear, 2);
-    EXPECT_NEAR(world.speed(world.body).x, 6000 / 60 * 4 * quarterTurn / 3 * wheelRadius, 1);
+    EXPECT_NEAR(world.speed(world.body).x, 6000.0 / 60 * 4 * quarterTurn / 3 * wheelRadius, 1);
 }
 
 TYPED_TEST(Drivetrain, HoldsTheGearThatItIsGiven) {

@@ -1,4 +1,4 @@
-// What earlier releases stored. These files are never rewritten.
+// What each release stored. These files are never rewritten.
 #include "tests/replay/yard.hpp"
 
 #include <filesystem>
@@ -22,7 +22,7 @@ std::vector<std::string> filesEnding(const std::string& extension) {
 }
 
 template <Number R>
-void expectWhole(const World<R>& world) {
+void expectWhole(const World<R>& world, std::uint32_t version) {
     EXPECT_EQ(world.tick(), 25);
     EXPECT_TRUE(world.find("flotsam") && world.findLevel("attic") && world.findZone("pond") &&
                 world.findSpring("leash"));
@@ -30,6 +30,7 @@ void expectWhole(const World<R>& world) {
     EXPECT_EQ(world.joints().size(), 1U);
     EXPECT_EQ(world.softBodies().size(), 3U);
     EXPECT_EQ(world.value("drag.density", world.find("bob")), 20);
+    EXPECT_EQ(world.vehicles().size(), version == 1 ? 0U : 1U);
 }
 
 TYPED_TEST(Fixtures, ReplaysMigrateAndVerifyInTheirOwnVersion) {
@@ -37,7 +38,7 @@ TYPED_TEST(Fixtures, ReplaysMigrateAndVerifyInTheirOwnVersion) {
         const Replay replay = Replay::open(file);
         World<TypeParam> migrated, played;
         EXPECT_EQ(migrateReplay(replay, migrated, [](ByteSpan /*bytes*/) {}).skippedCommands, 0U);
-        expectWhole(migrated);
+        expectWhole(migrated, replay.info().simulationVersion);
         if (replay.info().simulationVersion != simulationVersion) continue;
         EXPECT_TRUE(Playback<TypeParam>(replay, played).verify()) << file;
     }
@@ -49,8 +50,8 @@ TYPED_TEST(Fixtures, StatesOpenWholeAndGoOn) {
         const Bytes bytes(std::istreambuf_iterator<char>(stream), {});
         World<TypeParam> world;
         world.importState(bytes);
-        expectWhole(world);
         const StateInfo info = inspectState(bytes);
+        expectWhole(world, info.simulationVersion);
         EXPECT_TRUE(info.simulationVersion != simulationVersion || info.hash == world.hash()) << file;
         const TypeParam height = world.position(world.find("pot")).y;
         world.step();

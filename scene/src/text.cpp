@@ -5,7 +5,7 @@
 #include <samestep/error.hpp>
 
 #include <rapidjson/encodedstream.h>
-#include <rapidjson/stringbuffer.h>
+#include <rapidjson/ostreamwrapper.h>
 
 #include <algorithm>
 #include <array>
@@ -13,6 +13,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <sstream>
 #include <system_error>
 
 namespace samestep::scene {
@@ -30,13 +31,14 @@ std::string toUtf8(std::string bytes, const std::string& name) {
     if (input.GetType() == rapidjson::kUTF8) return std::move(bytes.erase(0, input.HasBOM() ? 3 : 0));
 
     // The stream reads one unit ahead, and gives zeros past the end.
-    rapidjson::StringBuffer text;
+    std::ostringstream text;
+    rapidjson::OStreamWrapper output(text);
     while (input.Peek() != 0 || input.Tell() < bytes.size()) {
-        if (!rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(input, text))
-            refuseText(name, text.GetString(), "the UTF-16 or UTF-32 text is damaged or cut short");
+        if (!rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(input, output))
+            refuseText(name, text.str(), "the UTF-16 or UTF-32 text is damaged or cut short");
     }
-    if (bytes.size() % 2 != 0) refuseText(name, text.GetString(), "the UTF-16 or UTF-32 text is cut short");
-    return {text.GetString(), text.GetSize()};
+    if (bytes.size() % 2 != 0) refuseText(name, text.str(), "the UTF-16 or UTF-32 text is cut short");
+    return text.str();
 }
 
 void unifyLineEnds(std::string& text) {

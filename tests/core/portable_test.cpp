@@ -49,7 +49,7 @@ TYPED_TEST(Portable, AFlippedBitInAnyFieldChangesTheHashAndIsNamed) {
     World<TypeParam> world;
     for (const core::TableBase* table : core::Inside::of(world).sim.store.tables()) left.insert(table->name());
     Random random;
-    for (std::uint64_t seed = 0; seed < 10 && !left.empty(); ++seed) {
+    for (std::uint64_t seed = 0; seed < 40 && !left.empty(); ++seed) {
         const RandomGame<TypeParam> game{seed};
         world = game.start();
         core::Store& state = core::Inside::of(world).sim.store;

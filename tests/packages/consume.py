@@ -70,7 +70,8 @@ def fetched() -> None:
     run(*git, "init", "--initial-branch=main")
     run(*git, "add", ".")
     run(*git, "commit", "--no-gpg-sign", "--message=All")
-    build_consumer(f"-DSAMESTEP_GIT={Path('origin').resolve().as_uri()}", "-DSAMESTEP_UNITY=ON")
+    build_consumer(f"-DSAMESTEP_GIT={Path('origin').resolve().as_uri()}", "-DSAMESTEP_UNITY=ON",
+                   "-DSAMESTEP_QUICK=ON")
 
 
 with tempfile.TemporaryDirectory() as scratch:

@@ -19,6 +19,23 @@ jobs:
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
 
+  # These do not fit into the hour of .ci/run.
+  targets:
+    strategy:
+      fail-fast: false
+      matrix:
+        command:
+          - platforms gcc-O0 gcc-native clang clang-22 i686 wasm wasm-simd
+          - platforms aarch64 armhf riscv64 ppc64le s390x windows
+          - crossplay
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 60
+    steps:
+      - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
+      - uses: actions/checkout@v4
+      - run: SAMESTEP_WERROR=ON SAMESTEP_UNITY=ON ./dev ${{ matrix.command }}
+
   # Each system's own compiler has to give the golden hashes, and so the same ones as the others.
   hashes:
     strategy:

@@ -8,9 +8,11 @@
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/Collision/Shape/CylinderShape.h>
 #include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 #include <Jolt/Physics/Constraints/HingeConstraint.h>
 #include <Jolt/Physics/Constraints/PointConstraint.h>
 #include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
@@ -72,6 +74,8 @@ inline Ref<Shape> makeShape(const Json& shape) {
     if (type == "sphere") return create(SphereShapeSettings(shape.at("radius").get<float>()));
     if (type == "capsule")
         return create(CapsuleShapeSettings(shape.at("height").get<float>() / 2, shape.at("radius").get<float>()));
+    if (type == "cylinder")
+        return create(CylinderShapeSettings(shape.at("height").get<float>() / 2, shape.at("radius").get<float>()));
     if (type == "box") return create(BoxShapeSettings(toVector(shape.at("size")) / 2));
     if (type == "hull") {
         Array<Vec3> points;
@@ -97,8 +101,11 @@ inline Ref<TwoBodyConstraintSettings> makeJoint(const Json& joint) {
         hinge->mPoint1 = hinge->mPoint2 = anchor;
         hinge->mHingeAxis1 = hinge->mHingeAxis2 = axis;
         hinge->mNormalAxis1 = hinge->mNormalAxis2 = axis.GetNormalizedPerpendicular();
-        hinge->mLimitsMin = joint.at("limits").at(0);
-        hinge->mLimitsMax = joint.at("limits").at(1);
+        if (joint.contains("limits")) {
+            hinge->mLimitsMin = joint["limits"].at(0);
+            hinge->mLimitsMax = joint["limits"].at(1);
+        }
+        if (joint.contains("motor")) hinge->mMotorSettings.SetTorqueLimit(joint["motor"].at("maxForce"));
         return hinge;
     }
     if (type == "cone") {

@@ -91,6 +91,20 @@ public:
     }
 
 private:
+    Ref<Shape> shapeOf(const Json& collider) const {
+        const Json& shape = collider.at("shape");
+        return shape.is_string() ? shapes_.at(shape) : makeShape(shape);
+    }
+
+    Ref<Shape> wholeShapeOf(const Json& body) const {
+        const Json& colliders = body.at("colliders");
+        if (colliders.size() == 1) return shapeOf(colliders[0]);
+        StaticCompoundShapeSettings compound;
+        for (const Json& collider : colliders)
+            compound.AddShape(vectorOf(collider, "position"), rotationOf(collider), shapeOf(collider));
+        return create(compound);
+    }
+
     Body& createBody(const Json& body) {
         const std::string motion = body.value("motion", "dynamic");
         const EMotionType type = motion == "static"      ? EMotionType::Static
@@ -99,13 +113,16 @@ private:
         const ObjectLayer layer = body.contains("layer") ? Layers::Apart
                                   : motion == "static"   ? Layers::Static
                                                          : Layers::Moving;
-        const Json& shape = body.at("colliders").at(0).at("shape");
-        BodyCreationSettings settings(shape.is_string() ? shapes_.at(shape) : makeShape(shape),
-                                      vectorOf(body, "position"), rotationOf(body), type, layer);
+        BodyCreationSettings settings(wholeShapeOf(body), vectorOf(body, "position"), rotationOf(body), type, layer);
+        if (body.contains("mass")) {
+            settings.mOverrideMassProperties = EOverrideMassProperties::CalculateInertia;
+            settings.mMassPropertiesOverride.mMass = body["mass"];
+        }
         settings.mLinearVelocity = vectorOf(body, "velocity");
         settings.mAngularVelocity = vectorOf(body, "angularVelocity");
         settings.mFriction = 0.5F;
-        settings.mLinearDamping = settings.mAngularDamping = 0;
+        settings.mLinearDamping = body.value("linearDamping", 0.0F);
+        settings.mAngularDamping = 0;
         settings.mMaxAngularVelocity = 200;
         settings.mApplyGyroscopicForce = true;
         return *system_.GetBodyInterfaceNoLock().CreateBody(settings);
@@ -129,7 +146,13 @@ private:
     void addJoint(const Json& joint) {
         Body* first = named_.at(joint.at("connectedBody"));
         Body* second = named_.at(joint.at("body"));
-        system_.AddConstraint(makeJoint(joint)->Create(*first, *second));
+        TwoBodyConstraint* constraint = makeJoint(joint)->Create(*first, *second);
+        if (joint.contains("motor")) {
+            auto* hinge = static_cast<HingeConstraint*>(constraint);
+            hinge->SetMotorState(EMotorState::Velocity);
+            hinge->SetTargetAngularVelocity(joint["motor"].at("target"));
+        }
+        system_.AddConstraint(constraint);
         for (const auto& [own, other] : {std::pair(first, second), std::pair(second, first)}) {
             filter_->joined[own->GetID().GetIndex()].push_back(other->GetID().GetIndex());
             own->SetCollisionGroup({filter_, own->GetID().GetIndex(), 0});

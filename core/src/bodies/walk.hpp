@@ -5,6 +5,7 @@
 #include "core/src/bodies/broad_phase.hpp"
 
 #include <cmath>
+#include <optional>
 
 namespace samestep::core {
 
@@ -58,8 +59,9 @@ public:
     /// `visit` may shorten.
     template <class Visit>
     void walk(const BroadPhase& proxies, const double& reach, const Visit& visit) const {
-        walk(proxies.staticTree(), reach, visit);
-        walk(proxies.movableTree(), reach, visit);
+        const IntBox bounds = boundsWithin(reach);
+        walk(proxies.staticTree(), bounds, reach, visit);
+        walk(proxies.movableTree(), bounds, reach, visit);
     }
 
 private:
@@ -68,23 +70,34 @@ private:
         std::uint32_t index;
         bool isItem;
     };
-    using Row = std::array<double, solver::TreeNode::capacity>;
 
-    void clip(const solver::TreeNode& node, Row& enter, Row& leave) const {
+    IntBox boundsWithin(double reach) const {
+        const auto toStep = [](double steps) {
+            return static_cast<std::int32_t>(std::clamp<double>(steps, -IntBox::edge, IntBox::edge));
+        };
+        IntBox bounds;
         for (int axis = 0; axis < 3; ++axis) {
-            const bool forward = pace_[axis] > 0;
-            const solver::TreeNode::Row& first = forward ? node.lower[axis] : node.upper[axis];
-            const solver::TreeNode::Row& last = forward ? node.upper[axis] : node.lower[axis];
-            const double front = forward ? upper_[axis] : lower_[axis], back = forward ? lower_[axis] : upper_[axis];
-            for (std::size_t child = 0; child < enter.size(); ++child) {
-                enter[child] = std::max(enter[child], (first[child] - front) * pace_[axis]);
-                leave[child] = std::min(leave[child], (last[child] - back) * pace_[axis]);
-            }
+            const double travel = reach / pace_[axis];
+            bounds.lower[axis] = toStep(lower_[axis] + std::min(travel, 0.0)) - 1;
+            bounds.upper[axis] = toStep(upper_[axis] + std::max(travel, 0.0)) + 1;
         }
+        return bounds;
+    }
+
+    /// Nothing if `box` is not met within `reach`.
+    std::optional<double> entryInto(const IntBox& box, double reach) const {
+        double enter = 0, leave = reach;
+        for (int axis = 0; axis < 3; ++axis) {
+            const double low = (box.lower[axis] - upper_[axis]) * pace_[axis];
+            const double high = (box.upper[axis] - lower_[axis]) * pace_[axis];
+            enter = std::max(enter, std::min(low, high));
+            leave = std::min(leave, std::max(low, high));
+        }
+        return enter <= leave ? std::optional(enter) : std::nullopt;
     }
 
     template <class Visit>
-    void walk(const solver::Tree& tree, const double& reach, const Visit& visit) const {
+    void walk(const solver::Tree& tree, const IntBox& bounds, const double& reach, const Visit& visit) const {
         std::array<Pending, std::size_t{solver::Tree::maxDepth} * solver::TreeNode::capacity> pending;
         std::size_t size = 0;
         for (pending[size++] = {0, tree.root(), false}; size > 0;) {
@@ -95,16 +108,14 @@ private:
                 continue;
             }
             const solver::TreeNode& node = tree.node(next.index);
-            Row enter{}, leave;
-            leave.fill(reach);
-            clip(node, enter, leave);
             const std::size_t base = size;
             for (int child = 0; child < node.count; ++child) {
-                if (enter[child] > leave[child]) continue;
+                if (!overlap(node.box(child), bounds)) continue;
+                const std::optional<double> entry = entryInto(node.box(child), reach);
+                if (!entry) continue;
                 std::size_t place = size++;
-                for (; place > base && pending[place - 1].entry < enter[child]; --place)
-                    pending[place] = pending[place - 1];
-                pending[place] = {enter[child], node.children[child], node.isLeaf};
+                for (; place > base && pending[place - 1].entry < *entry; --place) pending[place] = pending[place - 1];
+                pending[place] = {*entry, node.children[child], node.isLeaf};
             }
         }
     }

@@ -87,11 +87,16 @@ void walkAlong(const TriangleTree& tree, const Path<R>& path, const Vec3<R>& ext
         std::int64_t entry;
         std::uint32_t node;
     };
+    // A short path stays in one branch for most of the way down, and its bounds are cheaper to test than its line.
+    constexpr R slack = R(0x1p-5);
+    const Vec3<R> last = path.origin + path.direction * path.length, pad = extent + Vec3<R>{slack, slack, slack};
+    const std::uint32_t start =
+        tree.deepestFor(GridBox::around(Bounds<R>{min(path.origin, last) - pad, max(path.origin, last) + pad}));
     const GridSweep sweep(path, extent);
     std::int64_t end = GridSweep::toTime(path.length);
     std::array<Pending, TriangleTree::maxDepth> pending;
     std::size_t size = 0;
-    for (pending[size++] = {sweep.entry(tree[0].box, end), 0}; size > 0;) {
+    for (pending[size++] = {sweep.entry(tree[start].box, end), start}; size > 0;) {
         const Pending next = pending[--size];
         if (next.entry > end) continue;
         const TriangleTree::Node& node = tree[next.node];

@@ -47,6 +47,18 @@ public:
 
     const Node& operator[](std::uint32_t index) const { return nodes_[index]; }
 
+    /// The deepest node that has below it every triangle that may meet `box`.
+    std::uint32_t deepestFor(const GridBox& box) const {
+        std::uint32_t index = 0;
+        while (nodes_[index].count == 0) {
+            const std::uint32_t first = nodes_[index].first;
+            const bool meetsSecond = nodes_[first + 1].box.meets(box);
+            if (nodes_[first].box.meets(box) == meetsSecond) break;
+            index = first + (meetsSecond ? 1 : 0);
+        }
+        return index;
+    }
+
     /// Calls `visit(triangle)` for all that may meet `box`, in rising order, until it returns true. Says if it did.
     template <class Visit>
     bool any(const GridBox& box, Visit visit) const {

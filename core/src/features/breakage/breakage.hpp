@@ -42,9 +42,8 @@ struct Breakage final : Feature<R> {
         if (capability == Stock::Breakage) breakBodies(this->sim);
     }
     std::uint32_t itemsOf(Stock capability) const override {
-        const Simulation<R>& sim = this->sim;
-        if (capability == Stock::Damage) return sim.manifolds.size() - sim.manifolds.free.size();
-        return capability == Stock::Breakage ? sim.state.globals().pieceCount : 0;
+        if (capability == Stock::Damage) return this->sim.manifolds.size() - this->sim.manifolds.free.size();
+        return capability == Stock::Breakage ? this->sim.state.globals().pieceCount : 0;
     }
     void validate(Validation<R>& validation) const override {
         const State<R>& state = validation.state;

@@ -9,7 +9,7 @@ namespace {
 
 /// In steps of the grid, so that one look into the trees serves all the casts of a usual tick: half a metre along a
 /// character's up, and an eighth across.
-constexpr std::int32_t lookUp = 512, lookAcross = 128;
+constexpr std::int32_t marginUp = 512, marginAcross = 128;
 
 template <Number R>
 solver::Bounds<R> boundsAround(const Probe<R>& probe, const Vec3<R>& travel) {
@@ -39,10 +39,10 @@ void Surroundings<R>::forEachIn(const solver::Bounds<R>& bounds, const Visit& vi
     // The proxies' boxes are larger than their colliders by more than any gap that matters here.
     const IntBox box = solver::toGrid(bounds);
     if (!contains(gathered_, box)) {
-        gathered_ = grown(box, lookAcross);
+        gathered_ = grown(box, marginAcross);
         const auto up = static_cast<std::size_t>(solver::largestAxis(abs(frame_.axes().y)));
-        gathered_.lower[up] -= lookUp - lookAcross;
-        gathered_.upper[up] += lookUp - lookAcross;
+        gathered_.lower[up] -= marginUp - marginAcross;
+        gathered_.upper[up] += marginUp - marginAcross;
         colliders.clear();
         forEachColliderIn(proxies, grown(gathered_, moves_ != nullptr ? moves_->farthest : 0),
                           [&](std::uint32_t collider) {

@@ -31,16 +31,12 @@ public:
     }
 
     /// `samePairs` if the edit changes neither which colliders meet nor which of them is a pair's `a`.
-    void write(bool samePairs) {
-        write(samePairs, [] {});
-    }
-    /// `relink` changes the body's list of colliders to be as `colliders` is.
-    template <class Relink>
-    void write(bool samePairs, const Relink& relink) {
+    /// `writeColliders` makes the state's as `colliders` are.
+    template <class WriteColliders>
+    void write(bool samePairs, const WriteColliders& writeColliders) {
         State<R>& state = sim_.state;
         wakeNeighbours(sim_, slot_);
         samePairs ? sim_.refreshPairsOf(slot_) : sim_.endPairsOf(slot_);
-        relink();
         solver::BodyState<R>& now = state.bodyStates.write(slot_);
         // The body stays where it is and moves as it did, while its centre of mass shifts.
         const Vec3<R> shift = massProperties_.center - state.massProperties[slot_].center;
@@ -56,8 +52,7 @@ public:
         constrainVelocity(body_, now);
         state.bodies.write(slot_) = body_;
         state.massProperties.write(slot_) = massProperties_;
-        auto edited = colliders_.begin();
-        state.forEachCollider(slot_, [&](std::uint32_t collider) { state.colliders.write(collider) = *edited++; });
+        writeColliders();
         sim_.caches.bodyChanged(slot_);
         sim_.reviewEventsOf(slot_);
         wakeBody(sim_, slot_);
@@ -71,9 +66,10 @@ public:
         sim_.state.massProperties.write(slot_) = massProperties_;
         sim_.caches.bodyChanged(slot_);
     }
+    /// For an edit of the body alone.
     void commit(bool samePairs) {
         check();
-        write(samePairs);
+        write(samePairs, [] {});
     }
 
 private:

@@ -24,10 +24,13 @@ struct BodySimulation {
 
     /// Ends all its pairs, or those with `other`. The next step makes again those that should exist.
     virtual void endPairsOf(std::uint32_t body, std::uint32_t other = none) = 0;
-    /// Before a collider goes from a body that stays: ends its pairs and what has been reported of it.
-    virtual void forgetCollider(std::uint32_t collider) = 0;
     /// Has its pairs collided again in the next step. They keep their impulses.
     virtual void refreshPairsOf(std::uint32_t body) = 0;
+    /// The same two for one collider.
+    virtual void endPairsOfCollider(std::uint32_t collider) = 0;
+    virtual void refreshPairsOfCollider(std::uint32_t collider) = 0;
+    /// Before a collider goes from a body that stays: ends its pairs and what has been reported of it.
+    virtual void forgetCollider(std::uint32_t collider) = 0;
     /// Has the next step look at its triggers and contact events, even if it is static or asleep.
     virtual void reviewEventsOf(std::uint32_t body) = 0;
 

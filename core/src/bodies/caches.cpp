@@ -56,21 +56,25 @@ void Caches<R>::sortAwake() {
 }
 
 template <Number R>
+inline void Caches<R>::updatePose(std::uint32_t collider, std::uint32_t body, const Mat3<R>& axes) {
+    const Vec3<R>& center = state_.bodyStates[body].position;
+    if (colliders[collider].centered) {
+        colliders[collider].pose = {center, axes};
+    } else {
+        const ColliderRecord<R>& record = state_.colliders[collider];
+        colliders[collider].pose = {center + axes * (record.position - state_.massProperties[body].center),
+                                    axes * toMatrix(record.rotation)};
+    }
+}
+
+template <Number R>
 void Caches<R>::updatePose(std::uint32_t body) {
     const solver::BodyState<R>& now = state_.bodyStates[body];
     BodyCache<R>& cache = bodies[body];
     cache.position = now.position;
     cache.rotation = toWords(now.rotation);
     const Mat3<R> axes = toMatrix(now.rotation);
-    for (std::uint32_t at = cache.firstCollider; at != none; at = colliders[at].next) {
-        if (colliders[at].centered) {
-            colliders[at].pose = {now.position, axes};
-        } else {
-            const ColliderRecord<R>& record = state_.colliders[at];
-            colliders[at].pose = {now.position + axes * (record.position - state_.massProperties[body].center),
-                                  axes * toMatrix(record.rotation)};
-        }
-    }
+    for (std::uint32_t at = cache.firstCollider; at != none; at = colliders[at].next) updatePose(at, body, axes);
 }
 
 template <Number R>
@@ -99,17 +103,55 @@ IntBox Caches<R>::tightBox(std::uint32_t collider, const Path& path) const {
 }
 
 template <Number R>
+void Caches<R>::unbindCollider(std::uint32_t collider) {
+    if (collider < shapeKeys_.size() && shapeKeys_[collider] != 0)
+        shapes.release(std::exchange(shapeKeys_[collider], 0));
+    if (broadPhase.has(collider)) broadPhase.remove(collider);
+}
+
+template <Number R>
 void Caches<R>::unbind(std::uint32_t body) {
     if (body >= bodies.size()) return;
     setAwake(body, false);
-    for (std::uint32_t at = bodies[body].firstCollider; at != none; at = colliders[at].next) {
-        if (at < shapeKeys_.size() && shapeKeys_[at] != 0) shapes.release(std::exchange(shapeKeys_[at], 0));
-        if (broadPhase.has(at)) broadPhase.remove(at);
-    }
+    for (std::uint32_t at = bodies[body].firstCollider; at != none; at = colliders[at].next) unbindCollider(at);
+    if (const auto compound = compounds_.find(body); compound != compounds_.end()) compound->second.slots.clear();
     bodies[body] = {};
     identities_[body] = {};
     connections.bodyChanged(body);
     names_.set(body, std::nullopt);
+}
+
+template <Number R>
+void Caches<R>::bindShape(std::uint32_t collider) {
+    const ColliderRecord<R>& record = state_.colliders[collider];
+    colliders.resize(std::max<std::size_t>(colliders.size(), state_.colliders.size()));
+    ColliderCache<R>& cache = colliders[collider];
+    cache = {{record.kind, record.extent}, {}, record.next, isCentered(record), record.oneWay != Vec3<R>{}};
+    cache.bounces = record.restitution > 0;
+    for (std::uint32_t entry = record.firstMaterial; entry != none; entry = state_.palettes[entry].next)
+        cache.bounces |= state_.palettes[entry].restitution > 0;
+    if (record.shapeKey == 0) return;
+    if (collider >= shapeKeys_.size()) shapeKeys_.resize(collider + 1);
+    shapes.retain(shapeKeys_[collider] = record.shapeKey);
+    cache.geometry =
+        shapes.geometry(record.shapeKey, bodies[record.body].motion == Motion::Dynamic && record.isSolid());
+}
+
+template <Number R>
+void Caches<R>::addProxy(std::uint32_t collider, const Path& path) {
+    const ColliderRecord<R>& record = state_.colliders[collider];
+    const BodyRecord<R>& body = state_.bodies[record.body];
+    const bool watched = body.has(BodyRecord<R>::ContactEvents) || record.messages != none;
+    broadPhase.add(collider,
+                   {.tight = tightBox(collider, path),
+                    .body = record.body,
+                    .serial = record.serial,
+                    .isStatic = body.motion == Motion::Static,
+                    .isKinematic = body.motion == Motion::Kinematic,
+                    .isTrigger = record.trigger != 0,
+                    .watched = watched && record.trigger == 0,
+                    .ccd = body.has(BodyRecord<R>::Ccd) && body.motion != Motion::Static},
+                   record.filter());
 }
 
 template <Number R>
@@ -133,37 +175,14 @@ void Caches<R>::bind(std::uint32_t body) {
     cache.hasSurfaceVelocity = state_.conveyorOf(body) != Conveyor<R>{};
     cache.firstCollider = record.firstCollider;
 
-    colliders.resize(std::max<std::size_t>(colliders.size(), state_.colliders.size()));
     state_.forEachCollider(body, [&](std::uint32_t at) {
-        const ColliderRecord<R>& collider = state_.colliders[at];
-        const bool oneWay = collider.oneWay != Vec3<R>{};
-        colliders[at] = {{collider.kind, collider.extent}, {}, collider.next, isCentered(collider), oneWay};
-        cache.bounces |= collider.restitution > 0;
-        for (std::uint32_t entry = collider.firstMaterial; entry != none; entry = state_.palettes[entry].next)
-            cache.bounces |= state_.palettes[entry].restitution > 0;
-        if (collider.shapeKey == 0) return;
-        if (at >= shapeKeys_.size()) shapeKeys_.resize(at + 1);
-        shapes.retain(shapeKeys_[at] = collider.shapeKey);
-        colliders[at].geometry =
-            shapes.geometry(collider.shapeKey, record.motion == Motion::Dynamic && collider.isSolid());
+        bindShape(at);
+        cache.bounces |= colliders[at].bounces;
     });
     updatePose(body);
     if (!cache.present) return;
     const Path path = updatePath(body);
-    state_.forEachCollider(body, [&](std::uint32_t at) {
-        const ColliderRecord<R>& collider = state_.colliders[at];
-        const bool watched = record.has(BodyRecord<R>::ContactEvents) || collider.messages != none;
-        broadPhase.add(at,
-                       {.tight = tightBox(at, path),
-                        .body = body,
-                        .serial = collider.serial,
-                        .isStatic = record.motion == Motion::Static,
-                        .isKinematic = record.motion == Motion::Kinematic,
-                        .isTrigger = collider.trigger != 0,
-                        .watched = watched && collider.trigger == 0,
-                        .ccd = record.has(BodyRecord<R>::Ccd) && record.motion != Motion::Static},
-                       collider.filter());
-    });
+    state_.forEachCollider(body, [&](std::uint32_t at) { addProxy(at, path); });
     setAwake(body, (state_.bodyStates[body].flags & Awake) != 0 && record.motion != Motion::Static);
 }
 
@@ -171,6 +190,66 @@ template <Number R>
 void Caches<R>::bodyChanged(std::uint32_t body) {
     unbind(body);
     bind(body);
+}
+
+template <Number R>
+typename Caches<R>::Compound& Caches<R>::compoundOf(std::uint32_t body) {
+    Compound& compound = compounds_[body];
+    if (!compound.slots.empty()) return compound;
+    compound.bouncing = 0;
+    for (std::uint32_t at = bodies[body].firstCollider; at != none; at = colliders[at].next) {
+        compound.slots.push_back(at);
+        compound.bouncing += colliders[at].bounces;
+    }
+    return compound;
+}
+
+template <Number R>
+void Caches<R>::countBouncing(std::uint32_t body, int change) {
+    const bool bounces = (compounds_.at(body).bouncing += change) > 0;
+    // It decides how far ahead the bounds of all its colliders reach.
+    if (std::exchange(bodies[body].bounces, bounces) != bounces) bodyMoved(body);
+}
+
+template <Number R>
+void Caches<R>::bindCollider(std::uint32_t collider) {
+    const std::uint32_t body = state_.colliders[collider].body;
+    bindShape(collider);
+    updatePose(collider, body, toMatrix(state_.bodyStates[body].rotation));
+    if (!bodies[body].present) return;
+    addProxy(collider, updatePath(body));
+    broadPhase.setAwake(collider, bodies[body].awakeIndex != none);
+}
+
+template <Number R>
+void Caches<R>::colliderChanged(std::uint32_t collider) {
+    const std::uint32_t body = state_.colliders[collider].body;
+    compoundOf(body);
+    const bool bounced = colliders[collider].bounces;
+    unbindCollider(collider);
+    bindCollider(collider);
+    countBouncing(body, colliders[collider].bounces - bounced);
+}
+
+template <Number R>
+void Caches<R>::colliderAppended(std::uint32_t collider) {
+    const std::uint32_t body = state_.colliders[collider].body;
+    std::vector<std::uint32_t>& slots = compoundOf(body).slots;
+    SAMESTEP_ASSERT(state_.colliders[collider].ordinal == slots.size());
+    (slots.empty() ? bodies[body].firstCollider : colliders[slots.back()].next) = collider;
+    slots.push_back(collider);
+    bindCollider(collider);
+    countBouncing(body, colliders[collider].bounces);
+}
+
+template <Number R>
+void Caches<R>::colliderRemoved(std::uint32_t body, std::uint32_t ordinal) {
+    std::vector<std::uint32_t>& slots = compoundOf(body).slots;
+    const std::uint32_t collider = slots[ordinal];
+    (ordinal == 0 ? bodies[body].firstCollider : colliders[slots[ordinal - 1]].next) = colliders[collider].next;
+    slots.erase(slots.begin() + ordinal);
+    unbindCollider(collider);
+    countBouncing(body, -colliders[collider].bounces);
 }
 
 template <Number R>

@@ -9,6 +9,7 @@
 #include "core/src/store/shape_registry.hpp"
 
 #include <atomic>
+#include <unordered_map>
 
 namespace samestep::core {
 
@@ -43,7 +44,7 @@ struct ColliderCache {
     std::uint32_t next = none;
     /// Whether its frame is that of the body's centre of mass, as is usual.
     bool centered = false;
-    bool oneWay = false;
+    bool oneWay = false, bounces = false;
 };
 
 template <Number R>
@@ -64,7 +65,11 @@ public:
     void bodyMoved(std::uint32_t body);
     /// The same when a collider has moved within its body, and nothing else has changed.
     void colliderMoved(std::uint32_t collider);
-    /// The same for all of `awake`, but it does not notice those that have fallen asleep.
+    /// These do for one collider what `bodyChanged` does for all, if the body's mass properties have not changed.
+    void colliderChanged(std::uint32_t collider);
+    void colliderAppended(std::uint32_t collider);
+    void colliderRemoved(std::uint32_t body, std::uint32_t ordinal);
+    /// `bodyMoved` for all of `awake`, but it does not notice those that have fallen asleep.
     void awakeBodiesMoved();
     void zonesChanged();
     /// Quicker, where rows have only been added at the end.
@@ -81,6 +86,8 @@ public:
     void sortAwake();
 
     std::uint32_t findBody(std::string_view name) const;
+    /// The slots of a body's colliders, by ordinal. It is valid until they or the body change.
+    std::span<const std::uint32_t> slotsOf(std::uint32_t body) { return compoundOf(body).slots; }
 
     std::vector<BodyCache<R>> bodies;
     std::vector<ColliderCache<R>> colliders;
@@ -110,13 +117,25 @@ private:
         std::uint32_t serial;
         BodyId id;
     };
+    /// What lets one of a body's many colliders be edited without a walk through the others.
+    struct Compound {
+        std::vector<std::uint32_t> slots;
+        /// How many of them have restitution.
+        int bouncing = 0;
+    };
 
     Identity identityOf(std::uint32_t body) const;
+    Compound& compoundOf(std::uint32_t body);
+    void countBouncing(std::uint32_t body, int change);
+    void unbindCollider(std::uint32_t collider);
     void unbind(std::uint32_t body);
     bool isCentered(const ColliderRecord<R>& collider) const;
+    void bindShape(std::uint32_t collider);
+    void bindCollider(std::uint32_t collider);
     void bind(std::uint32_t body);
     void setAwake(std::uint32_t body, bool isAwake);
     void markStale(std::uint32_t body);
+    void updatePose(std::uint32_t collider, std::uint32_t body, const Mat3<R>& axes);
     void updatePose(std::uint32_t body);
     void place(std::uint32_t body, std::uint32_t worker);
     /// Where a body is heading in the coming tick. Both are zero unless it is swept.
@@ -126,11 +145,14 @@ private:
     };
     Path updatePath(std::uint32_t body);
     IntBox tightBox(std::uint32_t collider, const Path& path) const;
+    void addProxy(std::uint32_t collider, const Path& path);
 
     const State<R>& state_;
     std::vector<Identity> identities_;
     /// By collider, as far as any has had a cooked shape: the one that it holds in `shapes`, or zero.
     std::vector<std::uint64_t> shapeKeys_;
+    /// By slot, for the bodies whose colliders have been edited. One with no slots has yet to be filled.
+    std::unordered_map<std::uint32_t, Compound> compounds_;
     NameIndex names_;
     /// The bodies that have moved since they were last placed, and by slot whether each is listed.
     std::vector<std::uint32_t> stale_;

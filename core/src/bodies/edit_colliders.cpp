@@ -7,99 +7,151 @@ namespace {
 
 /// Returns its slot.
 template <Number R>
-std::uint32_t checkCollider(const BodySimulation<R>& sim, BodyId id, std::uint32_t ordinal) {
-    std::uint32_t slot = sim.state.bodies[checkBody(sim.state, id)].firstCollider, count = 0;
-    for (; slot != none && count < ordinal; ++count) slot = sim.state.colliders[slot].next;
-    if (slot == none)
-        refuse("collider", "is " + std::to_string(ordinal) + ", but the body has " + std::to_string(count) +
+std::uint32_t checkCollider(BodySimulation<R>& sim, BodyId id, std::uint32_t ordinal) {
+    const std::span<const std::uint32_t> slots = sim.caches.slotsOf(checkBody(sim.state, id));
+    if (ordinal >= slots.size())
+        refuse("collider", "is " + std::to_string(ordinal) + ", but the body has " + std::to_string(slots.size()) +
                                " colliders, counted from 0");
-    return slot;
+    return slots[ordinal];
 }
 
 /// The same for a change that a character's own capsule does not take.
 template <Number R>
-std::uint32_t checkLooseCollider(const BodySimulation<R>& sim, BodyId id, std::uint32_t ordinal) {
+std::uint32_t checkLooseCollider(BodySimulation<R>& sim, BodyId id, std::uint32_t ordinal) {
     if (ordinal == 0) refuseCharacter(sim.state, id, "keeps its capsule");
     return checkCollider(sim, id, ordinal);
+}
+
+/// Whether `computeMass` has to see it. If not, an edit leaves the body's other colliders alone, however many they are.
+template <Number R>
+bool weighs(const State<R>& state, const ColliderRecord<R>& collider) {
+    return state.bodies[collider.body].motion != Motion::Static &&
+           (collider.isSolid() || collider.kind == solver::ShapeKind::Plane);
+}
+
+template <Number R>
+bool weighTheSame(const ColliderRecord<R>& a, const ColliderRecord<R>& b) {
+    return a.kind == b.kind && a.extent == b.extent && a.shapeKey == b.shapeKey && a.position == b.position &&
+           a.rotation == b.rotation && a.density == b.density;
+}
+
+/// After one collider has come, gone or changed.
+template <Number R>
+void noteEdit(BodySimulation<R>& sim, std::uint32_t body) {
+    sim.reviewEventsOf(body);
+    keepAwake(sim, body);
+}
+
+/// `samePairs` is as for `BodyEdit::write`.
+template <Number R>
+void replaceCollider(BodySimulation<R>& sim, std::uint32_t slot, const ColliderRecord<R>& record, bool samePairs) {
+    if (weighs(sim.state, record) && !weighTheSame(record, sim.state.colliders[slot])) {
+        BodyEdit<R> edit(sim, sim.state.idOf(record.body));
+        edit.colliders()[record.ordinal] = record;
+        edit.check();
+        return edit.write(samePairs, [&] { sim.state.colliders.write(slot) = record; });
+    }
+    wakeNeighboursOfCollider(sim, slot);
+    samePairs ? sim.refreshPairsOfCollider(slot) : sim.endPairsOfCollider(slot);
+    sim.state.colliders.write(slot) = record;
+    sim.caches.colliderChanged(slot);
+    noteEdit(sim, record.body);
+    wakeNeighboursOfCollider(sim, slot);
+}
+
+/// Has `next` follow the colliders before `ordinal`.
+template <Number R>
+void linkAt(BodySimulation<R>& sim, std::uint32_t body, std::uint32_t ordinal, std::uint32_t next) {
+    if (ordinal == 0)
+        sim.state.bodies.write(body).firstCollider = next;
+    else
+        sim.state.colliders.write(sim.caches.slotsOf(body)[ordinal - 1]).next = next;
 }
 
 }  // namespace
 
 template <Number R>
 void ColliderCommands<R>::setShape(BodySimulation<R>& sim, BodyId id, std::uint32_t collider, const Shape<R>& shape) {
-    checkLooseCollider(sim, id, collider);
-    BodyEdit<R> edit(sim, id);
-    within([] { return "shape"; }, [&] { putShape(edit.colliders()[collider], shape, sim.caches.shapes); });
-    edit.commit(false);
-    warnOfHulls(sim, id.index);
+    const std::uint32_t slot = checkLooseCollider(sim, id, collider);
+    ColliderRecord<R> record = sim.state.colliders[slot];
+    within([] { return "shape"; }, [&] { putShape(record, shape, sim.caches.shapes); });
+    replaceCollider(sim, slot, record, false);
+    if (weighs(sim.state, record)) warnOfHulls(sim, id.index);
 }
 
 template <Number R>
 void ColliderCommands<R>::setMaterial(BodySimulation<R>& sim, BodyId id, std::uint32_t collider,
                                       const Material<R>& material) {
-    checkCollider(sim, id, collider);
-    BodyEdit<R> edit(sim, id);
-    ColliderRecord<R>& record = edit.colliders()[collider];
+    const std::uint32_t slot = checkCollider(sim, id, collider);
+    ColliderRecord<R> record = sim.state.colliders[slot];
     within([] { return "material"; }, [&] { putMaterial(record, material); });
-    edit.check();
+    replaceCollider(sim, slot, record, true);
     sim.state.texts.remove(record.materialName);
-    record.materialName = sim.state.texts.add(material.name);
-    edit.write(true);
+    sim.state.colliders.write(slot).materialName = sim.state.texts.add(material.name);
 }
 
 template <Number R>
 void ColliderCommands<R>::setFilter(BodySimulation<R>& sim, BodyId id, std::uint32_t collider, const Filter& filter) {
-    checkCollider(sim, id, collider);
-    BodyEdit<R> edit(sim, id);
-    edit.colliders()[collider].setFilter(filter);
-    edit.commit(false);
+    const std::uint32_t slot = checkCollider(sim, id, collider);
+    ColliderRecord<R> record = sim.state.colliders[slot];
+    record.setFilter(filter);
+    replaceCollider(sim, slot, record, false);
 }
 
 template <Number R>
 std::uint32_t ColliderCommands<R>::addCollider(BodySimulation<R>& sim, BodyId id, const Collider<R>& collider) {
     State<R>& state = sim.state;
-    BodyEdit<R> edit(sim, id);
+    const std::uint32_t body = checkBody(state, id);
     if (!collider.trigger && !collider.queryOnly)
         refuseCharacter(state, id, "takes only triggers and queryOnly colliders");
     checkRoom(state, state.colliders.size() - state.colliders.free.size(), limits::colliders, "colliders");
-    std::vector<ColliderRecord<R>>& list = edit.colliders();
     ColliderRecord<R> record = planCollider(collider);
     checkComponents("position", record.position = collider.position, limits::staticSize, " m");
     within([] { return "shape"; }, [&] { putShape(record, collider.shape, sim.caches.shapes); });
-    record.body = id.index;
-    record.ordinal = static_cast<std::uint32_t>(list.size());
-    list.push_back(record);
-    edit.check();
-    edit.write(true, [&] {
-        const std::uint32_t last = record.ordinal > 0 ? checkCollider(sim, id, record.ordinal - 1) : none;
+    record.body = body;
+    record.ordinal = static_cast<std::uint32_t>(sim.caches.slotsOf(body).size());
+    const auto append = [&] {
         const std::uint32_t slot = storeCollider(state, record, collider);
-        list.back() = state.colliders[slot];
-        if (last == none)
-            edit.body().firstCollider = slot;
-        else
-            list[record.ordinal - 1].next = state.colliders.write(last).next = slot;
-    });
-    warnOfHulls(sim, id.index);
+        linkAt(sim, body, record.ordinal, slot);
+        return slot;
+    };
+    if (weighs(state, record)) {
+        BodyEdit<R> edit(sim, id);
+        edit.colliders().push_back(record);
+        edit.check();
+        edit.write(true, append);
+        warnOfHulls(sim, body);
+    } else {
+        const std::uint32_t slot = append();
+        sim.caches.colliderAppended(slot);
+        noteEdit(sim, body);
+        wakeNeighboursOfCollider(sim, slot);
+    }
     return record.ordinal;
 }
 
 template <Number R>
 void ColliderCommands<R>::removeCollider(BodySimulation<R>& sim, BodyId id, std::uint32_t collider) {
     State<R>& state = sim.state;
-    const std::uint32_t slot = checkLooseCollider(sim, id, collider), next = state.colliders[slot].next;
-    BodyEdit<R> edit(sim, id);
-    std::vector<ColliderRecord<R>>& list = edit.colliders();
-    list.erase(list.begin() + collider);
-    for (std::uint32_t i = collider; i < list.size(); ++i) list[i].ordinal = i;
-    edit.check();
-    edit.write(true, [&] {
+    const std::uint32_t slot = checkLooseCollider(sim, id, collider);
+    const auto remove = [&] {
         sim.forgetCollider(slot);
-        if (collider == 0)
-            edit.body().firstCollider = next;
-        else
-            list[collider - 1].next = state.colliders.write(checkCollider(sim, id, collider - 1)).next = next;
+        for (const std::uint32_t later : sim.caches.slotsOf(id.index).subspan(collider + 1))
+            --state.colliders.write(later).ordinal;
+        linkAt(sim, id.index, collider, state.colliders[slot].next);
         releaseCollider(state, slot);
-    });
+    };
+    if (weighs(state, state.colliders[slot])) {
+        BodyEdit<R> edit(sim, id);
+        edit.colliders().erase(edit.colliders().begin() + collider);
+        edit.check();
+        edit.write(true, remove);
+    } else {
+        wakeNeighboursOfCollider(sim, slot);
+        remove();
+        sim.caches.colliderRemoved(id.index, collider);
+        noteEdit(sim, id.index);
+    }
 }
 
 template <Number R>
@@ -110,11 +162,7 @@ void ColliderCommands<R>::setColliderPose(BodySimulation<R>& sim, BodyId id, std
     ColliderRecord<R> record = sim.state.colliders[slot];
     record.position = position;
     record.rotation = checkRotation("rotation", rotation);
-    if (record.isSolid()) {
-        BodyEdit<R> edit(sim, id);
-        edit.colliders()[collider] = record;
-        return edit.commit(true);
-    }
+    if (record.isSolid()) return replaceCollider(sim, slot, record, true);
     sim.state.colliders.write(slot) = record;
     sim.caches.colliderMoved(slot);
     if (record.trigger != 0) sim.reviewEventsOf(id.index);
@@ -123,13 +171,13 @@ void ColliderCommands<R>::setColliderPose(BodySimulation<R>& sim, BodyId id, std
 template <Number R>
 void ColliderCommands<R>::editHeightfield(BodySimulation<R>& sim, BodyId id, std::uint32_t collider,
                                           const HeightfieldEdit<R>& edit) {
-    const ColliderRecord<R>& record = sim.state.colliders[checkCollider(sim, id, collider)];
+    const std::uint32_t slot = checkCollider(sim, id, collider);
+    ColliderRecord<R> record = sim.state.colliders[slot];
     if (record.kind != solver::ShapeKind::Heightfield) refuse("collider", "is not a heightfield");
     const CookedShape<R> shape = sim.caches.shapes.find(record.shapeKey)->edited(edit);
-    BodyEdit<R> body(sim, id);
-    putShape<R>(body.colliders()[collider], shape, sim.caches.shapes);
+    putShape<R>(record, shape, sim.caches.shapes);
     // What rests on the rest of it keeps its impulses.
-    body.commit(true);
+    replaceCollider(sim, slot, record, true);
 }
 
 template struct ColliderCommands<Fixed>;

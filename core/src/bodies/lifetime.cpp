@@ -12,37 +12,62 @@ bool reactsToNeighbours(const BodyRecord<R>& body) {
     return body.motion == Motion::Dynamic || body.has(BodyRecord<R>::Character);
 }
 
+template <Number R>
+void resetRest(solver::BodyState<R>& now) {
+    now.flags = (now.flags | Awake) & ~std::uint32_t{Cradled};
+    now.restTicks = 0;
+}
+
+/// Wakes what is joined to the body, and makes ready for `wakeOverlapping`. False if the body takes no part.
+template <Number R>
+bool disturb(BodySimulation<R>& sim, std::uint32_t body) {
+    if (!sim.caches.bodies[body].present) return false;
+    for (BodyHooks<R>* hooks : sim.hooks) hooks->bodyDisturbed(body);
+    sim.caches.placeBodies();
+    return true;
+}
+
+template <Number R>
+void wakeOverlapping(BodySimulation<R>& sim, std::uint32_t collider) {
+    if (!sim.state.colliders[collider].isSolid()) return;
+    const BroadPhase& proxies = sim.caches.broadPhase;
+    const Proxy& own = proxies[collider];
+    sim.scratch.clear();
+    proxies.collectMovable(own.tight, sim.scratch);
+    for (const std::uint32_t other : sim.scratch) {
+        const Proxy& proxy = proxies[other];
+        if (proxy.body == own.body || proxy.isTrigger || !reactsToNeighbours(sim.state.bodies[proxy.body]) ||
+            !overlap(proxy.tight, own.tight))
+            continue;
+        wakeBody(sim, proxy.body);
+        // Its other contacts may have been smoothed over a seam with this body.
+        if (sim.caches.bodies[own.body].motion != Motion::Dynamic) sim.refreshPairsOf(proxy.body);
+    }
+}
+
 }  // namespace
 
 template <Number R>
 void wakeBody(BodySimulation<R>& sim, std::uint32_t body) {
     if (sim.state.bodies[body].motion == Motion::Static) return;
-    solver::BodyState<R>& now = sim.state.bodyStates.write(body);
-    now.flags = (now.flags | Awake) & ~std::uint32_t{Cradled};
-    now.restTicks = 0;
+    resetRest(sim.state.bodyStates.write(body));
     sim.caches.bodyMoved(body);
 }
 
 template <Number R>
+void keepAwake(BodySimulation<R>& sim, std::uint32_t body) {
+    if (sim.caches.bodies[body].awakeIndex == none) return wakeBody(sim, body);
+    resetRest(sim.state.bodyStates.write(body));
+}
+
+template <Number R>
 void wakeNeighbours(BodySimulation<R>& sim, std::uint32_t body) {
-    if (!sim.caches.bodies[body].present) return;
-    for (BodyHooks<R>* hooks : sim.hooks) hooks->bodyDisturbed(body);
-    sim.caches.placeBodies();
-    const BroadPhase& proxies = sim.caches.broadPhase;
-    sim.state.forEachCollider(body, [&](std::uint32_t collider) {
-        if (!sim.state.colliders[collider].isSolid()) return;
-        sim.scratch.clear();
-        proxies.collectMovable(proxies[collider].tight, sim.scratch);
-        for (const std::uint32_t other : sim.scratch) {
-            const Proxy& proxy = proxies[other];
-            if (proxy.body == body || proxy.isTrigger || !reactsToNeighbours(sim.state.bodies[proxy.body]) ||
-                !overlap(proxy.tight, proxies[collider].tight))
-                continue;
-            wakeBody(sim, proxy.body);
-            // Its other contacts may have been smoothed over a seam with this body.
-            if (sim.caches.bodies[body].motion != Motion::Dynamic) sim.refreshPairsOf(proxy.body);
-        }
-    });
+    if (disturb(sim, body)) sim.state.forEachCollider(body, [&](std::uint32_t at) { wakeOverlapping(sim, at); });
+}
+
+template <Number R>
+void wakeNeighboursOfCollider(BodySimulation<R>& sim, std::uint32_t collider) {
+    if (disturb(sim, sim.state.colliders[collider].body)) wakeOverlapping(sim, collider);
 }
 
 template <Number R>
@@ -133,10 +158,12 @@ void LifetimeCommands<R>::sleep(BodySimulation<R>& sim, BodyId id) {
 template struct LifetimeCommands<Fixed>;
 template struct LifetimeCommands<Float>;
 
-#define SAMESTEP_INSTANTIATE(R)                                      \
-    template void wakeBody(BodySimulation<R>&, std::uint32_t);       \
-    template void wakeNeighbours(BodySimulation<R>&, std::uint32_t); \
-    template void wakeAll(BodySimulation<R>&);                       \
+#define SAMESTEP_INSTANTIATE(R)                                                \
+    template void wakeBody(BodySimulation<R>&, std::uint32_t);                 \
+    template void wakeNeighbours(BodySimulation<R>&, std::uint32_t);           \
+    template void keepAwake(BodySimulation<R>&, std::uint32_t);                \
+    template void wakeNeighboursOfCollider(BodySimulation<R>&, std::uint32_t); \
+    template void wakeAll(BodySimulation<R>&);                                 \
     template void forgetRemovedBodies(BodySimulation<R>&);
 SAMESTEP_INSTANTIATE(Fixed)
 SAMESTEP_INSTANTIATE(Float)

@@ -8,9 +8,14 @@ namespace samestep::core {
 /// Its neighbours follow in the next step.
 template <Number R>
 void wakeBody(BodySimulation<R>& sim, std::uint32_t body);
+/// The same if its pose and velocities are as they were, which saves placing its colliders again.
+template <Number R>
+void keepAwake(BodySimulation<R>& sim, std::uint32_t body);
 /// Wakes the sleepers whose bounds overlap the body's: whatever may rest on it. Also what is joined to it.
 template <Number R>
 void wakeNeighbours(BodySimulation<R>& sim, std::uint32_t body);
+template <Number R>
+void wakeNeighboursOfCollider(BodySimulation<R>& sim, std::uint32_t collider);
 template <Number R>
 void wakeAll(BodySimulation<R>& sim);
 

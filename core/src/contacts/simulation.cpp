@@ -22,13 +22,20 @@ void Simulation<R>::endPairsOf(std::uint32_t body, std::uint32_t other) {
 }
 
 template <Number R>
-void Simulation<R>::forgetCollider(std::uint32_t collider) {
-    const State<R>& state = this->state;
-    std::vector<std::uint32_t> ended, all;
+void Simulation<R>::endPairsOfCollider(std::uint32_t collider) {
+    std::vector<std::uint32_t>& ended = this->scratch;
+    ended.clear();
     pairLinks.forEach(collider, [&](std::uint32_t pair) { ended.push_back(pair); });
     std::sort(ended.begin(), ended.end());
     for (const std::uint32_t pair : ended) endPair(*this, pair);
+}
 
+template <Number R>
+void Simulation<R>::forgetCollider(std::uint32_t collider) {
+    const State<R>& state = this->state;
+    endPairsOfCollider(collider);
+
+    std::vector<std::uint32_t> all;
     encounterLinks.forEach(state.colliders[collider].body, [&](std::uint32_t slot) { all.push_back(slot); });
     std::sort(all.begin(), all.end());
     const auto partingOf = [&](const Encounter& own) {
@@ -53,10 +60,13 @@ void Simulation<R>::forgetCollider(std::uint32_t collider) {
 }
 
 template <Number R>
+void Simulation<R>::refreshPairsOfCollider(std::uint32_t collider) {
+    pairLinks.forEach(collider, [&](std::uint32_t pair) { contacts.write(pair).allowance = -1; });
+}
+
+template <Number R>
 void Simulation<R>::refreshPairsOf(std::uint32_t body) {
-    this->state.forEachCollider(body, [&](std::uint32_t collider) {
-        pairLinks.forEach(collider, [&](std::uint32_t pair) { contacts.write(pair).allowance = -1; });
-    });
+    this->state.forEachCollider(body, [this](std::uint32_t collider) { refreshPairsOfCollider(collider); });
 }
 
 template <Number R>

@@ -21,6 +21,8 @@ struct Simulation final : BodySimulation<R> {
 
     void endPairsOf(std::uint32_t body, std::uint32_t other = none) override;
     void refreshPairsOf(std::uint32_t body) override;
+    void endPairsOfCollider(std::uint32_t collider) override;
+    void refreshPairsOfCollider(std::uint32_t collider) override;
     void forgetCollider(std::uint32_t collider) override;
     void reviewEventsOf(std::uint32_t body) override;
 

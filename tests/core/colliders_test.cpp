@@ -1,4 +1,6 @@
 // Colliders that come, go and move, those that meet nothing, and the materials of triangles.
+#include "core/src/world/host.hpp"
+#include "tests/core/dice.hpp"
 #include "tests/core/support.hpp"
 
 namespace samestep::test {
@@ -36,6 +38,77 @@ TYPED_TEST(Colliders, RemovingOneWakesWhatLayOnItAndEndsTheContact) {
     ASSERT_EQ(world.events().size(), 1U);
     EXPECT_EQ(world.events()[0].type, EventType::ContactExit);
     EXPECT_LT(world.speed(crate).y, -0.1);
+}
+
+TYPED_TEST(Colliders, EditingOneTileOfAFloorWakesOnlyWhatLiesOnIt) {
+    using R = TypeParam;
+    Lab<R> world;
+    const BodyId floor = world.add({.motion = Motion::Static});
+    std::vector<BodyId> crates;
+    for (int tile = 0; tile < 5; ++tile) {
+        world.addCollider(floor, {.shape = Box<R>{}, .position = {3 * tile, 0, 0}});
+        crates.push_back(world.add(world.cube({3.0 * tile, 1, 0})));
+    }
+    world.runFor(2);
+    world.setFilter(floor, 0, {.collides = false});
+    world.setShape(floor, 1, Box<R>{{1, R(0.5), 1}});
+    world.setColliderPose(floor, 2, {6, -1, 0});
+    world.removeCollider(floor, 3);
+    EXPECT_TRUE(world.isAsleep(crates[4]));
+    world.runFor(1);
+    EXPECT_LT(world.at(crates[0]).y, -3);
+    EXPECT_NEAR(world.at(crates[1]).y, 0.75, 0.01);
+    EXPECT_NEAR(world.at(crates[2]).y, 0, 0.01);
+    EXPECT_LT(world.at(crates[3]).y, -3);
+    EXPECT_EQ(world.castRay({{12, -9, 0}, {0, 1, 0}}).value().collider, 3U);
+}
+
+template <Number R>
+void editAtRandom(World<R>& world, Dice<R>& dice, BodyId body) {
+    const std::size_t count = world.definition(body).colliders.size();
+    if (count == 0 || dice.oneIn(4)) return static_cast<void>(world.addCollider(body, dice.collider(true)));
+    const std::uint32_t collider = dice.below(count);
+    switch (dice.below(5)) {
+        case 0: return world.removeCollider(body, collider);
+        case 1: return world.setShape(body, collider, dice.shape());
+        case 2: return world.setMaterial(body, collider, dice.material());
+        case 3: return world.setFilter(body, collider, dice.filter());
+        default: return world.setColliderPose(body, collider, dice.direction());
+    }
+}
+
+// An edit mends the caches of one collider, and the second world derives them all from its state.
+TYPED_TEST(Colliders, RandomEditsPlayAsInAWorldThatKeepsNoCaches) {
+    using R = TypeParam;
+    for (std::uint64_t seed = 0; seed < 12; ++seed) {
+        const RandomGame<R> game{seed};
+        const auto play = [&](World<R>& world, std::uint64_t occasion, const auto& afterEach) {
+            Dice<R> dice(game, occasion);
+            const std::vector<BodyId> bodies = world.bodies();
+            for (int edit = 0; edit < 6; ++edit) {
+                editAtRandom(world, dice, bodies[1 + dice.below(bodies.size() - 1)]);
+                afterEach();
+            }
+            world.step();
+        };
+        Lab<R> edited, forgetful;
+        for (Lab<R>* world : {&edited, &forgetful}) {
+            Dice<R> dice(game, 0);
+            world->addFloor();
+            for (int body = 0; body < 9; ++body) world->addAs(static_cast<Motion>(body % 3), dice.body());
+        }
+        for (std::uint64_t tick = 1; tick <= 40; ++tick) {
+            if (tick % 5 == 0) {
+                const Snapshot before = edited.save();
+                play(edited, 1000 + tick, [] {});
+                edited.restore(before);
+            }
+            play(edited, tick, [] {});
+            play(forgetful, tick, [&] { core::Inside::of(forgetful).rebuildCaches(); });
+            ASSERT_TRUE(sameState(edited, forgetful)) << "seed " << seed << ", tick " << tick;
+        }
+        core::Inside::of(edited).validate();
+    }
 }
 
 TYPED_TEST(Colliders, AHitBoxIsSeenByQueriesAloneAndMovesWithoutWakingItsBody) {

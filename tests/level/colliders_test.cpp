@@ -44,6 +44,29 @@ TYPED_TEST(Colliders, ACrowdOnOneSpotKeepsAFewContactsEachAndRollsBack) {
     EXPECT_EQ(s.world.hash(), hash);
 }
 
+TYPED_TEST(Colliders, ACrowdComesApartInTheSameWayInAWorldThatHasJustLoadedIt) {
+    using R = TypeParam;
+    Stage<R> s(0);
+    std::vector<BodyId> balls;
+    for (int i = 0; i < 560; ++i) balls.push_back(s.add(s.dynamic(s.ball(0.5))));
+    // Sleepers at its edge, which list no pairs themselves.
+    for (const double x : {-1.05, 1.05}) {
+        auto def = s.dynamic(s.ball(0.5));
+        def.position = V{x, 0, 0};
+        def.startAsleep = true;
+        s.add(def);
+    }
+    for (int round = 0; round < 6; ++round) {
+        World<R> loaded;
+        loaded.importState(s.world.exportState());
+        for (int tick = 0; tick < 3; ++tick) loaded.step();
+        s.run(3);
+        ASSERT_EQ(loaded.hash(), s.world.hash()) << "round " << round;
+    }
+    const auto hasLeft = [&](BodyId ball) { return length(s.world.position(ball)) > R(0.1); };
+    EXPECT_GT(std::ranges::count_if(balls, hasLeft), 280);
+}
+
 TYPED_TEST(Colliders, ScaleMayBeUnequalAndMirrored) {
     using R = TypeParam;
     Stage<R> s;

@@ -114,9 +114,9 @@ void BroadPhase::findNeighbours(std::uint32_t collider, const Links& pairs, Find
         });
     }
     finds.neighbours.clear();
-    collectMovable(proxy.fat, finds.neighbours);
+    movables_.collect(proxy.fat, finds.neighbours, *kernels, crowdSize);
     if (finds.neighbours.size() > crowdSize)
-        std::erase_if(finds.neighbours, [&](std::uint32_t other) { return !mayPair(collider, other); });
+        collectPartners(collider, movables_, &Proxy::fat, proxy.isStatic ? SIZE_MAX : crowdSize, finds.neighbours);
     if (!proxy.isStatic) {
         histories_[collider].neighbours = static_cast<std::uint32_t>(finds.neighbours.size());
         if (finds.neighbours.size() > crowdSize) {

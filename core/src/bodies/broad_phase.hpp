@@ -79,16 +79,18 @@ public:
     std::vector<Candidate>& findMore(const Links& pairs, const solver::Workers& workers);
     void merge(const solver::Workers& workers);
 
-    /// False for one that was dropped, and for what is left of a collider that has gone.
+    /// False for one that was dropped, and for what is left of a collider that has gone. After a rollback its
+    /// slot and its serial may both be given out again, and this time to the other collider's body.
     bool isCurrent(const Candidate& candidate) const {
         if (candidate.earlier == none) return false;
         const Proxy& a = proxies_[candidate.earlier];
         const Proxy& b = proxies_[candidate.later];
-        return (a.awake || b.awake) && a.body != none && b.body != none && candidate.key == keyOf(a, b);
+        return (a.awake || b.awake) && a.body != none && b.body != none && a.body != b.body &&
+               candidate.key == keyOf(a, b);
     }
 
     /// False for most pairs within a crowd. Such a pair has to end, and its candidate to be dropped.
-    bool admits(const Candidate& candidate) const { return admitted_.empty() || admitsInCrowd(candidate); }
+    bool admits(const Candidate& candidate) const { return crowded_.empty() || admitsInCrowd(candidate); }
 
     /// Appends the colliders whose fat boxes overlap `box`, in no particular order.
     void collectStatic(const IntBox& box, std::vector<std::uint32_t>& colliders) const {
@@ -147,9 +149,12 @@ private:
 
     // crowds.cpp
     void suspect(std::uint32_t collider);
-    /// Sets `others` to the movable colliders that it may pair with and whose tight boxes overlap its own.
-    void collectTouching(std::uint32_t collider, std::vector<std::uint32_t>& others) const;
-    void admitNearest(std::uint32_t collider, std::span<std::uint32_t> crowded);
+    /// Sets `others` to the tree's colliders that it may pair with and whose `box` overlaps its own. Gives up, and
+    /// returns false, at more than `most`.
+    bool collectPartners(std::uint32_t collider, const solver::Tree& tree, IntBox Proxy::*box, std::size_t most,
+                         std::vector<std::uint32_t>& others) const;
+    void suspectAround(std::span<const std::uint32_t> swamped);
+    void admitAmongCrowded();
     void thinCrowds();
     bool admitsInCrowd(const Candidate& candidate) const;
 
@@ -163,8 +168,11 @@ private:
     bool anyListed_ = false;
     std::vector<Candidate> list_, found_, spare_;
     std::vector<Finds> finds_;
-    /// The colliders whose standing is not clear, and the sorted keys of the pairs that two crowded ones may have.
-    std::vector<std::uint32_t> suspects_;
+    /// The colliders whose standing is not clear, and those of them that are crowded.
+    std::vector<std::uint32_t> suspects_, crowded_;
+    /// Empty but while pairs are admitted.
+    solver::Tree crowdTree_;
+    /// The sorted keys of the pairs that two crowded colliders may have.
     std::vector<std::uint64_t> admitted_;
 };
 

@@ -12,18 +12,10 @@ namespace samestep::core {
 /// Calls `visit(item)` for the items whose boxes in the tree overlap `box`.
 template <class Visit>
 void forEachItemIn(const solver::Tree& tree, const IntBox& box, const Visit& visit) {
-    std::array<std::uint32_t, std::size_t{solver::Tree::maxDepth} * solver::TreeNode::capacity> pending;
-    std::size_t size = 0;
-    for (pending[size++] = tree.root(); size > 0;) {
-        const solver::TreeNode& node = tree.node(pending[--size]);
-        for (int child = 0; child < node.count; ++child) {
-            if (!overlap(node.box(child), box)) continue;
-            if (node.isLeaf)
-                visit(node.children[child]);
-            else
-                pending[size++] = node.children[child];
-        }
-    }
+    tree.visitWhile(box, [&](std::uint32_t item) {
+        visit(item);
+        return true;
+    });
 }
 
 /// Calls `visit(collider)` for exactly those of one of the broad phase's trees whose tight boxes overlap `box`.

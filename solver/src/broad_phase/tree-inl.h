@@ -16,7 +16,8 @@ HWY_BEFORE_NAMESPACE();
 namespace samestep::solver::HWY_NAMESPACE {
 
 template <class Ops>
-void collectItems(const TreeNode* nodes, std::uint32_t root, const IntBox& box, std::vector<std::uint32_t>& items) {
+void collectItems(const TreeNode* nodes, std::uint32_t root, const IntBox& box, std::vector<std::uint32_t>& items,
+                  std::size_t enough) {
     typename Ops::Int lower[3], upper[3];
     for (int axis = 0; axis < 3; ++axis) {
         lower[axis] = Ops::set(box.lower[axis]);
@@ -24,7 +25,7 @@ void collectItems(const TreeNode* nodes, std::uint32_t root, const IntBox& box, 
     }
     std::uint32_t stack[Tree::maxDepth * TreeNode::capacity];
     stack[0] = root;
-    for (int size = 1; size > 0;) {
+    for (int size = 1; size > 0 && items.size() <= enough;) {
         const TreeNode& node = nodes[stack[--size]];
         unsigned misses = 0;
         for (int first = 0; first < TreeNode::capacity; first += Ops::width) {

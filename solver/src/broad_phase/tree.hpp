@@ -29,8 +29,9 @@ struct alignas(32) TreeNode {
 
 /// The routines that have a version for each instruction set.
 struct TreeKernels {
-    /// Appends the items whose boxes overlap `box`.
-    void (*collect)(const TreeNode* nodes, std::uint32_t root, const IntBox& box, std::vector<std::uint32_t>& items);
+    /// Appends the items whose boxes overlap `box`. It may stop once there are more than `enough`.
+    void (*collect)(const TreeNode* nodes, std::uint32_t root, const IntBox& box, std::vector<std::uint32_t>& items,
+                    std::size_t enough);
     /// The child whose box would grow least by taking in `box`.
     int (*chooseChild)(const TreeNode& node, const IntBox& box);
 };
@@ -49,9 +50,26 @@ public:
     void move(std::uint32_t item, const IntBox& box, const TreeKernels& kernels);
     void remove(std::uint32_t item);
 
-    /// Appends to `items`, in no particular order.
-    void collect(const IntBox& box, std::vector<std::uint32_t>& items, const TreeKernels& kernels) const {
-        kernels.collect(nodes_.data(), root_, box, items);
+    /// Appends to `items`, in no particular order. It may stop once there are more than `enough`.
+    void collect(const IntBox& box, std::vector<std::uint32_t>& items, const TreeKernels& kernels,
+                 std::size_t enough = SIZE_MAX) const {
+        kernels.collect(nodes_.data(), root_, box, items, enough);
+    }
+    /// Calls `visit(item)` for the items whose boxes overlap `box`, for as long as it returns true.
+    template <class Visit>
+    void visitWhile(const IntBox& box, const Visit& visit) const {
+        std::array<std::uint32_t, std::size_t{maxDepth} * TreeNode::capacity> pending;
+        std::size_t size = 0;
+        for (pending[size++] = root_; size > 0;) {
+            const TreeNode& node = nodes_[pending[--size]];
+            for (int child = 0; child < node.count; ++child) {
+                if (!overlap(node.box(child), box)) continue;
+                if (!node.isLeaf)
+                    pending[size++] = node.children[child];
+                else if (!visit(node.children[child]))
+                    return;
+            }
+        }
     }
     /// A number that an item shares with about a hundred that are near it.
     std::uint32_t districtOf(std::uint32_t item) const;

@@ -7,7 +7,8 @@ import tempfile
 from pathlib import Path
 from typing import Sequence
 
-from common import PATHS, ROOT, SCENES, Failure, Json, print_row, run, run_benchmarks, scene_file
+import kinds
+from common import PATHS, ROOT, SCENES, Failure, Json, print_row, run, run_benchmarks, scene_file, with_peak
 
 Command = Sequence[object]
 
@@ -41,14 +42,6 @@ def threads(build: Path, runs: int) -> None:
         print_row(f"`{name}`", *(f"{one['msPerTick'] / two['msPerTick']:.2f}" for one, two in pairs))
 
 
-def with_peak(build: Path, scene: Path, path: str) -> Json:
-    """A run's result, with the most memory that it took in `peakBytes`."""
-    # GNU time, because a child of this process would start with this process's peak.
-    with tempfile.NamedTemporaryFile("r") as peak:
-        result = json.loads(run("time", "-f", "%M", "-o", peak.name, build / "samestep", "run", scene, "--json", "--math", path))
-        return {**result, "peakBytes": 1024 * int(peak.read())}
-
-
 def memory(build: Path, _: int) -> None:
     print_row("", *(f"{path.capitalize()}: {figure}" for path in PATHS for figure in ("peak MB", "load ms")), heading=True)
     for name in SCENES:
@@ -71,6 +64,8 @@ def size(build: Path, runs: int) -> None:
             by_path = [[with_peak(build, scene, path) for scene in [*around, large, *around] * runs] for path in PATHS]
             print_row(f"`{large.stem}`",
                       *(" / ".join(f"{growth(results, key):.2f}" for results in by_path) for key in ("msPerTick", "peakBytes")))
+    print()
+    kinds.print_growth(build, runs)
 
 
 def reuse(build: Path, _: int) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,14 @@ def run_benchmarks(program: Path, pattern: str) -> list[Json]:
         if result.get("error_occurred"):
             raise Failure(f"{result['name']}: {result['error_message']}")
     return results
+
+
+def with_peak(build: Path, scene: Path, path: str) -> Json:
+    """A run's result, with the most memory that it took in `peakBytes`."""
+    # GNU time, because a child of this process would start with this process's peak.
+    with tempfile.NamedTemporaryFile("r") as peak:
+        result = json.loads(run("time", "-f", "%M", "-o", peak.name, build / "samestep", "run", scene, "--json", "--math", path))
+        return {**result, "peakBytes": 1024 * int(peak.read())}
 
 
 def scene_file(build: Path, name: str) -> Path:

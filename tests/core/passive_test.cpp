@@ -152,8 +152,10 @@ private:
 SAMESTEP_PATH_SUITE(Passive);
 
 TYPED_TEST(Passive, NoSceneGainsEnergyOrLeavesItsRoom) {
-    for (std::uint64_t seed = 0; seed < seedCount(25); ++seed)
-        EXPECT_TRUE(PassiveScene<TypeParam>(seed).play()) << "seed " << seed;
+    // In the first three a spinning capsule is stopped within a tick. In the others a rope flings a body at a wall.
+    std::vector<std::uint64_t> seeds{1258, 1372, 3885, 163, 2097, 4446};
+    for (std::uint64_t seed = 0; seed < seedCount(25); ++seed) seeds.push_back(seed);
+    for (const std::uint64_t seed : seeds) EXPECT_TRUE(PassiveScene<TypeParam>(seed).play()) << "seed " << seed;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/src/bodies/records.hpp"
+#include "solver/src/dynamics/inertia.hpp"
 #include "solver/src/dynamics/manifold.hpp"
 
 namespace samestep::core {
@@ -22,6 +23,19 @@ R unforeseenTravel(const solver::MassProperties<R>& massProperties, bool bounces
 template <Number R>
 R swayBy(const Vec3<R>& turn, R reach) {
     return min(length(turn), 2) * reach;
+}
+
+/// Sets the rotation outside the solver. A long body that spins about its own axis would be left spinning end over end,
+/// with far more energy, so then the spin turns with it.
+template <Number R>
+void turnTo(solver::BodyState<R>& now, const solver::MassProperties<R>& massProperties, const Quat<R>& rotation) {
+    const auto rimSpeedAt = [&](const Quat<R>& at) {
+        return length(rimVelocity(massProperties, at, now.angularVelocity));
+    };
+    if (rimSpeedAt(rotation) > rimSpeedAt(now.rotation) * R(1.01))
+        now.angularVelocity =
+            solver::limited(rotate(rotation * inverse(now.rotation), now.angularVelocity), limits::spin);
+    now.rotation = rotation;
 }
 
 }  // namespace samestep::core

@@ -348,8 +348,10 @@ void Continuous<R>::moveBack(Simulation<R>& sim, const FastBody& fastBody) {
     const solver::MassProperties<R>& massProperties = sim.state.massProperties[fastBody.body];
     solver::BodyState<R>& now = sim.state.bodyStates.write(fastBody.body);
     now.position = sweep.start + withoutLockedTranslation(massProperties, sweep.shift * sweep.until);
-    if (cache.turnReach != 0 && toWords(now.rotation) != cache.rotation)
-        now.rotation = normalized(Quat<R>::fromRotationVector(sweep.turn * sweep.until) * fromWords(cache.rotation));
+    if (cache.turnReach != 0 && toWords(now.rotation) != cache.rotation) {
+        const Quat<R> turn = Quat<R>::fromRotationVector(sweep.turn * sweep.until);
+        turnTo(now, massProperties, normalized(turn * fromWords(cache.rotation)));
+    }
     if (const std::optional<TimeOfImpact<R>>& impact = fastBody.passed ? fastBody.passed : fastBody.impact) {
         // It did not fall for the rest of the tick, and must not bounce the higher for it.
         const Globals<R>& globals = sim.state.globals();

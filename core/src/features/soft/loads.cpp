@@ -3,6 +3,8 @@
 #include "core/src/contacts/constraints.hpp"
 
 #include "core/src/bodies/lifetime.hpp"
+#include "core/src/bodies/queries.hpp"
+#include "core/src/bodies/travel.hpp"
 #include "core/src/features/soft/neighbours.hpp"
 #include "solver/src/dynamics/inertia.hpp"
 
@@ -65,6 +67,25 @@ bool carriesSteadyLoad(const State<R>& state, const SoftScratch<R>& scratch) {
     return std::any_of(obstacles.begin(), obstacles.end(),
                        [](const solver::Obstacle<R>& each) { return each.isConstrained; }) &&
            std::none_of(scratch.bodies.begin(), scratch.bodies.end(), spinsFast);
+}
+
+/// As much of `shift` as keeps the middle of a body clear of static ones. Contacts see to the rest of it.
+template <Number R>
+Vec3<R> shortOfWalls(const Simulation<R>& sim, std::uint32_t body, const Vec3<R>& shift) {
+    const solver::MassProperties<R>& massProperties = sim.state.massProperties[body];
+    const R distance = length(shift);
+    if (distance <= safeTravel(massProperties)) return shift;
+    const auto isWall = [&](std::uint32_t other) {
+        bool meets = false;
+        if (sim.caches.broadPhase[other].isStatic)
+            sim.state.forEachCollider(body,
+                                      [&](std::uint32_t own) { meets = meets || collidersMeet(sim, own, other); });
+        return meets;
+    };
+    const Vec3<R> way = solver::unit(shift);
+    const auto hit =
+        castRayAt<R>(sim, {sim.state.bodyStates[body].position, way, distance + massProperties.innerRadius}, isWall);
+    return hit ? way * max(hit->distance - massProperties.innerRadius, 0) : shift;
 }
 
 }  // namespace
@@ -181,13 +202,13 @@ void pushObstacles(SoftBodies<R>& softBodies, const SoftRecord<R>& soft, bool is
                            ? R(0.003)
                            : length(now.velocity) / sim.state.globals().tickRate + half(massProperties.innerRadius);
         constexpr Vec3<R> edge{limits::position, limits::position, limits::position};
-        now.position = min(max(now.position + limited(obstacle.shift, most), -edge), edge);
+        now.position = min(max(now.position + shortOfWalls(sim, body, limited(obstacle.shift, most)), -edge), edge);
         const Vec3<R> turn =
             half(limited(obstacle.turn, constrained ? most / max(massProperties.reach, R(0.01)) : R(0.5)));
-        now.rotation = normalized(Quat<R>{turn.x, turn.y, turn.z, 1} * now.rotation);
         now.velocity = limited(now.velocity + limited(obstacle.shiftPerStep, 1000) * particleSet.rate, limits::speed);
         now.angularVelocity =
             limited(now.angularVelocity + limited(obstacle.turnPerStep, 1000) * particleSet.rate, limits::spin);
+        turnTo(now, massProperties, normalized(Quat<R>{turn.x, turn.y, turn.z, 1} * now.rotation));
         const R speed = maxComponent(abs(now.velocity)) + maxComponent(abs(now.angularVelocity)) * massProperties.reach;
         if (isSlow && speed < R(cradledSpeed) && sim.state.globals().sleep != 0) now.flags |= Cradled;
         sim.caches.bodyMoved(body);

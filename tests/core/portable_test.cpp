@@ -129,6 +129,14 @@ TYPED_TEST(Portable, ABodyThatCouldNotHaveBeenAddedIsRefused) {
     EXPECT_TRUE(isRefused(state, "bodies[0].inertia"));
 }
 
+TYPED_TEST(Portable, AnInertiaThatTheSolverWouldDivideByZeroIsRefused) {
+    Lab<TypeParam> lab;
+    lab.add(lab.box({1, 2, 3}));
+    core::State<TypeParam>& state = core::Inside::of(lab).sim.state;
+    state.massProperties.write(0).radii[1] = 0;
+    EXPECT_TRUE(isRefused(state, "inertia"));
+}
+
 TYPED_TEST(Portable, WhatIsLeftOfARemovedBodyMayHoldNothingLive) {
     Lab<TypeParam> lab;
     lab.remove(lab.add(lab.cube({0, 0, 0})));

@@ -3,6 +3,21 @@
 #include <set>
 
 namespace samestep::core {
+namespace {
+
+/// Each axis is locked, or has a radius in the solver's range and that radius's inverse.
+template <Number R>
+bool hasSoundInertia(const solver::MassProperties<R>& massProperties) {
+    const Vec3<R> radii = fromWords(massProperties.radii, 24), inverses = fromWords(massProperties.inverseRadii, 26);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (radii[axis] == 0 && inverses[axis] == 0) continue;
+        if (!between(radii[axis], R(0.06), 101) || !between(radii[axis] * inverses[axis], R(0.99), R(1.01)))
+            return false;
+    }
+    return isWithin(fromWords(massProperties.gyroscopic, 30), 2);
+}
+
+}  // namespace
 
 template <Number R>
 Validation<R>::Validation(const State<R>& checked)
@@ -128,6 +143,7 @@ void Validation<R>::checkMotion(std::uint32_t slot) const {
     require(!dynamic || (between(massProperties.innerRadius, R(1e-4), limits::staticSize) &&
                          isUnit(fromWords(massProperties.principal))),
             state.massProperties, slot, "size");
+    require(!dynamic || hasSoundInertia(massProperties), state.massProperties, slot, "inertia");
 }
 
 template <Number R>

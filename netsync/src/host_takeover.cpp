@@ -2,7 +2,14 @@
 // tick is never undone. So the new host collects the longest history before it decides any tick of its own.
 #include "netsync/src/host.hpp"
 
+#include <algorithm>
+
 namespace samestep::netsync {
+namespace {
+
+constexpr int timeoutsForHistory = 5;
+
+}  // namespace
 
 void Host::beginTakeover() {
     for (const Member& member : session_.members) {
@@ -31,7 +38,12 @@ void Host::continueTakeover(Time now) {
     timeline_->reconcile(rules_.lastTick);
     for (const Client& client : clients_)
         if (client.statesLoaded > 0) takeover_->awaited.erase(client.id);
-    if (!takeover_->awaited.empty() && now - *takeover_->began < rules_.timeout && !leaving_) return;
+    // A history with large orders is slow to cross a bad line, and may have ticks that no other has.
+    const bool isArriving = std::ranges::any_of(clients_, &Client::awaitsHistory);
+    const Time waited = now - *takeover_->began;
+    const bool waits = isArriving ? waited < timeoutsForHistory * rules_.timeout
+                                  : !takeover_->awaited.empty() && waited < rules_.timeout;
+    if (waits && !leaving_) return;
     takeover_.reset();
     tookOverAt_ = timeline_->tick();
     // Past any number that the ticks so far can have used.

@@ -78,6 +78,12 @@ const Seat<R>* loseHost(Table<R>& table, Random& random) {
     random.below(2) == 0 ? host.match->handOver() : void(host.crashed = true);
     EXPECT_TRUE(table.runUntil([&] { return hasAll(MatchStatus::Migrating); }));
     Seat<R>* heir = guests[random.below(guests.size())];
+    // No survivor has the ticks between a guest's last and a late heir's first, so that guest skips them.
+    for (Seat<R>* guest : guests) {
+        const Tick last = guest->match->confirmedTick();
+        if (!heir->played.empty() && last < heir->played.begin()->first)
+            guest->raised.erase(guest->raised.upper_bound(last), guest->raised.end());
+    }
     for (Seat<R>* guest : guests) guest == heir ? guest->match->takeOver() : guest->match->rejoin(heir->address);
     return heir;
 }
@@ -151,6 +157,12 @@ TEST(SeededMatches, EndWithEverySurvivorOnOneHashAndAReplayThatVerifies) {
     EXPECT_GT(std::min({totals.drops, totals.returns, totals.lateSpectators, totals.exceptions, totals.substituted,
                         totals.orders, totals.lostHosts}),
               matches / 10);
+}
+
+TEST(SeededMatches, ATakeoverWaitsForAHistoryThatIsSlowToArrive) {
+    Totals totals;
+    playMatch<Fixed>(428, totals);
+    EXPECT_EQ(totals.lostHosts, 1U);
 }
 
 }  // namespace

@@ -30,6 +30,7 @@ if(SAMESTEP_C)
     list(TRANSFORM includes REPLACE ".*/(.*)" "#include <samestep/\\1>\n")
     string(JOIN "" includes ${includes} "#include <samestep/samestep.h>\n")
     file(CONFIGURE OUTPUT all_public_headers.hpp CONTENT "${includes}")
+    include(GoogleTest)
     samestep_test(headers SOURCES engine_macros_test.cpp
         LIBRARIES samestep::frames samestep::scene samestep::netsync)
     target_include_directories(headers_test PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/bindings/c/include)

@@ -39,7 +39,8 @@ void Host::continueTakeover(Time now) {
     for (const Client& client : clients_)
         if (client.statesLoaded > 0) takeover_->awaited.erase(client.id);
     // A history with large orders is slow to cross a bad line, and may have ticks that no other has.
-    const bool isArriving = std::ranges::any_of(clients_, &Client::awaitsHistory);
+    const bool isArriving =
+        std::any_of(clients_.begin(), clients_.end(), [](const Client& client) { return client.awaitsHistory; });
     const Time waited = now - *takeover_->began;
     const bool waits = isArriving ? waited < timeoutsForHistory * rules_.timeout
                                   : !takeover_->awaited.empty() && waited < rules_.timeout;

@@ -81,7 +81,7 @@ const Seat<R>* loseHost(Table<R>& table, Random& random) {
     // No survivor has the ticks between a guest's last and a late heir's first, so that guest skips them.
     for (Seat<R>* guest : guests) {
         const Tick last = guest->match->confirmedTick();
-        if (!heir->played.empty() && last < heir->played.begin()->first)
+        if (last < (heir->played.empty() ? heir->world.tick() : heir->played.begin()->first))
             guest->raised.erase(guest->raised.upper_bound(last), guest->raised.end());
     }
     for (Seat<R>* guest : guests) guest == heir ? guest->match->takeOver() : guest->match->rejoin(heir->address);
@@ -157,6 +157,12 @@ TEST(SeededMatches, EndWithEverySurvivorOnOneHashAndAReplayThatVerifies) {
     EXPECT_GT(std::min({totals.drops, totals.returns, totals.lateSpectators, totals.exceptions, totals.substituted,
                         totals.orders, totals.lostHosts}),
               matches / 10);
+}
+
+TEST(SeededMatches, AGuestThatIsBehindALateHeirSkipsToItsState) {
+    Totals totals;
+    playMatch<Float>(615, totals);
+    EXPECT_EQ(totals.lostHosts, 1U);
 }
 
 TEST(SeededMatches, ATakeoverWaitsForAHistoryThatIsSlowToArrive) {
